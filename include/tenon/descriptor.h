@@ -1,0 +1,95 @@
+/* descriptor.h - the constant data that a declaration becomes.
+ *
+ * The schema, the decoder, the encoder and the command line all walk these. Authors meet them as
+ * the settings at the end of a field or a tool.
+ */
+#ifndef TENON_DESCRIPTOR_H
+#define TENON_DESCRIPTOR_H
+
+#include <jansson.h>
+#include <tenon/result.h>
+#include <tenon/setup.h>
+
+typedef struct tenon_type {
+    enum tenon_kind {
+        TENON_KIND_STRING,
+        TENON_KIND_CSTRING,
+        TENON_KIND_INTEGER,
+        TENON_KIND_NUMBER,
+        TENON_KIND_BOOLEAN,
+        TENON_KIND_ENUM,
+        TENON_KIND_STRUCT,
+        TENON_KIND_UNION,
+        TENON_KIND_ARRAY,    /* {items, count} */
+        TENON_KIND_MAP,      /* {values, count, keys} */
+        TENON_KIND_NULLABLE, /* {value, is_null} */
+        TENON_KIND_OBJECT,
+        TENON_KIND_JSON,
+    } kind;
+    bool bounded;
+    size_t size;  /* of the C type */
+    size_t count; /* of names or fields */
+    union {
+        struct {
+            int64_t min, max;
+        } integer; /* also an array's length */
+        struct {
+            double min, max;
+        } number;
+        const char *const *names;         /* of an enum, indexed by value */
+        const struct tenon_field *fields; /* of a struct; of a union, indexed by tag */
+    };
+    const struct tenon_type *of; /* what an array, a map or a nullable holds */
+} tenon_type;
+
+typedef struct tenon_field {
+    const char *name, *doc;
+    const char *key;         /* the name on the wire, where it differs */
+    const char *placeholder; /* of an option or a command's word in --help, such as FILE */
+    const tenon_type *type;
+    enum { TENON_REQUIRED, TENON_OPTIONAL, TENON_DEFAULTED, TENON_VARIANT } presence;
+    size_t offset;        /* an optional field's flag is the byte after its value */
+    const void *fallback; /* the default, in the field's own C type */
+} tenon_field;
+
+typedef struct tenon_tool {
+    const char *name, *doc;
+    const char *key;   /* the name on the wire, where it differs from the handler's */
+    const char *title; /* for people */
+    enum { TENON_READS, TENON_WRITES } effect;
+    enum {
+        TENON_WORKER,   /* on a thread: anything that may block */
+        TENON_INLINE,   /* on the loop: short work that never blocks */
+        TENON_ISOLATED, /* in a process of its own: code that may crash or change the process */
+    } run;
+    double timeout;  /* seconds, where the tool's limit is shorter than --timeout */
+    bool additive;   /* it writes but destroys nothing: without this, destructiveHint is true */
+    bool idempotent; /* repeating the write changes nothing more */
+    bool open_world; /* it reaches outside the server: the web, other programs */
+    bool pure;       /* the same arguments always give the same result, so it is cached */
+    bool stateful;
+    const tenon_type *input, *output;
+    tenon_result (*invoke)(tenon_call *call, void *state, const void *args, void *out);
+} tenon_tool;
+
+typedef struct tenon_toolset {
+    const char *name, *doc;
+    const tenon_tool *const *tools, *const *commands;
+    size_t tool_count, command_count;
+    bool independent, needs_folders, on_request;
+    void *state; /* the author's; or else the rest says how to make one */
+    size_t state_size;
+    const tenon_type *options;
+    bool (*open)(tenon_setup *setup, void *state, const void *options);
+    void (*close)(void *state);
+} tenon_toolset;
+
+static inline const char *tenon_field_key(const tenon_field *field) {
+    return field->key ? field->key : field->name;
+}
+
+static inline const char *tenon_tool_key(const tenon_tool *tool) {
+    return tool->key ? tool->key : tool->name;
+}
+
+#endif

@@ -1,0 +1,221 @@
+/* expand.h - the machinery behind declare.h. Names with a double underscore are private.
+ *
+ * A table is expanded once for each thing that it gives. Its lower-case words are only ever pasted
+ * onto a prefix, which turns each row into columns.
+ */
+#ifndef TENON_EXPAND_H
+#define TENON_EXPAND_H
+
+#include <tenon/descriptor.h>
+
+// clang-format off
+#define TENON__SPARE __attribute__((unused))
+
+#define TENON__ENUM(name, ...)                                                                     \
+    enum name { TENON__EACH(TENON__CONSTANT, ~, __VA_ARGS__) };                                    \
+    TENON__SPARE static const tenon_type tenon__enum_##name = {                                    \
+        TENON__TABLE(ENUM, enum name, __VA_ARGS__),                                                \
+        .names = (const char *const[]){TENON__EACH(TENON__SPELLING, ~, __VA_ARGS__)}}
+
+#define TENON__STRUCT(name, ...)                                                                   \
+    struct name { TENON__EACH(TENON__MEMBER, name, __VA_ARGS__) };                                 \
+    TENON__SPARE static const tenon_type tenon__struct_##name = {                                  \
+        TENON__FIELDS(STRUCT, name, __VA_ARGS__)}
+
+#define TENON__UNION(name, ...)                                                                    \
+    enum name##_tag { TENON__EACH(TENON__CONSTANT, ~, __VA_ARGS__) };                              \
+    struct name { enum name##_tag tag; union { TENON__EACH(TENON__MEMBER, name, __VA_ARGS__) }; }; \
+    TENON__SPARE static const tenon_type tenon__union_##name = {                                   \
+        TENON__FIELDS(UNION, name, __VA_ARGS__)}
+
+#define TENON__ALIAS(name, t)                                                                      \
+    typedef TENON__1ST(TENON__TYPE_##t) name;                                                      \
+    TENON__SPARE static const tenon_type tenon__alias_##name = {TENON__INITIALIZER(TENON__TYPE_##t)}
+#define TENON__INITIALIZER(...)              TENON__INITIALIZER_(__VA_ARGS__)
+#define TENON__INITIALIZER_(c, d, v, fields) TENON__OPEN fields
+
+/* The trampoline is the only place where a tool's types are erased; the assertion makes it safe. */
+#define TENON__TOOL(fn, clauses, ...)                                                              \
+    TENON__EACH(TENON__ROLE, fn, TENON__OPEN clauses) TENON__NEEDS_DOC(#fn, __VA_ARGS__);          \
+    _Static_assert(TENON__IS(&fn, tenon_result (*)(TENON__LIST(TENON__PARAM, clauses))),           \
+                   #fn ": the parameters do not match " #clauses);                                 \
+    static tenon_result tenon__do_##fn(tenon_call *call, void *state, const void *args, void *out) \
+    { (void)state, (void)args, (void)out; return fn(TENON__LIST(TENON__ARGUMENT, clauses)); }      \
+    static const tenon_tool tenon__tool_##fn = {.name = #fn, .invoke = tenon__do_##fn,             \
+        TENON__EACH(TENON__TRAIT, ~, TENON__OPEN clauses) .doc = "" __VA_ARGS__}
+
+/* C11 lets a typedef repeat only unchanged, which rejects a tool that uses() some other state. */
+#define TENON__TOOLSET(id, clauses, text, ...)                                                     \
+    TENON__EACH(TENON__HOOKS, id, TENON__OPEN clauses)                                             \
+    tenon_toolset id##_toolset(TENON__EACH(TENON__GIVEN, ~, TENON__OPEN clauses));                 \
+    tenon_toolset id##_toolset(TENON__EACH(TENON__GIVEN, ~, TENON__OPEN clauses)) {                \
+        static const tenon_tool *const tools[] = {TENON__EACH(TENON__ENTRY, 1, __VA_ARGS__) 0};    \
+        static const tenon_tool *const commands[] = {TENON__EACH(TENON__ENTRY, 2, __VA_ARGS__) 0}; \
+        return (tenon_toolset){.name = #id, .doc = "" text,                                        \
+            .tools = tools, .tool_count = TENON_COUNT(tools) - 1,                                  \
+            .commands = commands, .command_count = TENON_COUNT(commands) - 1,                      \
+            TENON__EACH(TENON__SET_TRAIT, id, TENON__OPEN clauses)}; }                             \
+    TENON__EACH(TENON__SHARE, id, __VA_ARGS__) TENON__NEEDS_DOC(#id, text)
+
+#define TENON__RENDERER(fn, type) typedef type tenon__input_of_##fn;                               \
+    _Static_assert(TENON__IS(&fn, tenon_result (*)(tenon_call *, type)), #fn " must take " #type)
+
+#define TENON__ERROR_RENDERER(fn, type, is_error)                                                  \
+    TENON__SPARE static inline bool tenon__is_error_of_##fn(type error) { return is_error; }       \
+    TENON__RENDERER(fn, type)
+
+#define TENON__TRY(call, expr, explain) do {                                                       \
+    _Static_assert(TENON__IS(expr, tenon__input_of_##explain), #explain " cannot render " #expr);  \
+    tenon__input_of_##explain tenon__error = (expr);                                               \
+    if (tenon__is_error_of_##explain(tenon__error)) return explain(call, tenon__error); } while (0)
+
+/* Older compilers only warn when TENON_OUT points to a type that the call does not store. */
+#define TENON__ANSWER(call, expr, show, explain) do { tenon__input_of_##show tenon__value = {0};   \
+    _Pragma("GCC diagnostic push")                                                                 \
+    _Pragma("GCC diagnostic error \"-Wincompatible-pointer-types\"")                               \
+    _Pragma("GCC diagnostic error \"-Wpointer-sign\"")                                             \
+    TENON__TRY(call, expr, explain);                                                               \
+    _Pragma("GCC diagnostic pop")                                                                  \
+    return show(call, tenon__value); } while (0)
+
+/* Type words: the C type, the descriptor, what a default may be, (the descriptor's initializer). */
+#define TENON__TYPE_string           TENON__NEW(tenon_string, STRING, TEXT, )
+#define TENON__TYPE_cstring          TENON__NEW(const char *, CSTRING, CHARS, )
+#define TENON__TYPE_integer          TENON__NEW(int64_t, INTEGER, WHOLE, )
+#define TENON__TYPE_integer_in(a, b) TENON__NEW(int64_t, INTEGER, WHOLE, TENON__IN(integer, a, b))
+#define TENON__TYPE_number           TENON__NEW(double, NUMBER, REAL, )
+#define TENON__TYPE_number_in(a, b)  TENON__NEW(double, NUMBER, REAL, TENON__IN(number, a, b))
+#define TENON__TYPE_boolean          TENON__NEW(bool, BOOLEAN, TRUTH, )
+#define TENON__TYPE_object           TENON__NEW(json_t *, OBJECT, NONE, )
+#define TENON__TYPE_json             TENON__NEW(json_t *, JSON, NONE, )
+#define TENON__TYPE_enum(e)          enum e, &tenon__enum_##e, TENON__WHOLE
+#define TENON__TYPE_struct(s)        struct s, &tenon__struct_##s, TENON__NONE
+#define TENON__TYPE_union(u)         struct u, &tenon__union_##u, TENON__NONE
+#define TENON__TYPE_type(name)       name, &tenon__alias_##name, TENON__EMPTY
+#define TENON__TYPE_array(t)         TENON__NEW(TENON__ITEMS(TENON__TYPE_##t), ARRAY, EMPTY,       \
+    .of = TENON__2ND(TENON__TYPE_##t))
+#define TENON__TYPE_array_in(t, a, b) TENON__NEW(TENON__ITEMS(TENON__TYPE_##t), ARRAY, EMPTY,      \
+    .of = TENON__2ND(TENON__TYPE_##t), TENON__IN(integer, a, b))
+#define TENON__TYPE_map(t)           TENON__NEW(struct { TENON__1ST(TENON__TYPE_##t) const *values;\
+    size_t count; const char *const *keys; }, MAP, EMPTY, .of = TENON__2ND(TENON__TYPE_##t))
+#define TENON__TYPE_nullable(t)      TENON__NEW(struct { TENON__1ST(TENON__TYPE_##t) value;        \
+    bool is_null; }, NULLABLE, NONE, .of = TENON__2ND(TENON__TYPE_##t))
+#define TENON__ITEMS(...)            struct { TENON__1ST(__VA_ARGS__) const *items; size_t count; }
+#define TENON__IN(range, a, b)       .bounded = true, .range = {a, b}
+#define TENON__NEW(c, k, d, ...)                                                                   \
+    c, (&(const tenon_type){.kind = TENON_KIND_##k, .size = sizeof(c), __VA_ARGS__}), TENON__##d,  \
+    (.kind = TENON_KIND_##k, .size = sizeof(c), __VA_ARGS__)
+
+/* Defaults: whether v will do, then its initializer. Registration checks that it is in range. */
+#define TENON__WHOLE(v) _Generic(v, int: 1, long: 1, long long: 1, default: 0), v
+#define TENON__TRUTH(v) _Generic(v, bool: 1, int: 1, default: 0), v
+#define TENON__REAL(v)  _Generic(v, int: 1, long: 1, double: 1, default: 0), v
+#define TENON__CHARS(v) _Generic(v, char *: 1, const char *: 1, default: 0), "" v
+#define TENON__TEXT(v)  TENON__CHARS(v), sizeof v - 1
+#define TENON__EMPTY(v) TENON__2ND(TENON__IF_##v, 0), 0
+#define TENON__IF_empty ~, 1
+#define TENON__NONE(v)  0, 0
+#define TENON__DEFAULT(t, v) TENON__2ND(TENON__REST(TENON__TYPE_##t))(v)
+
+/* Field words: tag, name, (what follows the member), (presence), type, doc. The last comma lets a
+ * missing description reach the assertion that names it. */
+#define TENON__ROW_required(id, ...)     ~, id, (), (TENON_REQUIRED), __VA_ARGS__,
+#define TENON__ROW_optional(id, ...)     ~, id, (bool has_##id;), (TENON_OPTIONAL), __VA_ARGS__,
+#define TENON__ROW_variant(tag, id, ...) tag, id, (), (TENON_VARIANT), __VA_ARGS__,
+#define TENON__ROW_defaulted(id, t, v, ...) ~, id,                                                 \
+    (_Static_assert(TENON__1ST(TENON__DEFAULT(t, v)), #id ": " #v " is no default for " #t);),     \
+    (TENON_DEFAULTED, .fallback = &(TENON__1ST(TENON__TYPE_##t) const){                            \
+        TENON__REST(TENON__DEFAULT(t, v))}), t, __VA_ARGS__,
+#define TENON__ROW_value(constant, text) constant, text
+#define TENON__ROW_tool(fn)              fn, 1
+#define TENON__ROW_command(fn)           fn, 2
+
+/* A tool's clauses: role, struct, (qualifier if it reads, if it writes), trait. Readers overlap,
+ * hence const. */
+#define TENON__ROW_reads    call,  tenon_call, (, ),           .effect = TENON_READS
+#define TENON__ROW_writes   call,  tenon_call, (, ),           .effect = TENON_WRITES
+#define TENON__ROW_uses(s)  state, s,          (const, ),      .stateful = true
+#define TENON__ROW_takes(s) args,  s,          (const, const), .input = &tenon__struct_##s
+#define TENON__ROW_gives(s) out,   s,          (, ),           .output = &tenon__struct_##s
+#define TENON__EFFECT_reads(a, b)  a
+#define TENON__EFFECT_writes(a, b) b
+
+/* A toolset's clauses, uses() among them: role, then what that role's three passes need. */
+#define TENON__ROW_stateless                 none, ~
+#define TENON__ROW_opens(s, o, open, close)  opens, s, o, open, close
+#define TENON__ROW_independent               flag, independent
+#define TENON__ROW_needs_folders             flag, needs_folders
+#define TENON__GIVEN(_, role, ...)           TENON__GIVEN_##role(__VA_ARGS__, ~)
+#define TENON__GIVEN_none(...)               void
+#define TENON__GIVEN_opens(...)              void
+#define TENON__GIVEN_state(s, ...)           struct s *state
+#define TENON__GIVEN_flag(...)
+#define TENON__SET_TRAIT(id, role, ...)      TENON__SET_##role(id, __VA_ARGS__, ~)
+#define TENON__SET_none(...)
+#define TENON__SET_state(...)                .state = state,
+#define TENON__SET_flag(id, flag, ...)       .flag = true,
+#define TENON__SET_opens(id, s, o, ...)      .state_size = sizeof(struct s),                       \
+    .options = &tenon__struct_##o, .open = tenon__open_##id, .close = tenon__close_##id,
+#define TENON__HOOKS(id, role, ...)          TENON__HOOKS_##role(id, __VA_ARGS__, ~)
+#define TENON__HOOKS_flag(...)
+#define TENON__HOOKS_none(id, ...)           typedef void tenon__kept_by_##id;
+#define TENON__HOOKS_state(id, s, ...)       typedef struct s tenon__kept_by_##id;
+#define TENON__HOOKS_opens(id, s, o, open, close, ...) TENON__HOOKS_state(id, s, ~)                \
+    _Static_assert(TENON__IS(&open, bool (*)(tenon_setup *, struct s *, const struct o *)),        \
+                   #open " must take the setup, struct " #s " and const struct " #o);              \
+    _Static_assert(TENON__IS(&close, void (*)(struct s *)), #close " must take struct " #s);       \
+    static bool tenon__open_##id(tenon_setup *setup, void *state, const void *options)             \
+    { return open(setup, state, options); }                                                        \
+    static void tenon__close_##id(void *state) { close(state); }
+
+/* What a row becomes in each pass. */
+#define TENON__MEMBER(s, tag, id, after, how, t, ...)                                              \
+    TENON__1ST(TENON__TYPE_##t) id; TENON__OPEN after TENON__NEEDS_DOC(#s "." #id, __VA_ARGS__);
+#define TENON__FIELD(s, tag, id, after, how, t, ...) {.name = #id, .presence = TENON__OPEN how,    \
+    .type = TENON__2ND(TENON__TYPE_##t), .offset = offsetof(struct s, id), .doc = "" __VA_ARGS__},
+#define TENON__CONSTANT(_, constant, ...)         constant,
+#define TENON__SPELLING(_, constant, text)        "" text,
+#define TENON__ROLE(fn, role, s, ...)             typedef struct s tenon__##role##_of_##fn;
+#define TENON__PARAM(effect, role, s, quals, ...) , TENON__EFFECT_##effect quals struct s *
+#define TENON__ARGUMENT(_, role, ...)             , role
+#define TENON__TRAIT(_, role, s, quals, trait)    trait,
+#define TENON__ENTRY(wanted, fn, sort)            TENON__ENTRY_##wanted##sort(&tenon__tool_##fn,)
+#define TENON__ENTRY_11(...)                      __VA_ARGS__
+#define TENON__ENTRY_22(...)                      __VA_ARGS__
+#define TENON__ENTRY_12(...)
+#define TENON__ENTRY_21(...)
+#define TENON__SHARE(id, fn, sort)                typedef tenon__kept_by_##id tenon__state_of_##fn;
+#define TENON__ONE(...)                           +1
+
+#define TENON__TABLE(k, c, ...)                                                                    \
+    .kind = TENON_KIND_##k, .size = sizeof(c), .count = TENON__EACH(TENON__ONE, ~, __VA_ARGS__)
+#define TENON__FIELDS(k, s, ...) TENON__TABLE(k, struct s, __VA_ARGS__),                           \
+    .fields = (const tenon_field[]){TENON__EACH(TENON__FIELD, s, __VA_ARGS__)}
+#define TENON__NEEDS_DOC(what, ...)                                                                \
+    _Static_assert(sizeof("" TENON__1ST(__VA_ARGS__)) > 1, what " needs a description")
+#define TENON__IS(expr, type) _Generic((expr), type: 1, default: 0)
+#define TENON__LIST(f, rows)  TENON__REST(~ TENON__EACH(f, TENON__1ST rows, TENON__OPEN rows))
+
+/* f(x, columns) for each row. Padding the table with blank rows, instead of counting down through
+ * it, keeps the compiler's trail of "in expansion of" notes short. */
+#define TENON__EACH(f, x, ...) TENON__32(f, x, __VA_ARGS__,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,)
+#define TENON__32(f, x, A,B,C,D,E,F,G,H, I,J,K,L,M,N,O,P, Q,R,S,T,U,V,W,X, a,b,c,d,e,g,h,i, z, ...)\
+    TENON__8(f, x, A,B,C,D,E,F,G,H) TENON__8(f, x, I,J,K,L,M,N,O,P)                                \
+    TENON__8(f, x, Q,R,S,T,U,V,W,X) TENON__8(f, x, a,b,c,d,e,g,h,i) TENON__OVER_32_ROWS_##z
+#define TENON__8(f, x, A,B,C,D,E,F,G,H) TENON__1(f, x, A) TENON__1(f, x, B) TENON__1(f, x, C)      \
+    TENON__1(f, x, D) TENON__1(f, x, E) TENON__1(f, x, F) TENON__1(f, x, G) TENON__1(f, x, H)
+#define TENON__1(f, x, row) TENON__CALL(TENON__2ND(TENON__BLANK_##row, f), x, TENON__ROW_##row)
+#define TENON__BLANK_          ~, TENON__SKIP
+#define TENON__OVER_32_ROWS_
+#define TENON__SKIP(...)
+#define TENON__CALL(f, ...)    f(__VA_ARGS__)
+#define TENON__OPEN(...)       __VA_ARGS__
+#define TENON__1ST(...)        TENON__1ST_(__VA_ARGS__, ~)
+#define TENON__1ST_(a, ...)    a
+#define TENON__2ND(...)        TENON__2ND_(__VA_ARGS__, 0, ~)
+#define TENON__2ND_(a, b, ...) b
+#define TENON__REST(...)       TENON__REST_(__VA_ARGS__)
+#define TENON__REST_(a, ...)   __VA_ARGS__
+// clang-format on
+
+#endif

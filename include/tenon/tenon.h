@@ -1,0 +1,26 @@
+/* tenon.h - the one header to include. Start reading at declare.h. */
+#ifndef TENON_H
+#define TENON_H
+
+#include <jansson.h>
+#include <poll.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+/* What these headers declare is all that the shared library exports. */
+#pragma GCC visibility push(default)
+#include <tenon/call.h>
+#include <tenon/declare.h>
+#include <tenon/json.h>
+#include <tenon/middleware.h>
+#include <tenon/program.h>
+#include <tenon/registry.h>
+#include <tenon/result.h>
+#include <tenon/setup.h>
+#include <tenon/text.h>
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,53 @@
+project('tenon', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=3'],
+)
+
+cc = meson.get_compiler('c')
+fs = import('fs')
+
+add_project_arguments(
+  '-D_GNU_SOURCE', '-D_DARWIN_C_SOURCE',
+  '-Wshadow', '-Wvla', '-Wstrict-prototypes', '-Wmissing-prototypes',
+  '-ffunction-sections', '-fdata-sections',
+  language: 'c',
+)
+add_project_link_arguments(cc.get_supported_link_arguments('-Wl,--gc-sections'), language: 'c')
+
+# Loading shared libraries is most of a start, so programs take the small ones statically.
+static = get_option('static_libraries')
+
+shared_dependencies = [
+  dependency('libuv', version: '>= 1.44'),
+  dependency('jansson', version: '>= 2.14'),
+  dependency('libutf8proc'),
+  dependency('threads'),
+]
+program_dependencies = shared_dependencies
+static_libuv = dependency('libuv-static', static: true, required: false)
+if static and static_libuv.found()
+  program_dependencies = [
+    static_libuv,
+    dependency('jansson', static: true),
+    dependency('libutf8proc', static: true),
+    dependency('threads'),
+  ]
+endif
+
+public_headers = include_directories('include')
+private_headers = include_directories('src')
+
+subdir('src')
+subdir('tools')
+
+tenon = executable('tenon', 'tools/main.c',
+  c_args: program_flags,
+  dependencies: [libtenon, program_toolsets],
+  install: not meson.is_subproject(),
+)
+
+if not meson.is_subproject()
+  subdir('tests')
+endif

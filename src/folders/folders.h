@@ -1,0 +1,26 @@
+/* folders.h - building the set of allowed folders.
+ *
+ * A set is filled on one thread, before any call sees it, and only read after that.
+ */
+#ifndef TENON_SRC_FOLDERS_H
+#define TENON_SRC_FOLDERS_H
+
+#include <tenon/tenon.h>
+
+/* An empty set that hides what `model` hides; `model` may be NULL. NULL without memory. */
+tenon_folders *tenon_folders_create(const tenon_folders *model);
+
+/* Any thread may retain and free. Each retain needs one more free; NULL is ignored by both. */
+tenon_folders *tenon_folders_retain(tenon_folders *folders);
+void tenon_folders_free(tenon_folders *folders);
+
+/* Adds a folder as the user named it. On failure it is skipped, and `error` says why. */
+bool tenon_folders_allow(tenon_folders *folders, const char *path, bool read_only,
+                         tenon_error *error);
+
+bool tenon_folders_hide_glob(tenon_folders *folders, const char *glob, tenon_error *error);
+
+/* Hides one file, which need not exist, under whatever name leads to it. */
+bool tenon_folders_hide_file(tenon_folders *folders, const char *path, tenon_error *error);
+
+#endif

@@ -1,0 +1,53 @@
+# Every test speaks TAP, so that each case is counted. One folder of unit and of wire holds the
+# tests of the core, and one those of each toolset.
+check = dependency('check', default_options: ['default_library=static'])
+pytest = find_program('pytest-3', 'pytest')
+
+test_environment = environment({
+  'TENON': tenon.full_path(),
+  'TENON_BUILD': meson.project_build_root(),
+  'TENON_SANITIZE': get_option('b_sanitize'),
+  'TENON_TOOLSETS': ','.join(toolsets.keys()),
+  'TENON_SHARED': meson.project_source_root() / '..' / 'shared',
+  'PYTHONDONTWRITEBYTECODE': '1',
+  'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+})
+
+unit_main = declare_dependency(
+  link_with: static_library('unit-main', 'unit/main.c', dependencies: [check, libtenon]),
+  include_directories: 'unit',
+  compile_args: cc.get_supported_arguments('-Wno-gnu-zero-variadic-macro-arguments'),
+  dependencies: [check, libtenon, cc.find_library('m', required: false)],
+)
+
+unit_tests = {}    # name: executable
+test_programs = [] # what the wire tests start, besides tenon
+python_folders = ['compile', 'interop']
+foreach name : ['core'] + toolsets.keys()
+  foreach kind : ['unit', 'wire']
+    if fs.exists(kind / name / 'meson.build')
+      subdir(kind / name)
+    endif
+  endforeach
+  python_folders += 'wire' / name
+endforeach
+if fs.exists('bench/meson.build')
+  subdir('bench')
+endif
+
+foreach name, program : unit_tests
+  test(name, program, suite: 'unit', protocol: 'tap', env: test_environment, timeout: 900)
+endforeach
+
+foreach folder : python_folders
+  if fs.is_dir(folder)
+    test(fs.name(folder), pytest,
+      args: ['--tap', '-p', 'no:terminal', meson.current_source_dir() / folder],
+      suite: folder.split('/')[0],
+      depends: [tenon, test_programs],
+      protocol: 'tap',
+      env: test_environment,
+      timeout: 1800,
+    )
+  endif
+endforeach

@@ -1,0 +1,48 @@
+/* main.c - the tenon program: its toolsets, handed to libtenon as any server's would be. */
+#include <tenon/tenon.h>
+
+#include "examples.h"
+#ifdef WITH_FILES
+#include "files.h"
+#endif
+#ifdef WITH_STORE
+#include "store.h"
+#endif
+#ifdef WITH_BASICS
+#include "basics.h"
+#endif
+#ifdef WITH_PROCESS
+#include "process.h"
+#endif
+#ifdef WITH_WEB
+#include "web.h"
+#endif
+
+int main(int argc, char **argv) {
+    const tenon_toolset toolsets[] = {
+#ifdef WITH_FILES
+        files_toolset(),
+#endif
+#ifdef WITH_STORE
+        store_toolset(),
+#endif
+#ifdef WITH_BASICS
+        basics_toolset(),
+#endif
+#ifdef WITH_PROCESS
+        process_toolset(),
+#endif
+#ifdef WITH_WEB
+        web_toolset(),
+#endif
+        tenon_on_request(examples_toolset()),
+    };
+    const tenon_program program = {
+        .name = "tenon",
+        .version = TENON_VERSION,
+        .title = "tenon",
+        .description = "File, time and data tools in one small program",
+        .toolsets = {toolsets, TENON_COUNT(toolsets)},
+    };
+    return tenon_main(&program, argc, argv);
+}
