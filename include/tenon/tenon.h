@@ -9,11 +9,14 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* What these headers declare is all that the shared library exports. */
 #pragma GCC visibility push(default)
 #include <tenon/call.h>
 #include <tenon/declare.h>
+#include <tenon/folders.h>
+#include <tenon/glob.h>
 #include <tenon/json.h>
 #include <tenon/middleware.h>
 #include <tenon/program.h>

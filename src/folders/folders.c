@@ -1,0 +1,197 @@
+/* folders.c - the set of allowed folders.
+ *
+ * It holds paths, and each call opens its folder anew. A descriptor kept from the start would go
+ * on serving a folder that the user has since renamed or replaced, and would keep its disk busy.
+ */
+#include "internal.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static bool out_of_memory(tenon_error *error) {
+    return tenon_error_set(error, "out of memory");
+}
+
+/* A path from the command line, where a relative one starts at the working directory. */
+static int make_absolute(char *path, const char *named) {
+    char start[TENON_PATH_MAX];
+    if (!*named)
+        return ENOENT;
+    return tenon_path_absolute(path, named, *named == '/' ? NULL : getcwd(start, sizeof start));
+}
+
+static const char *describe(int fault) {
+    if (fault == FAULT_NO_HOME)
+        return "HOME is not set";
+    return fault == FAULT_NO_START ? "the working directory is gone" : strerror(fault);
+}
+
+static bool add_folder(tenon_folders *folders, const char *path, bool read_only,
+                       tenon_error *error) {
+    char given[TENON_PATH_MAX], real[TENON_PATH_MAX];
+    struct stat status = {0};
+    int fault = make_absolute(given, path);
+    if (!fault && (!realpath(given, real) || stat(real, &status) < 0))
+        fault = errno;
+    if (!fault && !S_ISDIR(status.st_mode))
+        fault = ENOTDIR;
+    if (!fault && access(real, X_OK) < 0)
+        fault = errno;
+    if (fault)
+        return tenon_error_set(error, "cannot use the folder '%s': %s", path, describe(fault));
+
+    struct allowed_folder *all = realloc(folders->allowed, (folders->count + 1) * sizeof *all);
+    if (!all)
+        return out_of_memory(error);
+    folders->allowed = all;
+
+    size_t given_size = strlen(given) + 1, real_size = strlen(real) + 1;
+    char *both = malloc(given_size + real_size);
+    if (!both)
+        return out_of_memory(error);
+    memcpy(both, given, given_size);
+    memcpy(both + given_size, real, real_size);
+    all[folders->count++] =
+        (struct allowed_folder){{both, both + given_size, read_only}, status.st_ino};
+    return true;
+}
+
+bool tenon_folders_allow(tenon_folders *folders, const char *path, bool read_only,
+                         tenon_error *error) {
+    bool added = add_folder(folders, path, read_only, error);
+    folders->first_skipped |= !folders->count;
+    return added;
+}
+
+bool tenon_folders_hide_glob(tenon_folders *folders, const char *glob, tenon_error *error) {
+    size_t size = strlen(glob);
+    while (size && glob[size - 1] == '/')
+        size--;
+    if (!size || *glob == '!')
+        return tenon_error_set(error, "cannot hide '%s': give a name or a glob such as '*.pem'",
+                               glob);
+
+    struct hidden_glob *all = realloc(folders->globs, (folders->glob_count + 1) * sizeof *all);
+    if (!all)
+        return out_of_memory(error);
+    folders->globs = all;
+
+    /* The shell leaves a quoted ~ alone, and a glob that hid nothing would go unnoticed. */
+    char from_home[TENON_PATH_MAX];
+    bool at_home = !strncmp(glob, "~/", 2) && !tenon_path_absolute(from_home, glob, NULL);
+    char *pattern = at_home ? strdup(from_home) : strndup(glob, size);
+    if (!pattern)
+        return out_of_memory(error);
+
+    tenon_error why;
+    tenon_glob *compiled = tenon_glob_create(pattern, TENON_GLOB_ANY_CASE, &why);
+    if (!compiled) {
+        free(pattern);
+        return tenon_error_set(error, "cannot hide '%s': %s", glob, why.message);
+    }
+    all[folders->glob_count++] = (struct hidden_glob){pattern, compiled, !strchr(pattern, '/')};
+    return true;
+}
+
+/* realpath(3) for a path whose end may be missing, or a link that dangles. Where that fails the
+ * path stays as it is, and the file is still known by its inode. */
+static void resolve_loosely(char *path, int *links) {
+    char *slash = strrchr(path, '/');
+    char text[TENON_PATH_MAX];
+    if (realpath(path, text)) {
+        memcpy(path, text, strlen(text) + 1);
+        return;
+    }
+    if (!slash[1])
+        return;
+
+    ssize_t size = readlink(path, text, sizeof text - 1);
+    bool dangles = size > 0 && ++*links <= MAX_LINKS;
+    char *way = dangles ? strndup(text, (size_t)size) : strdup(slash + 1);
+    if (!way)
+        return;
+    tenon_path_follow(path, "..");
+    resolve_loosely(path, links);
+    if (!tenon_path_follow(path, way) && dangles)
+        resolve_loosely(path, links);
+    free(way);
+}
+
+static bool add_hidden_file(tenon_folders *folders, const char *real, tenon_error *error) {
+    if (folders->hidden_file_count == TENON_MAX_HIDDEN_FILES)
+        return tenon_error_set(error, "cannot hide more than %d files", TENON_MAX_HIDDEN_FILES);
+    char *copy = strdup(real);
+    if (!copy)
+        return out_of_memory(error);
+    folders->hidden_files[folders->hidden_file_count++] = copy;
+    return true;
+}
+
+bool tenon_folders_hide_file(tenon_folders *folders, const char *path, tenon_error *error) {
+    char real[TENON_PATH_MAX];
+    int links = 0, fault = make_absolute(real, path);
+    if (fault)
+        return tenon_error_set(error, "cannot hide '%s': %s", path, describe(fault));
+    resolve_loosely(real, &links);
+    return add_hidden_file(folders, real, error);
+}
+
+tenon_folders *tenon_folders_create(const tenon_folders *model) {
+    tenon_folders *folders = calloc(1, sizeof *folders);
+    if (!folders)
+        return NULL;
+    atomic_init(&folders->users, 1);
+
+    bool whole = true;
+    for (size_t i = 0; model && i < model->glob_count; i++)
+        whole &= tenon_folders_hide_glob(folders, model->globs[i].pattern, NULL);
+    for (size_t i = 0; model && i < model->hidden_file_count; i++)
+        whole &= add_hidden_file(folders, model->hidden_files[i], NULL);
+    if (whole)
+        return folders;
+    tenon_folders_free(folders);
+    return NULL;
+}
+
+tenon_folders *tenon_folders_retain(tenon_folders *folders) {
+    if (folders)
+        folders->users++;
+    return folders;
+}
+
+void tenon_folders_free(tenon_folders *folders) {
+    if (!folders || --folders->users)
+        return;
+    for (size_t i = 0; i < folders->count; i++)
+        free((char *)folders->allowed[i].named.given);
+    for (size_t i = 0; i < folders->glob_count; i++) {
+        free(folders->globs[i].pattern);
+        tenon_glob_free(folders->globs[i].glob);
+    }
+    for (size_t i = 0; i < folders->hidden_file_count; i++)
+        free(folders->hidden_files[i]);
+    free(folders->allowed);
+    free(folders->globs);
+    free(folders);
+}
+
+size_t tenon_folders_count(const tenon_folders *folders) {
+    return folders->count;
+}
+
+const tenon_folder *tenon_folders_at(const tenon_folders *folders, size_t index) {
+    return &folders->allowed[index].named;
+}
+
+void tenon_folders_list(const tenon_folders *folders, const char *separator, tenon_buffer *out) {
+    for (size_t i = 0; i < folders->count; i++) {
+        const tenon_folder *folder = tenon_folders_at(folders, i);
+        tenon_buffer_puts(out, i ? separator : "");
+        tenon_buffer_name(out, tenon_string_of(folder->given));
+        if (strcmp(folder->given, folder->real)) {
+            tenon_buffer_puts(out, separator);
+            tenon_buffer_name(out, tenon_string_of(folder->real));
+        }
+    }
+}
