@@ -1,0 +1,19 @@
+# bench-NAME comes from NAME.c: one for calls, and one for each toolset that was built.
+bench_dependencies = [dependency('jansson'), cc.find_library('m', required: false)]
+bench_client = declare_dependency(
+  link_with: static_library('bench-client',
+    'client/child.c', 'client/entries.c', 'client/program.c', 'client/reply.c', 'client/server.c',
+    'client/support.c', 'client/system.c', 'client/table.c',
+    dependencies: bench_dependencies,
+  ),
+  dependencies: bench_dependencies,
+)
+
+executable('bench-calls', 'calls.c', dependencies: bench_client)
+executable('idle-server', 'idle_server.c', dependencies: libtenon)
+
+foreach name, toolset : toolsets
+  if fs.exists(name + '.c')
+    executable('bench-' + name, name + '.c', dependencies: [bench_client, toolset, libtenon])
+  endif
+endforeach
