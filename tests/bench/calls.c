@@ -5,6 +5,7 @@
  */
 #include "bench.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { KB = 1 << 10, MB = 1 << 20, MAX_ENTRIES = 32 };
@@ -83,6 +84,16 @@ static bench_call add_call(const char *a, const char *b) {
 static bench_call pipelined(bench_call call) {
     call.in_flight = 64;
     return call;
+}
+
+/* A compiler that works at run time needs thousands of calls, which is more than a turn has. A
+ * server that fails here shows that in its rows. */
+static void warm_up(bench_server *server) {
+    const bench_call add = add_call("17", "25");
+    double end = bench_now() + 3;
+    for (int i = 0; i < 20000 && bench_now() < end; i++)
+        if (isnan(bench_time_call(server, &add)))
+            return;
 }
 
 static void add_rows(bench_server *tenon) {
@@ -164,6 +175,10 @@ int main(int argc, char **argv) {
     bench_begin(argc, argv, BENCH_ONE_CORE);
     bench_server *tenon = bench_tenon("tenon", "--tools examples");
     start_rows(tenon);
+
+    warm_up(tenon);
+    for (size_t i = 0; bench_peer_at(i); i++)
+        warm_up(bench_peer_at(i));
     add_rows(tenon);
     echo_rows(tenon);
     nested_row(tenon, 3);
