@@ -31,6 +31,18 @@ enum { TENON_JSON_EXACT = 1 };
  * not. On failure returns NULL and fills `error`, which may be NULL. */
 json_t *tenon_json_parse(tenon_string text, int flags, tenon_json_error *error);
 
+/* The text of a JSON string; of any other value, {NULL, 0}. */
+static inline tenon_string tenon_json_string(const json_t *value) {
+    return (tenon_string){json_string_value(value), json_string_length(value)};
+}
+
+/* Whether it is a number with no fraction, however it was written: 3, 3.0, 1e20. */
+static inline bool tenon_json_is_whole(const json_t *value) {
+    double real = json_real_value(value);
+    return json_is_number(value) &&
+           (real <= -0x1p53 || real >= 0x1p53 || real == (double)(int64_t)real);
+}
+
 /* Appends `text` in quotes. Bytes that are not UTF-8 become U+FFFD, and U+2028 and U+2029 are
  * escaped, since some readers take them for line ends. */
 void tenon_json_write_string(tenon_buffer *out, tenon_string text);

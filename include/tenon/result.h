@@ -81,6 +81,12 @@ static inline tenon_result tenon_done(void) {
     return (tenon_result){.outcome = TENON_OK};
 }
 
+/* An error whose text is what the handler gives(), such as what a command printed before its own
+ * time limit. `outcome` is TENON_REFUSED, TENON_FAILED or TENON_TIMED_OUT. */
+static inline tenon_result tenon_done_as(tenon_outcome outcome) {
+    return (tenon_result){.outcome = outcome};
+}
+
 /* Both reach the model as "Tool call 'NAME' failed with error: " and the message. Refuse when the
  * request is at fault, and say what would work; fail when something else is. */
 tenon_result tenon_refuse(tenon_call *call, const char *format, ...) TENON_PRINTF(2, 3);

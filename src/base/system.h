@@ -1,0 +1,18 @@
+/* system.h - what only some systems have. On the others each of these does the plain thing. */
+#ifndef TENON_SYSTEM_H
+#define TENON_SYSTEM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* A path that starts this very program, even after its file was replaced. */
+bool tenon_system_own_program(char *path, size_t size);
+
+/* Has malloc keep the memory of an ordinary large message, so that the next need not fault it in.
+ */
+void tenon_system_keep_memory(void);
+
+/* Lets a pipe hold a large message, which then passes in one turn. Other descriptors stay as is. */
+void tenon_system_widen_pipe(int fd);
+
+#endif

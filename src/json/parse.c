@@ -1,0 +1,94 @@
+/* parse.c - the scan, and then jansson, which is the judge of what is valid. */
+#include <errno.h>
+#include <stdio.h>
+#include <tenon/tenon.h>
+
+#include "json/scan.h"
+
+TENON_PRINTF(3, 4)
+static json_t *refuse(tenon_json_error *error, enum tenon_json_fault fault, const char *format,
+                      ...) {
+    if (!error)
+        return NULL;
+    *error = (tenon_json_error){.fault = fault};
+    va_list values;
+    va_start(values, format);
+    vsnprintf(error->message, sizeof error->message, format, values);
+    va_end(values);
+    return NULL;
+}
+
+static json_t *no_memory(tenon_json_error *error) {
+    return refuse(error, TENON_JSON_NO_MEMORY, "out of memory");
+}
+
+static json_t *load(tenon_string text, size_t flags, json_error_t *complaint) {
+    errno = 0;
+    return json_loadb(text.data, text.size, flags | JSON_DECODE_ANY | JSON_ALLOW_NUL, complaint);
+}
+
+/* jansson mistakes some failures of malloc for faults of the text, so errno decides. */
+static json_t *pass_on(const json_error_t *complaint, tenon_json_error *error) {
+    if (errno == ENOMEM)
+        return no_memory(error);
+    bool inexact = json_error_code(complaint) == json_error_duplicate_key ||
+                   strncmp(complaint->text, "too big", strlen("too big")) == 0;
+    refuse(error, inexact ? TENON_JSON_INEXACT : TENON_JSON_INVALID, "%s", complaint->text);
+    if (error) {
+        error->line = complaint->line;
+        error->column = complaint->column;
+    }
+    return NULL;
+}
+
+static json_t *load_scanned(const tenon_scan *scan, tenon_string text, size_t flags,
+                            tenon_json_error *error) {
+    if (scan->depth > TENON_JSON_MAX_DEPTH)
+        return refuse(error, TENON_JSON_OVER_LIMIT,
+                      "arrays and objects nest deeper than the limit of %d", TENON_JSON_MAX_DEPTH);
+    if (scan->values > TENON_JSON_MAX_VALUES)
+        return refuse(error, TENON_JSON_OVER_LIMIT, "there are more values than the limit of %d",
+                      TENON_JSON_MAX_VALUES);
+
+    json_error_t complaint;
+    tenon_string skeleton = {scan->skeleton.data, scan->skeleton.size};
+    json_t *value = load(skeleton.size ? skeleton : text, flags, &complaint);
+    if (value && tenon_scan_restore(scan, value))
+        return value;
+    if (value || errno == ENOMEM) {
+        json_decref(value);
+        return no_memory(error);
+    }
+
+    /* The complaint must quote, and count columns in, the text that was sent. */
+    if (skeleton.size && error)
+        json_decref(load(text, flags ? flags : JSON_DECODE_INT_AS_REAL, &complaint));
+    return pass_on(&complaint, error);
+}
+
+json_t *tenon_json_parse(tenon_string text, int flags, tenon_json_error *error) {
+    if (text.size > TENON_JSON_MAX_BYTES)
+        return refuse(error, TENON_JSON_OVER_LIMIT, "the text is longer than the limit of %d MiB",
+                      TENON_JSON_MAX_BYTES >> 20);
+    if (!text.size)
+        text.data = "";
+
+    /* jansson 2.14 overlooks a NUL that follows a number or a word. */
+    const char *nul = memchr(text.data, '\0', text.size);
+    if (nul)
+        return refuse(error, TENON_JSON_INVALID, "byte %zu is a NUL, which JSON writes as \\u0000",
+                      (size_t)(nul - text.data) + 1);
+
+    /* A short text is within every limit, and needs the scan only if jansson turns it down. */
+    size_t strictness = flags & TENON_JSON_EXACT ? JSON_REJECT_DUPLICATES : 0;
+    json_t *value = text.size <= TENON_JSON_MAX_DEPTH ? load(text, strictness, NULL) : NULL;
+    if (value)
+        return value;
+
+    tenon_scan scan = {0};
+    value = tenon_scan_text(&scan, text, flags & TENON_JSON_EXACT)
+                ? load_scanned(&scan, text, strictness, error)
+                : no_memory(error);
+    tenon_scan_free(&scan);
+    return value;
+}

@@ -1,0 +1,146 @@
+#include "json/scan.h"
+
+#include <stdlib.h>
+
+#include "base/ascii.h"
+#include "json/strings.h"
+
+/* A stand-in is a NUL and then an offset into `lifted`, where a size precedes each string. No text
+ * can forge one, because every value that starts with a NUL is lifted, however short. */
+#define STAND_IN "\"\\u0000"
+
+/* Under this many bytes, jansson reads a string faster than a stand-in can be swapped. */
+enum { LONG_STRING = 40 };
+
+struct pass {
+    tenon_scan *scan;
+    const char *copied, *end; /* the skeleton has the text up to `copied` */
+};
+
+/* Brings the skeleton up to `from`, and has it go on at `to`. */
+static tenon_buffer *replace(struct pass *pass, const char *from, const char *to) {
+    tenon_buffer_append(&pass->scan->skeleton, pass->copied, (size_t)(from - pass->copied));
+    pass->copied = to;
+    return &pass->scan->skeleton;
+}
+
+static bool colon_follows(const char *at, const char *end) {
+    while (at < end && ascii_is_blank(*at))
+        at++;
+    return at < end && *at == ':';
+}
+
+/* Returns the closing quote, or NULL if the string stays where it is. */
+static const char *lift_string(struct pass *pass, const char *quote) {
+    tenon_buffer *lifted = &pass->scan->lifted;
+    size_t offset = lifted->size, size = 0;
+    tenon_buffer_append(lifted, &size, sizeof size);
+    const char *close = tenon_json_string_decode(quote + 1, pass->end, lifted);
+    if (!close || lifted->failed || colon_follows(close + 1, pass->end)) {
+        lifted->size = offset;
+        return NULL;
+    }
+    size = lifted->size - offset - sizeof size;
+    memcpy(lifted->data + offset, &size, sizeof size);
+
+    tenon_buffer *skeleton = replace(pass, quote, close);
+    tenon_buffer_puts(skeleton, STAND_IN);
+    tenon_buffer_integer(skeleton, (int64_t)offset);
+    return close;
+}
+
+static const char *pass_string(struct pass *pass, const char *quote) {
+    bool escaped = false;
+    const char *near = pass->end - quote > LONG_STRING ? quote + LONG_STRING : pass->end;
+    const char *close = tenon_json_string_end(quote + 1, near, &escaped);
+    bool like_stand_in = (size_t)(close - quote) >= strlen(STAND_IN) &&
+                         memcmp(quote, STAND_IN, strlen(STAND_IN)) == 0;
+    if (close == near || like_stand_in) {
+        const char *lifted_until = lift_string(pass, quote);
+        close = lifted_until ? lifted_until : tenon_json_string_end(close, pass->end, &escaped);
+    }
+    if (close == pass->end)
+        return close;
+    pass->scan->values += !colon_follows(close + 1, pass->end);
+    return close + 1;
+}
+
+static bool is_big_integer(const char *at, const char *end) {
+    const char *limit = *at == '-' ? "9223372036854775808" : "9223372036854775807";
+    at += *at == '-';
+    size_t digits = (size_t)(end - at);
+    if (digits < strlen(limit) || (digits == strlen(limit) && memcmp(at, limit, digits) <= 0))
+        return false;
+    while (at < end && ascii_is_digit(*at))
+        at++;
+    return at == end;
+}
+
+static bool ends_scalar(char c) {
+    return c == ',' || c == '}' || c == ']' || c == ':' || c == '"' || c == '{' || c == '[' ||
+           ascii_is_blank(c);
+}
+
+static const char *pass_scalar(struct pass *pass, const char *start, bool keep_big_integers) {
+    const char *at = start;
+    while (at < pass->end && !ends_scalar(*at))
+        at++;
+    if (!keep_big_integers && is_big_integer(start, at))
+        tenon_buffer_puts(replace(pass, at, at), ".0");
+    pass->scan->values++;
+    return at;
+}
+
+bool tenon_scan_text(tenon_scan *scan, tenon_string text, bool keep_big_integers) {
+    struct pass pass = {scan, text.data, text.data + text.size};
+    size_t depth = 0;
+    for (const char *at = text.data; at < pass.end;) {
+        if (*at == '"') {
+            at = pass_string(&pass, at);
+        } else if (!ends_scalar(*at)) {
+            at = pass_scalar(&pass, at, keep_big_integers);
+        } else {
+            bool opens = *at == '{' || *at == '[', closes = *at == '}' || *at == ']';
+            scan->values += opens;
+            depth = depth + opens - (closes && depth);
+            scan->depth = depth > scan->depth ? depth : scan->depth;
+            at++;
+        }
+        if (scan->depth > TENON_JSON_MAX_DEPTH || scan->values > TENON_JSON_MAX_VALUES)
+            return true;
+    }
+    if (scan->skeleton.size)
+        replace(&pass, pass.end, pass.end);
+    return !scan->skeleton.failed && !scan->lifted.failed;
+}
+
+static bool restore_string(const tenon_scan *scan, json_t *string) {
+    const char *text = json_string_value(string);
+    if (text[0] || !json_string_length(string))
+        return true;
+    size_t size;
+    const char *lifted = scan->lifted.data + strtoul(text + 1, NULL, 10);
+    memcpy(&size, lifted, sizeof size);
+    return json_string_setn_nocheck(string, lifted + sizeof size, size) == 0;
+}
+
+bool tenon_scan_restore(const tenon_scan *scan, json_t *value) {
+    if (!scan->lifted.size)
+        return true;
+    if (json_is_string(value))
+        return restore_string(scan, value);
+
+    /* jansson takes any other value for an empty array, and for an empty object. */
+    for (size_t i = 0; i < json_array_size(value); i++)
+        if (!tenon_scan_restore(scan, json_array_get(value, i)))
+            return false;
+    for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at))
+        if (!tenon_scan_restore(scan, json_object_iter_value(at)))
+            return false;
+    return true;
+}
+
+void tenon_scan_free(tenon_scan *scan) {
+    tenon_buffer_free(&scan->skeleton);
+    tenon_buffer_free(&scan->lifted);
+}
