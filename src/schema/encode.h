@@ -1,0 +1,17 @@
+/* encode.h - a declared type as JSON: its values, and its schema. */
+#ifndef TENON_SCHEMA_ENCODE_H
+#define TENON_SCHEMA_ENCODE_H
+
+#include <tenon/tenon.h>
+
+/* Appends `value`. If part of it would break the type's own schema, such as a number that is not
+ * finite, stops and returns the key of the field at fault; otherwise NULL. */
+const char *tenon_encode(tenon_buffer *out, const tenon_type *type, const void *value);
+
+/* A field with a default may be left out of an input, but is in every output. */
+enum tenon_direction { TENON_INPUT, TENON_OUTPUT };
+
+/* Appends the JSON Schema. It has no $schema, $ref or format, which some clients refuse. */
+void tenon_describe(tenon_buffer *out, const tenon_type *type, enum tenon_direction direction);
+
+#endif

@@ -1,0 +1,54 @@
+/* type.h - what decoding, encoding and describing all need to know of a declared type. */
+#ifndef TENON_SCHEMA_TYPE_H
+#define TENON_SCHEMA_TYPE_H
+
+#include <tenon/tenon.h>
+
+/* The layout of every array(t), which is also the start of every map(t). Values are copied in and
+ * out of declared structs with memcpy, since each has a C type of its own. */
+struct sequence {
+    const void *items;
+    size_t count;
+};
+
+struct mapping {
+    struct sequence values;
+    const char *const *keys;
+};
+
+/* The arguments of a tool that takes none. */
+extern const tenon_type tenon_no_fields;
+
+static inline const tenon_type *tenon_tool_input(const tenon_tool *tool) {
+    return tool->input ? tool->input : &tenon_no_fields;
+}
+
+/* An enum's value, or a union's tag. */
+static inline size_t tenon_choice_of(const void *value) {
+    unsigned choice;
+    memcpy(&choice, value, sizeof choice);
+    return choice;
+}
+
+/* The flag that follows an optional field's value, or a nullable's. */
+static inline bool tenon_flag_after(const tenon_type *type, const void *value) {
+    return ((const bool *)value)[type->size];
+}
+
+/* JSON Schema's name for it. NULL for a union, a nullable and any JSON, which have no one name. */
+const char *tenon_type_json_name(const tenon_type *type);
+
+/* For a message: "number", or "object or string". */
+void tenon_type_write_name(tenon_buffer *out, const tenon_type *type);
+
+/* Whether `value` is within the type's own range. What it holds is not looked at. */
+bool tenon_type_allows(const tenon_type *type, const void *value);
+
+/* That range, to follow "must": "be between 0 and 4", "be 'a' or 'b'", "have at least 1 item". */
+void tenon_type_write_range(tenon_buffer *out, const tenon_type *type);
+
+/* Finds what the compiler cannot: a repeated key or name, an empty range, a default outside its
+ * range. `owner` starts the message. */
+bool tenon_type_check(const tenon_type *type, const char *owner, tenon_error *error);
+
+#endif
