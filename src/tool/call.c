@@ -1,0 +1,103 @@
+#include "tool/call.h"
+
+#include <math.h>
+
+#include "base/clock.h"
+#include "schema/decode.h"
+#include "schema/encode.h"
+#include "schema/type.h"
+#include "tool/result.h"
+
+void tenon_call_open(tenon_call *call, const tenon_tool *tool, const tenon_toolset *toolset,
+                     const tenon_settings *settings) {
+    memset(call, 0, offsetof(tenon_call, no_memory));
+    call->tool = tool;
+    call->toolset = toolset;
+    call->settings = settings;
+    call->started = clock_now();
+    call->limit =
+        tool->timeout > 0 && tool->timeout < settings->timeout ? tool->timeout : settings->timeout;
+    call->last_progress = -INFINITY;
+}
+
+tenon_result tenon_call_settle(tenon_call *call, tenon_result result) {
+    return tenon_arena_failed(&call->arena) ? tenon_no_memory(call) : result;
+}
+
+bool tenon_call_decode(tenon_call *call, json_t *arguments, tenon_result *refusal) {
+    tenon_decoder decoder = {.refuses_foreign_keys = call->tool->effect == TENON_WRITES,
+                             .ignored_keys = call->settings->ignored_keys,
+                             .ignored_key_count = call->settings->ignored_key_count,
+                             .problems.arena = &call->arena};
+    call->arguments = arguments;
+    void *args = tenon_decode(&decoder, tenon_tool_input(call->tool), arguments);
+    if (decoder.problems.count) {
+        *refusal = tenon_call_settle(call, tenon_problems_result(&decoder.problems));
+        return false;
+    }
+    if (tenon_arena_failed(&call->arena)) {
+        *refusal = tenon_no_memory(call);
+        return false;
+    }
+    call->args = call->tool->input ? args : NULL;
+    return true;
+}
+
+/* Some clients show a model only the text and some only the structure, so it goes in both. */
+static tenon_result add_structure(tenon_call *call, tenon_result result, const void *out) {
+    tenon_buffer *buffer = tenon_call_buffer(call);
+    const char *fault = tenon_encode(buffer, call->tool->output, out);
+    if (fault)
+        return tenon_fail(call, "its result has a value in '%s' that its schema does not allow.",
+                          fault);
+    tenon_string json = tenon_buffer_string(buffer);
+    tenon_outcome outcome = result.outcome;
+    result.outcome = TENON_OK;
+    result = TENON_JOIN(call, tenon_text_of(call, json), result);
+    if (result.outcome == TENON_OK && outcome == TENON_OK)
+        result.structured = json;
+    else if (result.outcome == TENON_OK)
+        result.outcome = outcome;
+    return result;
+}
+
+tenon_result tenon_call_run(tenon_call *call) {
+    const tenon_tool *tool = call->tool;
+    void *out = tool->output ? tenon_alloc(call, 1, tool->output->size) : NULL;
+    if (tool->output && !out)
+        return tenon_no_memory(call);
+
+    tenon_result result = tool->invoke(call, call->toolset->state, call->args, out);
+    if (tenon_arena_failed(&call->arena))
+        return tenon_no_memory(call);
+    bool has_message = result.outcome != TENON_OK && result.block_count;
+    if (out && !has_message)
+        return add_structure(call, result, out);
+    if (result.outcome != TENON_OK && !has_message)
+        return tenon_result_error(call, result.outcome, "it gave no reason.");
+    return result;
+}
+
+tenon_result tenon_call_timeout(tenon_call *call, const char *why) {
+    const char *unit = call->limit == 1 ? "second" : "seconds";
+    if (why)
+        return tenon_result_error(call, TENON_TIMED_OUT,
+                                  "it timed out after %g %s of waiting for %s, and was not run.",
+                                  call->limit, unit, why);
+    return tenon_result_error(
+        call, TENON_TIMED_OUT, "it timed out after %g %s.%s", call->limit, unit,
+        call->tool->effect == TENON_WRITES ? " It may still take effect: check before repeating it."
+                                           : "");
+}
+
+void tenon_call_stop(tenon_call *call) {
+    call->stop = true;
+    if (call->has_bell)
+        bell_ring(&call->bell);
+}
+
+void tenon_call_close(tenon_call *call) {
+    if (call->has_bell)
+        bell_close(&call->bell);
+    tenon_arena_free(&call->arena);
+}

@@ -1,0 +1,136 @@
+#include "tool/mount.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "folders/folders.h"
+#include "schema/type.h"
+
+struct tenon_setup {
+    tenon_mount *mount;
+    tenon_error error;
+    bool failed;
+};
+
+bool tenon_setup_fail(tenon_setup *setup, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    vsnprintf(setup->error.message, sizeof setup->error.message, format, values);
+    va_end(values);
+    setup->failed = true;
+    return false;
+}
+
+const char *tenon_setup_format(tenon_setup *setup, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    tenon_string text = tenon_arena_vformat(&setup->mount->arena, format, values);
+    va_end(values);
+    return text.data;
+}
+
+void tenon_setup_describe(tenon_setup *setup, const char *tool, const char *format, ...) {
+    tenon_mount *mount = setup->mount;
+    for (size_t i = 0; i < mount->toolset.tool_count; i++) {
+        if (strcmp(tenon_tool_key(mount->toolset.tools[i]), tool) != 0)
+            continue;
+        va_list values;
+        va_start(values, format);
+        const char *addition = tenon_arena_vformat(&mount->arena, format, values).data;
+        va_end(values);
+        mount->descriptions[i] =
+            tenon_setup_format(setup, "%s %s", mount->descriptions[i], addition);
+        return;
+    }
+    tenon_setup_fail(setup, "the %s toolset has no tool '%s' to describe", mount->toolset.name,
+                     tool);
+}
+
+void tenon_setup_hide(tenon_setup *setup, const char *path) {
+    if (!tenon_folders_hide_file(setup->mount->settings->folders, path, &setup->error))
+        setup->failed = true;
+}
+
+bool tenon_setup_read_only(const tenon_setup *setup) {
+    return setup->mount->settings->read_only;
+}
+
+/* The rule that MCP gives, since 2025-11-25. */
+static bool is_legal_name(const char *name) {
+    size_t size = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.");
+    return size >= 1 && size <= 128 && !name[size];
+}
+
+static bool check_tools(const tenon_toolset *toolset, const tenon_tool *const *tools, size_t count,
+                        tenon_error *error) {
+    for (size_t i = 0; i < count; i++) {
+        const char *name = tenon_tool_key(tools[i]);
+        if (!is_legal_name(name))
+            return tenon_error_set(
+                error, "'%s' is not a legal name for a tool: use 1 to 128 of A-Z a-z 0-9 _ - .",
+                name);
+        if (tools[i]->stateful && !toolset->state && !toolset->open)
+            return tenon_error_set(error, "%s: the tool uses a state, and was given none", name);
+        if (tools[i]->pure && (tools[i]->effect == TENON_WRITES || tools[i]->open_world))
+            return tenon_error_set(error, "%s: a tool that writes or is open_world is not pure",
+                                   name);
+        if (!tenon_type_check(tools[i]->input, name, error) ||
+            !tenon_type_check(tools[i]->output, name, error))
+            return false;
+    }
+    return true;
+}
+
+static bool open_mount(tenon_mount *mount, const tenon_toolset *toolset, const void *options,
+                       tenon_error *error) {
+    mount->descriptions = tenon_arena_alloc(&mount->arena, toolset->tool_count, sizeof(char *));
+    if (toolset->open)
+        mount->toolset.state = tenon_arena_alloc(&mount->arena, 1, toolset->state_size);
+    if (tenon_arena_failed(&mount->arena))
+        return tenon_error_set(error, "out of memory");
+    for (size_t i = 0; i < toolset->tool_count; i++)
+        mount->descriptions[i] = toolset->tools[i]->doc;
+    if (!toolset->open)
+        return true;
+
+    tenon_setup setup = {.mount = mount};
+    if (toolset->open(&setup, mount->toolset.state, options))
+        mount->toolset.close = toolset->close;
+    else if (!setup.failed)
+        tenon_setup_fail(&setup, "the %s toolset could not be opened", toolset->name);
+    if (tenon_arena_failed(&mount->arena))
+        return tenon_error_set(error, "out of memory");
+    return !setup.failed || tenon_error_set(error, "%s", setup.error.message);
+}
+
+tenon_mount *tenon_mount_create(const tenon_toolset *toolset, const void *options,
+                                tenon_settings *settings, tenon_error *error) {
+    if (!check_tools(toolset, toolset->tools, toolset->tool_count, error) ||
+        !check_tools(toolset, toolset->commands, toolset->command_count, error))
+        return NULL;
+    tenon_mount *mount = malloc(sizeof *mount);
+    if (!mount) {
+        tenon_error_set(error, "out of memory");
+        return NULL;
+    }
+    static atomic_size_t mounts_made;
+    *mount = (tenon_mount){.references = 1,
+                           .serial = mounts_made++,
+                           .toolset = *toolset,
+                           .settings = tenon_settings_retain(settings)};
+    mount->toolset.close = NULL; /* until it has opened */
+    if (open_mount(mount, toolset, options, error))
+        return mount;
+    tenon_mount_free(mount);
+    return NULL;
+}
+
+void tenon_mount_free(tenon_mount *mount) {
+    if (!mount || --mount->references)
+        return;
+    if (mount->toolset.close)
+        mount->toolset.close(mount->toolset.state);
+    tenon_arena_free(&mount->arena);
+    tenon_settings_free(mount->settings);
+    free(mount);
+}

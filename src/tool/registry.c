@@ -1,0 +1,156 @@
+#include "tool/registry.h"
+
+#include <stdlib.h>
+
+struct tenon_registry {
+    atomic_size_t references;
+    tenon_buffer entries; /* each holds a reference to its mount */
+    json_t *index;        /* from name to position: jansson's objects are hash tables */
+};
+
+tenon_registry *tenon_registry_create_empty(tenon_error *error) {
+    tenon_registry *registry = malloc(sizeof *registry);
+    json_t *index = json_object();
+    if (registry && index) {
+        *registry = (tenon_registry){.references = 1, .index = index};
+        return registry;
+    }
+    free(registry);
+    json_decref(index);
+    tenon_error_set(error, "out of memory");
+    return NULL;
+}
+
+size_t tenon_registry_count(const tenon_registry *registry) {
+    return registry->entries.size / sizeof(tenon_entry);
+}
+
+const tenon_entry *tenon_registry_entry(const tenon_registry *registry, size_t index) {
+    return (const tenon_entry *)registry->entries.data + index;
+}
+
+const tenon_tool *tenon_registry_tool(const tenon_registry *registry, size_t index) {
+    return index < tenon_registry_count(registry) ? tenon_registry_entry(registry, index)->tool
+                                                  : NULL;
+}
+
+const tenon_entry *tenon_registry_find(const tenon_registry *registry, tenon_string name) {
+    json_t *position = json_object_getn(registry->index, name.data, name.size);
+    return position ? tenon_registry_entry(registry, (size_t)json_integer_value(position)) : NULL;
+}
+
+/* On failure the registry is freed, and NULL returned. */
+static tenon_registry *with_entry(tenon_registry *registry, const tenon_entry *entry,
+                                  tenon_error *error) {
+    const char *name = tenon_tool_key(entry->tool);
+    const tenon_entry *earlier = tenon_registry_find(registry, tenon_string_of(name));
+    json_int_t position = (json_int_t)tenon_registry_count(registry);
+    if (earlier) {
+        tenon_error_set(error, "two tools are named '%s': one in the toolset %s, and one in %s",
+                        name, earlier->mount->toolset.name, entry->mount->toolset.name);
+    } else if (!tenon_buffer_reserve(&registry->entries, sizeof *entry) ||
+               json_object_set_new_nocheck(registry->index, name, json_integer(position)) < 0) {
+        tenon_error_set(error, "out of memory");
+    } else {
+        tenon_buffer_append(&registry->entries, entry, sizeof *entry);
+        entry->mount->references++;
+        return registry;
+    }
+    tenon_registry_free(registry);
+    return NULL;
+}
+
+tenon_registry *tenon_registry_with_mount_take(tenon_registry *registry, tenon_mount *mount,
+                                               tenon_error *error) {
+    if (!mount) {
+        tenon_registry_free(registry);
+        return NULL;
+    }
+    for (size_t i = 0; registry && i < mount->toolset.tool_count; i++) {
+        const tenon_entry entry = {mount->toolset.tools[i], mount->descriptions[i], mount};
+        registry = with_entry(registry, &entry, error);
+    }
+    tenon_mount_free(mount);
+    return registry;
+}
+
+tenon_mount *tenon_registry_mount_named(tenon_registry *registry, const char *name) {
+    for (size_t i = 0; i < tenon_registry_count(registry); i++) {
+        tenon_mount *mount = tenon_registry_entry(registry, i)->mount;
+        if (strcmp(mount->toolset.name, name) == 0) {
+            mount->references++;
+            return mount;
+        }
+    }
+    return NULL;
+}
+
+tenon_registry *tenon_registry_create(tenon_toolsets toolsets, tenon_error *error) {
+    for (size_t i = 0; i < toolsets.count; i++) {
+        if (toolsets.items[i].open) {
+            tenon_error_set(error, "the toolset %s takes options: use tenon_registry_open",
+                            toolsets.items[i].name);
+            return NULL;
+        }
+    }
+    tenon_settings *settings = tenon_settings_create();
+    if (!settings) {
+        tenon_error_set(error, "out of memory");
+        return NULL;
+    }
+    tenon_registry *registry = tenon_registry_create_empty(error);
+    for (size_t i = 0; registry && i < toolsets.count; i++)
+        registry = tenon_registry_with_mount_take(
+            registry, tenon_mount_create(&toolsets.items[i], NULL, settings, error), error);
+    tenon_settings_free(settings);
+    return registry;
+}
+
+tenon_registry *tenon_registry_merge(tenon_registry *const *parts, size_t count,
+                                     tenon_error *error) {
+    tenon_registry *merged = tenon_registry_create_empty(error);
+    for (size_t part = 0; part < count; part++)
+        for (size_t i = 0; merged && i < tenon_registry_count(parts[part]); i++)
+            merged = with_entry(merged, tenon_registry_entry(parts[part], i), error);
+    return merged;
+}
+
+tenon_registry *tenon_registry_admit(const tenon_registry *registry,
+                                     const tenon_middleware *middleware, size_t count) {
+    tenon_registry *admitted = tenon_registry_create_empty(NULL);
+    for (size_t i = 0; admitted && i < tenon_registry_count(registry); i++) {
+        const tenon_entry *entry = tenon_registry_entry(registry, i);
+        bool kept = true;
+        for (size_t hook = 0; hook < count && kept; hook++)
+            kept = !middleware[hook].admit ||
+                   middleware[hook].admit(middleware[hook].state, entry->tool);
+        if (kept)
+            admitted = with_entry(admitted, entry, NULL);
+    }
+    return admitted;
+}
+
+void tenon_registry_explain(tenon_buffer *out, const tenon_registry *registry, tenon_string name) {
+    tenon_buffer_puts(out, "Unknown tool '");
+    tenon_buffer_excerpt(out, name);
+    tenon_buffer_puts(out, registry->entries.size ? "'. The tools are: " : "'. There are no tools");
+    for (size_t i = 0; i < tenon_registry_count(registry); i++) {
+        tenon_buffer_puts(out, i ? ", " : "");
+        tenon_buffer_puts(out, tenon_tool_key(tenon_registry_tool(registry, i)));
+    }
+}
+
+tenon_registry *tenon_registry_retain(tenon_registry *registry) {
+    registry->references++;
+    return registry;
+}
+
+void tenon_registry_free(tenon_registry *registry) {
+    if (!registry || --registry->references)
+        return;
+    for (size_t i = 0; i < tenon_registry_count(registry); i++)
+        tenon_mount_free(tenon_registry_entry(registry, i)->mount);
+    tenon_buffer_free(&registry->entries);
+    json_decref(registry->index);
+    free(registry);
+}

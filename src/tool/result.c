@@ -1,0 +1,161 @@
+#include "tool/result.h"
+
+#include <stdio.h>
+
+#include "tool/call.h"
+#include "json/write.h"
+
+const char *tenon_outcome_name(tenon_outcome outcome) {
+#define NAME(constant, name) name,
+    static const char *const names[] = {TENON_OUTCOMES(NAME)};
+#undef NAME
+    return names[outcome];
+}
+
+tenon_result tenon_no_memory(tenon_call *call) {
+    snprintf(call->no_memory_text, sizeof call->no_memory_text,
+             TENON_FAILURE_FORMAT "out of memory.", tenon_tool_key(call->tool));
+    call->no_memory = (tenon_block){.data = tenon_string_of(call->no_memory_text)};
+    return (tenon_result){.outcome = TENON_FAILED, .blocks = &call->no_memory, .block_count = 1};
+}
+
+static tenon_result one_block(tenon_call *call, tenon_outcome outcome, tenon_block block) {
+    tenon_block *copy = tenon_alloc(call, 1, sizeof *copy);
+    if (!copy || tenon_arena_failed(&call->arena))
+        return tenon_no_memory(call);
+    *copy = block;
+    return (tenon_result){.outcome = outcome, .blocks = copy, .block_count = 1};
+}
+
+tenon_result tenon_text_of(tenon_call *call, tenon_string text) {
+    return one_block(call, TENON_OK, (tenon_block){.data = text});
+}
+
+tenon_result tenon_text(tenon_call *call, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    tenon_string text = tenon_arena_vformat(&call->arena, format, values);
+    va_end(values);
+    return tenon_text_of(call, text);
+}
+
+tenon_result tenon_image(tenon_call *call, const char *mime_type, tenon_string base64) {
+    return one_block(call, TENON_OK, (tenon_block){TENON_BLOCK_IMAGE, base64, mime_type, NULL});
+}
+
+tenon_result tenon_audio(tenon_call *call, const char *mime_type, tenon_string base64) {
+    return one_block(call, TENON_OK, (tenon_block){TENON_BLOCK_AUDIO, base64, mime_type, NULL});
+}
+
+tenon_result tenon_text_resource(tenon_call *call, const char *uri, const char *mime_type,
+                                 tenon_string text) {
+    return one_block(call, TENON_OK,
+                     (tenon_block){TENON_BLOCK_TEXT_RESOURCE, text, mime_type, uri});
+}
+
+tenon_result tenon_blob_resource(tenon_call *call, const char *uri, const char *mime_type,
+                                 tenon_string base64) {
+    return one_block(call, TENON_OK,
+                     (tenon_block){TENON_BLOCK_BLOB_RESOURCE, base64, mime_type, uri});
+}
+
+tenon_result tenon_link(tenon_call *call, const char *uri, const char *mime_type,
+                        const char *name) {
+    return one_block(call, TENON_OK,
+                     (tenon_block){TENON_BLOCK_LINK, tenon_string_of(name), mime_type, uri});
+}
+
+tenon_result tenon_join(tenon_call *call, const tenon_result *parts, size_t count) {
+    size_t total = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (parts[i].outcome != TENON_OK)
+            return parts[i];
+        total += parts[i].block_count;
+    }
+    tenon_block *blocks = tenon_alloc(call, total, sizeof *blocks), *next = blocks;
+    if (!blocks)
+        return tenon_no_memory(call);
+    for (size_t i = 0; i < count; i++)
+        for (size_t block = 0; block < parts[i].block_count; block++)
+            *next++ = parts[i].blocks[block];
+    return (tenon_result){.blocks = blocks, .block_count = total};
+}
+
+TENON_PRINTF(3, 0)
+static tenon_result error_of(tenon_call *call, tenon_outcome outcome, const char *format,
+                             va_list values) {
+    tenon_buffer *text = tenon_call_buffer(call);
+    tenon_buffer_printf(text, TENON_FAILURE_FORMAT, tenon_tool_key(call->tool));
+    tenon_buffer_vprintf(text, format, values);
+    return one_block(call, outcome, (tenon_block){.data = tenon_buffer_string(text)});
+}
+
+tenon_result tenon_result_error(tenon_call *call, tenon_outcome outcome, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    tenon_result result = error_of(call, outcome, format, values);
+    va_end(values);
+    return result;
+}
+
+tenon_result tenon_refuse(tenon_call *call, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    tenon_result result = error_of(call, TENON_REFUSED, format, values);
+    va_end(values);
+    return result;
+}
+
+tenon_result tenon_fail(tenon_call *call, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    tenon_result result = error_of(call, TENON_FAILED, format, values);
+    va_end(values);
+    return result;
+}
+
+tenon_result tenon_stopped(tenon_call *call) {
+    return tenon_fail(call, "it was stopped before it had finished.");
+}
+
+void tenon_result_pack(tenon_buffer *out, const tenon_result *result) {
+    tenon_buffer_printf(out, "{\"outcome\":%d,\"structured\":", (int)result->outcome);
+    tenon_json_write_string(out, result->structured);
+    tenon_buffer_puts(out, ",\"blocks\":[");
+    for (size_t i = 0; i < result->block_count; i++) {
+        const tenon_block *block = &result->blocks[i];
+        json_write_comma(out);
+        tenon_buffer_printf(out, "{\"kind\":%d,\"data\":", (int)block->kind);
+        tenon_json_write_string(out, block->data);
+        tenon_json_write_member(out, "mime_type", block->mime_type);
+        tenon_json_write_member(out, "uri", block->uri);
+        tenon_buffer_putc(out, '}');
+    }
+    tenon_buffer_puts(out, "]}");
+}
+
+bool tenon_result_unpack(tenon_call *call, json_t *packed, tenon_result *result) {
+    int outcome, kind;
+    json_t *list;
+    tenon_string structured;
+    if (json_unpack(packed, "{s:i, s:s%, s:o}", "outcome", &outcome, "structured", &structured.data,
+                    &structured.size, "blocks", &list) < 0 ||
+        (unsigned)outcome > TENON_TIMED_OUT)
+        return false;
+
+    size_t count = json_array_size(list);
+    tenon_block *blocks = tenon_alloc(call, count, sizeof *blocks);
+    if (!blocks || (outcome != TENON_OK && count != 1))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        tenon_block *block = &blocks[i];
+        if (json_unpack(json_array_get(list, i), "{s:i, s:s%, s?s, s?s}", "kind", &kind, "data",
+                        &block->data.data, &block->data.size, "mime_type", &block->mime_type, "uri",
+                        &block->uri) < 0 ||
+            (unsigned)kind > TENON_BLOCK_LINK)
+            return false;
+        block->kind = (enum tenon_block_kind)kind;
+    }
+    *result = (tenon_result){(tenon_outcome)outcome, blocks, count, structured, NULL, 0};
+    return true;
+}

@@ -1,0 +1,38 @@
+/* settings.h - what the command line decided for every call.
+ *
+ * Settings are filled before the first call and only read after that. Toolsets keep them alive.
+ */
+#ifndef TENON_TOOL_SETTINGS_H
+#define TENON_TOOL_SETTINGS_H
+
+#include <stdatomic.h>
+
+#include "base/arena.h"
+
+enum { TENON_DEFAULT_TIMEOUT = 55, TENON_DEFAULT_MAX_RESULT = 256 << 10 };
+
+typedef struct tenon_settings {
+    atomic_size_t references;
+    tenon_arena arena; /* holds the options, of the core and of each toolset */
+
+    const char *program; /* its name, for messages */
+    char **argv;         /* of tenon_main, which can open these toolsets anew; else NULL */
+    double timeout;
+    size_t max_result;
+    bool read_only;
+    const char *const *ignored_keys;
+    size_t ignored_key_count;
+    tenon_folders *folders;
+    bool names_folders; /* if so, a client's roots are never used */
+} tenon_settings;
+
+/* The defaults, with no folder allowed. NULL without memory. */
+tenon_settings *tenon_settings_create(void);
+tenon_settings *tenon_settings_retain(tenon_settings *settings);
+void tenon_settings_free(tenon_settings *settings);
+
+/* The folders that a client's roots allow: `paths` is an array of strings. One that cannot be used
+ * is skipped, with a line on stderr. NULL without memory. */
+tenon_folders *tenon_settings_roots_create(const tenon_settings *settings, const json_t *paths);
+
+#endif
