@@ -1,0 +1,108 @@
+/* invoke.c - calling a tool with no server. */
+#include <stdlib.h>
+
+#include "run/execute.h"
+#include "tool/registry.h"
+#include "tool/result.h"
+
+struct invocation {
+    tenon_answer answer;
+    tenon_registry *registry;
+    tenon_call call;
+};
+
+static tenon_result run(tenon_call *call, const char *text) {
+    tenon_json_error error;
+    json_t *arguments =
+        text && *text ? tenon_json_parse(tenon_string_of(text), 0, &error) : json_null();
+    if (!arguments && error.fault != TENON_JSON_NO_MEMORY)
+        return tenon_result_error(call, TENON_INVALID_ARGUMENTS, "its arguments are not JSON: %s",
+                                  error.message);
+    if (!tenon_json_take(call, arguments))
+        return tenon_no_memory(call);
+    if (!json_is_object(arguments) && !json_is_null(arguments))
+        return tenon_result_error(call, TENON_INVALID_ARGUMENTS,
+                                  "its arguments must be a JSON object.");
+
+    tenon_result refusal;
+    return tenon_call_decode(call, json_is_null(arguments) ? NULL : arguments, &refusal)
+               ? tenon_execute(call)
+               : refusal;
+}
+
+static tenon_result explain_unknown(tenon_call *call, const tenon_registry *registry,
+                                    const char *name) {
+    tenon_buffer *text = tenon_call_buffer(call);
+    tenon_registry_explain(text, registry, tenon_string_of(name));
+    tenon_result result = tenon_text_of(call, tenon_buffer_string(text));
+    result.outcome = TENON_UNKNOWN_TOOL;
+    return result;
+}
+
+static const char *gather_text(tenon_call *call, const tenon_result *result) {
+    tenon_buffer *text = tenon_call_buffer(call);
+    for (size_t i = 0, texts = 0; i < result->block_count; i++) {
+        const tenon_block *block = &result->blocks[i];
+        if (block->kind != TENON_BLOCK_TEXT)
+            continue;
+        tenon_buffer_puts(text, texts++ ? "\n" : "");
+        tenon_buffer_append(text, block->data.data, block->data.size);
+    }
+    return tenon_buffer_string(text).data;
+}
+
+tenon_answer *tenon_invoke(tenon_registry *registry, const char *name, const char *arguments) {
+    struct invocation *invocation = calloc(1, sizeof *invocation);
+    if (!invocation)
+        return NULL;
+    invocation->registry = tenon_registry_retain(registry);
+    tenon_answer *answer = &invocation->answer;
+    tenon_call *call = &invocation->call;
+
+    const tenon_entry *entry = tenon_registry_find(registry, tenon_string_of(name));
+    if (entry) {
+        tenon_call_open(call, entry->tool, &entry->mount->toolset, entry->mount->settings);
+        answer->result = run(call, arguments);
+    } else {
+        static const tenon_tool unknown = {.name = ""};
+        call->tool = &unknown;
+        answer->result = explain_unknown(call, registry, name);
+    }
+    answer->text = gather_text(call, &answer->result);
+    if (!tenon_arena_failed(&call->arena))
+        return answer;
+    tenon_answer_free(answer);
+    return NULL;
+}
+
+static tenon_result refuse_declaration(tenon_call *call, const tenon_tool *tool, const char *why) {
+    call->tool = tool;
+    return tenon_fail(call, "%s", why);
+}
+
+tenon_answer *tenon_invoke_tool(const tenon_tool *tool, void *state, const char *arguments) {
+    tenon_error error;
+    const tenon_toolset alone = {.name = "alone", .tools = &tool, .tool_count = 1, .state = state};
+    tenon_registry *registry = tenon_registry_create((tenon_toolsets){&alone, 1}, &error);
+    if (registry) {
+        tenon_answer *answer = tenon_invoke(registry, tenon_tool_key(tool), arguments);
+        tenon_registry_free(registry);
+        return answer;
+    }
+
+    struct invocation *invocation = calloc(1, sizeof *invocation);
+    if (!invocation)
+        return NULL;
+    invocation->answer.result = refuse_declaration(&invocation->call, tool, error.message);
+    invocation->answer.text = invocation->answer.result.blocks[0].data.data;
+    return &invocation->answer;
+}
+
+void tenon_answer_free(tenon_answer *answer) {
+    struct invocation *invocation = (struct invocation *)answer;
+    if (!invocation)
+        return;
+    tenon_call_close(&invocation->call);
+    tenon_registry_free(invocation->registry);
+    free(invocation);
+}

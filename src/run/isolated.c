@@ -1,0 +1,148 @@
+/* isolated.c - the child's side of an isolated call. */
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "run/isolate.h"
+#include "tool/result.h"
+#include "json/write.h"
+
+/* What the parent reports as the exit status when the child cannot even say why. */
+enum { CANNOT_SERVE = 126 };
+
+static int channel;
+
+static void say(tenon_buffer *line) {
+    tenon_buffer_putc(line, '\n');
+    for (size_t sent = 0; sent < line->size;) {
+        ssize_t size = line->failed ? 0 : write(channel, line->data + sent, line->size - sent);
+        if (size > 0)
+            sent += (size_t)size;
+        else if (size == 0 || errno != EINTR)
+            _exit(CANNOT_SERVE);
+    }
+    tenon_buffer_free(line);
+}
+
+static void say_progress(tenon_call *call, const tenon_report *report) {
+    (void)call;
+    tenon_buffer line = {0};
+    tenon_buffer_puts(&line, "{\"done\":");
+    tenon_buffer_number(&line, report->done);
+    tenon_json_write_key(&line, "total");
+    tenon_buffer_number(&line, report->total);
+    tenon_json_write_member(&line, "message", report->message);
+    tenon_buffer_putc(&line, '}');
+    say(&line);
+}
+
+/* The mount is closed before the result goes, because the parent kills this process on reading it.
+ */
+static _Noreturn void conclude(const tenon_result *result, tenon_call *call, tenon_mount *mount) {
+    tenon_buffer line = {0};
+    tenon_result_pack(&line, result);
+    if (call)
+        tenon_call_close(call);
+    tenon_mount_free(mount);
+    fflush(stdout);
+    say(&line);
+    _exit(0);
+}
+
+static void take_channel(void) {
+    channel = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    if (channel < 0 || nothing < 0 || dup2(nothing, STDIN_FILENO) < 0)
+        _exit(CANNOT_SERVE);
+    close(nothing);
+}
+
+static void die_with_parent(void *unused) {
+    (void)unused;
+    char byte;
+    while (read(channel, &byte, 1) < 0 && errno == EINTR)
+        continue;
+    kill(-getpid(), SIGKILL);
+    _exit(CANNOT_SERVE);
+}
+
+static _Noreturn void run(tenon_call *call, tenon_mount *mount) {
+    uv_thread_t watcher;
+    uv_thread_options_t small = {UV_THREAD_HAS_STACK_SIZE, 256 << 10};
+    if (uv_thread_create_ex(&watcher, &small, die_with_parent, NULL) < 0)
+        _exit(CANNOT_SERVE);
+
+    /* A worker started this process, and workers block signals. */
+    sigset_t none;
+    sigemptyset(&none);
+    pthread_sigmask(SIG_SETMASK, &none, NULL);
+    tenon_result result = tenon_call_run(call);
+    conclude(&result, mount ? call : NULL, mount);
+}
+
+void tenon_isolated_continue(tenon_call *call) {
+    static const int the_servers[] = {SIGTERM, SIGINT, SIGHUP, SIGALRM};
+    for (size_t i = 0; i < TENON_COUNT(the_servers); i++)
+        signal(the_servers[i], SIG_DFL);
+    take_channel();
+    call->on_progress = call->on_progress ? say_progress : NULL;
+    run(call, NULL);
+}
+
+static json_t *read_request(void) {
+    enum { READ_SIZE = 64 << 10 };
+    tenon_buffer line = {0};
+    while (!line.size || line.data[line.size - 1] != '\n') {
+        char *room = tenon_buffer_reserve(&line, READ_SIZE);
+        ssize_t size = room ? read(channel, room, READ_SIZE) : 0;
+        if (size > 0)
+            line.size += (size_t)size;
+        else if (size == 0 || errno != EINTR)
+            _exit(CANNOT_SERVE);
+    }
+    json_t *request = tenon_json_parse((tenon_string){line.data, line.size}, 0, NULL);
+    tenon_buffer_free(&line);
+    return request;
+}
+
+static _Noreturn void decline(const char *name, const char *why) {
+    tenon_buffer text = {0};
+    tenon_buffer_printf(&text, TENON_FAILURE_FORMAT "its process could not open it: %s", name, why);
+    const tenon_block block = {.data = tenon_buffer_string(&text)};
+    conclude(&(tenon_result){.outcome = TENON_FAILED, .blocks = &block, .block_count = 1}, NULL,
+             NULL);
+}
+
+static const tenon_tool *find_tool(const tenon_toolset *toolset, const char *name) {
+    for (size_t i = 0; i < toolset->tool_count; i++)
+        if (strcmp(tenon_tool_key(toolset->tools[i]), name) == 0)
+            return toolset->tools[i];
+    decline(name, "the program, started again, has no such tool");
+}
+
+void tenon_isolated_serve(tenon_mount *mount, const tenon_error *why_not) {
+    take_channel();
+    const char *name;
+    double deadline;
+    int wants_progress = false;
+    json_t *roots, *arguments;
+    if (json_unpack(read_request(), "{s:s, s:F, s?b, s:o, s:o}", "tool", &name, "deadline",
+                    &deadline, "progress", &wants_progress, "roots", &roots, "arguments",
+                    &arguments) < 0)
+        _exit(CANNOT_SERVE);
+    if (!mount)
+        decline(name, why_not->message);
+
+    tenon_call call;
+    tenon_call_open(&call, find_tool(&mount->toolset, name), &mount->toolset, mount->settings);
+    call.limit = deadline - call.started;
+    call.on_progress = wants_progress ? say_progress : NULL;
+    if (json_is_array(roots))
+        call.folders = tenon_settings_roots_create(mount->settings, roots);
+    tenon_result refusal;
+    if (!tenon_call_decode(&call, json_is_null(arguments) ? NULL : arguments, &refusal))
+        conclude(&refusal, &call, mount);
+    run(&call, mount);
+}

@@ -1,0 +1,109 @@
+#include "run/job.h"
+
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "folders/folders.h"
+#include "run/execute.h"
+
+/* A handler that reports faster than the loop can pass it on loses reports, not memory. */
+enum { MOST_REPORTS_UNDER_WAY = 1024 };
+
+struct progress_letter {
+    tenon_letter letter;
+    tenon_job *job;
+    tenon_report report;
+    char message[];
+};
+
+static void deliver_progress(tenon_letter *letter) {
+    struct progress_letter *progress = ITEM_OF(letter, struct progress_letter, letter);
+    tenon_job *job = progress->job;
+    if (!job->answered)
+        job->scheduler->hooks->progress(job, &progress->report);
+    job->reports_under_way--;
+    free(progress);
+}
+
+static void post_progress(tenon_call *call, const tenon_report *report) {
+    tenon_job *job = ITEM_OF(call, tenon_job, call);
+    if (call->tool->run == TENON_INLINE) {
+        job->scheduler->hooks->progress(job, report);
+        return;
+    }
+    size_t size = report->message ? strlen(report->message) + 1 : 0;
+    bool has_room = job->reports_under_way < MOST_REPORTS_UNDER_WAY;
+    struct progress_letter *progress = has_room ? malloc(sizeof *progress + size) : NULL;
+    if (!progress)
+        return;
+    *progress = (struct progress_letter){{.deliver = deliver_progress}, job, *report};
+    if (size)
+        progress->report.message = memcpy(progress->message, report->message, size);
+    job->reports_under_way++;
+    tenon_pool_post(&job->scheduler->pool, &progress->letter);
+}
+
+static tenon_request request_of(const tenon_job *job) {
+    return (tenon_request){.tool = job->call.tool,
+                           .toolset = job->call.toolset,
+                           .arguments = job->arguments,
+                           .args = job->call.args,
+                           .size = job->size};
+}
+
+bool tenon_job_open(tenon_job *job, const tenon_entry *entry) {
+    const tenon_scheduler *scheduler = job->scheduler;
+    tenon_call *call = &job->call;
+    tenon_call_open(call, entry->tool, &entry->mount->toolset, scheduler->settings);
+    call->argv = entry->mount->settings->argv;
+    job->notes = tenon_alloc(call, scheduler->middleware_count, sizeof *job->notes);
+    if (!tenon_call_decode(call, job->arguments, &job->result))
+        return false;
+
+    const tenon_request request = request_of(job);
+    for (size_t i = 0; i < scheduler->middleware_count; i++) {
+        const tenon_middleware *hooks = &scheduler->middleware[i];
+        if (hooks->before &&
+            hooks->before(hooks->state, &request, call, &job->notes[i], &job->result)) {
+            job->result = tenon_call_settle(call, job->result);
+            return false;
+        }
+    }
+    call->on_progress = job->wants_progress ? post_progress : NULL;
+    return true;
+}
+
+void tenon_job_bind_roots(tenon_job *job) {
+    job->call.roots = json_incref(job->scheduler->roots);
+    job->call.folders = tenon_folders_retain(job->scheduler->root_folders);
+    job->uses_roots = false;
+}
+
+void tenon_job_run(tenon_job *job) {
+    job->result = tenon_execute(&job->call);
+}
+
+void tenon_job_answer(tenon_job *job, const tenon_result *result) {
+    if (job->answered)
+        return;
+    job->answered = true;
+    list_remove(&job->unanswered);
+
+    const tenon_scheduler *scheduler = job->scheduler;
+    tenon_request request = request_of(job);
+    request.seconds = clock_now() - job->call.started;
+    for (size_t i = 0; i < scheduler->middleware_count; i++) {
+        const tenon_middleware *hooks = &scheduler->middleware[i];
+        if (hooks->after)
+            hooks->after(hooks->state, &request, job->notes ? job->notes[i] : NULL, result);
+    }
+    scheduler->hooks->answer(job, result);
+}
+
+void tenon_job_close(tenon_job *job) {
+    tenon_call_close(&job->call);
+    json_decref(job->call.roots);
+    tenon_folders_free(job->call.folders);
+    tenon_registry_free(job->registry);
+    job->scheduler->hooks->release(job);
+}

@@ -1,0 +1,22 @@
+/* job.h - the steps in the life of one job. The scheduler decides when each is taken. */
+#ifndef TENON_RUN_JOB_H
+#define TENON_RUN_JOB_H
+
+#include "run/scheduler.h"
+
+/* Decodes the arguments and runs the before hooks. False if that settled `job->result`. */
+bool tenon_job_open(tenon_job *job, const tenon_entry *entry);
+
+/* Gives the job the client's roots as they are now. */
+void tenon_job_bind_roots(tenon_job *job);
+
+/* Runs the handler, on whatever thread this is, and sets `job->result`. */
+void tenon_job_run(tenon_job *job);
+
+/* The one place where a call ends, whether it returned, timed out or was cancelled. Only the first
+ * answer counts. */
+void tenon_job_answer(tenon_job *job, const tenon_result *result);
+
+void tenon_job_close(tenon_job *job);
+
+#endif

@@ -1,0 +1,266 @@
+#include "run/scheduler.h"
+
+#include <math.h>
+
+#include "base/clock.h"
+#include "folders/folders.h"
+#include "run/job.h"
+#include "run/lane.h"
+
+/* A toolset with no call running gets a worker even past MOST_WORKERS: it waits for no other. */
+enum { MOST_WORKERS = 64, MOST_JOBS = 2048, MOST_QUEUED_BYTES = 16 << 20 };
+
+static void on_timer(uv_timer_t *timer);
+
+bool tenon_scheduler_open(tenon_scheduler *scheduler, uv_loop_t *loop, const struct bell *bell) {
+    list_init(&scheduler->unanswered);
+    list_init(&scheduler->lanes);
+    scheduler->timer_due = INFINITY;
+    uv_timer_init(loop, &scheduler->timer);
+    return tenon_pool_open(&scheduler->pool, bell);
+}
+
+static void wake_by(tenon_scheduler *scheduler, double due) {
+    if (due >= scheduler->timer_due)
+        return;
+    scheduler->timer_due = due;
+    uv_update_time(scheduler->timer.loop);
+    uv_timer_start(&scheduler->timer, on_timer, (uint64_t)clock_milliseconds_until(due), 0);
+}
+
+static bool writes(const tenon_job *job) {
+    return job->call.tool->effect == TENON_WRITES;
+}
+
+static bool runs_alone(const tenon_job *job) {
+    return writes(job) && !job->call.toolset->independent;
+}
+
+/* Answers the job if nothing has yet, and gives up whatever its stage holds. */
+static void finish(tenon_job *job, const tenon_result *result) {
+    tenon_scheduler *scheduler = job->scheduler;
+    tenon_job_answer(job, result);
+    list_remove(&job->place);
+    if (job->stage == JOB_IN_LINE || job->stage == JOB_READY)
+        scheduler->queued_bytes -= job->size;
+    if (job->stage == JOB_READY || job->stage == JOB_RUNNING)
+        job->lane->turns--;
+    if (job->stage == JOB_RUNNING) {
+        job->lane->workers--;
+        scheduler->running--;
+        scheduler->running_writers -= writes(job);
+    }
+    scheduler->jobs--;
+    tenon_job_close(job);
+}
+
+/* Ends the reply now. A handler under way goes on until it returns. */
+static void interrupt(tenon_job *job, const tenon_result *result) {
+    if (job->stage != JOB_RUNNING) {
+        finish(job, result);
+        return;
+    }
+    tenon_call_stop(&job->call);
+    tenon_job_answer(job, result);
+}
+
+void tenon_scheduler_cancel(tenon_job *job) {
+    static const tenon_block block = {.data = {"cancelled", sizeof "cancelled" - 1}};
+    static const tenon_result cancelled = {TENON_CANCELLED, &block, 1, {0}, NULL, 0};
+    interrupt(job, &cancelled);
+}
+
+static const char *reason_for_wait(const tenon_job *job) {
+    if (job->stage == JOB_RUNNING)
+        return NULL;
+    if (!job->scheduler->hooks->may_start(job->scheduler))
+        return "the client to read earlier replies";
+    if (job->stage == JOB_READY)
+        return "a free worker";
+    return job->uses_roots ? "the client to name its roots"
+                           : "an earlier call to the same toolset, which is still running";
+}
+
+/* The handler may be using the job's own call, so the message is made from another. */
+static void time_out(tenon_job *job) {
+    tenon_call spare;
+    tenon_call_open(&spare, job->call.tool, job->call.toolset, job->call.settings);
+    tenon_result result = tenon_call_timeout(&spare, reason_for_wait(job));
+    interrupt(job, &result);
+    tenon_call_close(&spare);
+}
+
+static void on_timer(uv_timer_t *timer) {
+    tenon_scheduler *scheduler = ITEM_OF(timer, tenon_scheduler, timer);
+    double now = clock_now(), next = INFINITY;
+    if (scheduler->roots_due > now)
+        next = scheduler->roots_due;
+    else if (scheduler->roots_due > 0)
+        tenon_scheduler_set_roots(scheduler, NULL);
+
+    LIST_EACH(link, &scheduler->unanswered) {
+        tenon_job *job = ITEM_OF(link, tenon_job, unanswered);
+        double deadline = tenon_call_deadline(&job->call);
+        if (deadline <= now)
+            time_out(job);
+        else if (deadline < next)
+            next = deadline;
+    }
+    scheduler->timer_due = INFINITY;
+    wake_by(scheduler, next);
+}
+
+static void run_inline(tenon_job *job) {
+    tenon_job_run(job);
+    finish(job, &job->result);
+}
+
+static void work(tenon_task *task) {
+    tenon_job_run(ITEM_OF(task, tenon_job, task));
+}
+
+static void on_worked(tenon_letter *end) {
+    tenon_job *job = ITEM_OF(end, tenon_job, task.end);
+    finish(job, &job->result);
+}
+
+static void run_on_worker(tenon_job *job) {
+    tenon_scheduler *scheduler = job->scheduler;
+    list_remove(&job->place);
+    job->stage = JOB_RUNNING;
+    job->lane->workers++;
+    scheduler->queued_bytes -= job->size;
+    scheduler->running++;
+    scheduler->running_writers += writes(job);
+
+    job->task = (tenon_task){.end.deliver = on_worked, .work = work};
+    if (!tenon_pool_submit(&scheduler->pool, &job->task)) {
+        job->result = tenon_fail(&job->call, "the system has no thread to run it on.");
+        finish(job, &job->result);
+    }
+}
+
+static void give_turns(tenon_scheduler *scheduler, struct lane *lane) {
+    LIST_EACH(link, &lane->in_line) {
+        tenon_job *job = ITEM_OF(link, tenon_job, place);
+        if (job->uses_roots || !scheduler->hooks->may_start(scheduler) ||
+            !lane_take_turn(lane, runs_alone(job)))
+            return;
+        list_remove(link);
+        job->stage = JOB_READY;
+        if (job->call.tool->run == TENON_INLINE)
+            run_inline(job);
+        else
+            list_append(&lane->ready, link);
+    }
+}
+
+/* The next worker goes to the toolset that has the fewest. */
+static tenon_job *next_for_worker(tenon_scheduler *scheduler) {
+    struct lane *neediest = NULL;
+    LIST_EACH(link, &scheduler->lanes) {
+        struct lane *lane = ITEM_OF(link, struct lane, link);
+        if (!list_is_empty(&lane->ready) && (!neediest || lane->workers < neediest->workers))
+            neediest = lane;
+    }
+    if (!neediest || (neediest->workers && scheduler->running >= MOST_WORKERS) ||
+        !scheduler->hooks->may_start(scheduler))
+        return NULL;
+    return ITEM_OF(neediest->ready.next, tenon_job, place);
+}
+
+void tenon_scheduler_advance(tenon_scheduler *scheduler) {
+    /* A job that ends here, for want of a thread, frees a turn that no later event would give. */
+    for (size_t jobs = 0; jobs != scheduler->jobs;) {
+        LIST_EACH(link, &scheduler->lanes)
+            give_turns(scheduler, ITEM_OF(link, struct lane, link));
+        jobs = scheduler->jobs;
+        for (tenon_job *job; (job = next_for_worker(scheduler));)
+            run_on_worker(job);
+    }
+    LIST_EACH(link, &scheduler->lanes)
+        lane_free_if_unused(ITEM_OF(link, struct lane, link));
+
+    if (list_is_empty(&scheduler->unanswered) && !scheduler->roots_due) {
+        uv_timer_stop(&scheduler->timer);
+        scheduler->timer_due = INFINITY;
+    }
+}
+
+void tenon_scheduler_submit(tenon_scheduler *scheduler, tenon_job *job, tenon_registry *registry,
+                            const tenon_entry *entry) {
+    const tenon_toolset *toolset = &entry->mount->toolset;
+    job->scheduler = scheduler;
+    job->registry = tenon_registry_retain(registry);
+    job->uses_roots &= toolset->needs_folders;
+    scheduler->jobs++;
+    if (!tenon_job_open(job, entry)) {
+        finish(job, &job->result);
+        return;
+    }
+    if (job->uses_roots && !scheduler->roots_due)
+        tenon_job_bind_roots(job);
+
+    job->lane = lane_find(&scheduler->lanes, toolset);
+    if (!job->lane && !job->uses_roots && entry->tool->run == TENON_INLINE) {
+        run_inline(job);
+        return;
+    }
+    if (!job->lane && !(job->lane = lane_create(&scheduler->lanes, toolset))) {
+        job->result = tenon_no_memory(&job->call);
+        finish(job, &job->result);
+        return;
+    }
+    job->stage = JOB_IN_LINE;
+    scheduler->queued_bytes += job->size;
+    list_append(&scheduler->unanswered, &job->unanswered);
+    list_append(&job->lane->in_line, &job->place);
+    wake_by(scheduler, tenon_call_deadline(&job->call));
+    give_turns(scheduler, job->lane);
+}
+
+bool tenon_scheduler_has_room(const tenon_scheduler *scheduler) {
+    return scheduler->jobs - scheduler->running < MOST_JOBS &&
+           scheduler->queued_bytes < MOST_QUEUED_BYTES;
+}
+
+static void drop_roots(tenon_scheduler *scheduler) {
+    json_decref(scheduler->roots);
+    tenon_folders_free(scheduler->root_folders);
+    scheduler->roots = NULL;
+    scheduler->root_folders = NULL;
+}
+
+void tenon_scheduler_await_roots(tenon_scheduler *scheduler, double seconds) {
+    drop_roots(scheduler);
+    scheduler->roots_due = clock_now() + seconds;
+    wake_by(scheduler, scheduler->roots_due);
+}
+
+void tenon_scheduler_set_roots(tenon_scheduler *scheduler, json_t *paths) {
+    drop_roots(scheduler);
+    scheduler->roots_due = 0;
+    scheduler->roots = json_incref(paths);
+    scheduler->root_folders =
+        paths ? tenon_settings_roots_create(scheduler->settings, paths) : NULL;
+    LIST_EACH(link, &scheduler->unanswered) {
+        tenon_job *job = ITEM_OF(link, tenon_job, unanswered);
+        if (job->uses_roots)
+            tenon_job_bind_roots(job);
+    }
+}
+
+void tenon_scheduler_abandon(tenon_scheduler *scheduler) {
+    LIST_EACH(link, &scheduler->unanswered) {
+        tenon_job *job = ITEM_OF(link, tenon_job, unanswered);
+        /* A call that waits on the outside world cannot hurry: it needs the time to clean up. */
+        if (job->stage != JOB_RUNNING || !writes(job) || job->call.tool->open_world)
+            tenon_scheduler_cancel(job);
+    }
+}
+
+void tenon_scheduler_close(tenon_scheduler *scheduler) {
+    tenon_scheduler_advance(scheduler);
+    drop_roots(scheduler);
+    tenon_pool_close(&scheduler->pool);
+}
