@@ -1,0 +1,61 @@
+/* lifecycle.c - how a client of either era meets the server. */
+#include "mcp/methods.h"
+
+static void write_offer(tenon_buffer *out, const tenon_program *program) {
+    tenon_buffer_puts(out, ",\"capabilities\":{\"tools\":{\"listChanged\":");
+    tenon_buffer_puts(out, program->live ? "true}}" : "false}}");
+    tenon_json_write_member(out, "instructions", program->instructions);
+}
+
+void tenon_mcp_initialize(const struct message *message) {
+    tenon_session *session = message->asker.session;
+    const json_t *asked = json_object_get(message->params, "protocolVersion");
+    const json_t *capabilities = json_object_get(message->params, "capabilities");
+    enum revision revision = revision_named(tenon_json_string(asked), true);
+    session->revision = revision == REVISION_COUNT ? REVISION_BY_DEFAULT : revision;
+    session->client_has_roots = json_is_object(json_object_get(capabilities, "roots"));
+
+    struct draft draft = tenon_result_begin(&message->asker);
+    tenon_json_write_member(draft.out, "protocolVersion", revision_name(session->revision));
+    write_offer(draft.out, session->service->program);
+    tenon_json_write_key(draft.out, "serverInfo");
+    tenon_write_server_info(draft.out, session->service->program, session->revision);
+    tenon_result_end(&draft, false);
+}
+
+void tenon_mcp_initialized(const struct message *message) {
+    message->asker.session->initialized = true;
+    tenon_roots_ask(message->asker.session);
+}
+
+void tenon_mcp_ping(const struct message *message) {
+    struct draft draft = tenon_result_begin(&message->asker);
+    tenon_result_end(&draft, false);
+}
+
+void tenon_write_supported_revisions(tenon_buffer *out) {
+    tenon_buffer_putc(out, '[');
+    for (enum revision revision = 0; revision < REVISION_COUNT; revision++) {
+        if (revision_has(revision, HAS_HANDSHAKE))
+            continue;
+        json_write_comma(out);
+        json_write_text(out, revision_name(revision));
+    }
+    tenon_buffer_putc(out, ']');
+}
+
+/* Even a fixed list is kept only for a minute: the next start may have other options. */
+void tenon_write_cache_hints(tenon_buffer *out, const tenon_session *session) {
+    tenon_buffer_puts(out, ",\"cacheScope\":\"private\",\"ttlMs\":");
+    tenon_buffer_puts(out, session->service->program->live ? "0" : "60000");
+}
+
+void tenon_mcp_discover(const struct message *message) {
+    const tenon_session *session = message->asker.session;
+    struct draft draft = tenon_result_begin(&message->asker);
+    tenon_json_write_key(draft.out, "supportedVersions");
+    tenon_write_supported_revisions(draft.out);
+    write_offer(draft.out, session->service->program);
+    tenon_write_cache_hints(draft.out, session);
+    tenon_result_end(&draft, false);
+}

@@ -1,0 +1,126 @@
+#include "mcp/listing.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "mcp/methods.h"
+#include "schema/encode.h"
+#include "schema/type.h"
+
+enum { CURSOR_SIZE = 48 };
+
+static void write_hint(tenon_buffer *out, const char *key, bool hint) {
+    tenon_json_write_key(out, key);
+    tenon_buffer_puts(out, hint ? "true" : "false");
+}
+
+static void write_annotations(tenon_buffer *out, const tenon_tool *tool, bool with_title) {
+    tenon_buffer_puts(out, ",\"annotations\":{");
+    tenon_json_write_member(out, "title", with_title ? tool->title : NULL);
+    write_hint(out, "readOnlyHint", tool->effect == TENON_READS);
+    if (tool->effect == TENON_WRITES) {
+        write_hint(out, "destructiveHint", !tool->additive);
+        write_hint(out, "idempotentHint", tool->idempotent);
+    }
+    write_hint(out, "openWorldHint", tool->open_world);
+    tenon_buffer_putc(out, '}');
+}
+
+void tenon_write_tool(tenon_buffer *out, const tenon_entry *entry, enum revision revision) {
+    const tenon_tool *tool = entry->tool;
+    tenon_buffer_putc(out, '{');
+    tenon_json_write_member(out, "name", tenon_tool_key(tool));
+    if (revision_has(revision, HAS_TITLES))
+        tenon_json_write_member(out, "title", tool->title);
+    tenon_json_write_member(out, "description", entry->description);
+    tenon_json_write_key(out, "inputSchema");
+    tenon_describe(out, tenon_tool_input(tool), TENON_INPUT);
+    if (tool->output && revision_has(revision, HAS_STRUCTURE)) {
+        tenon_json_write_key(out, "outputSchema");
+        tenon_describe(out, tool->output, TENON_OUTPUT);
+    }
+    if (revision_has(revision, HAS_ANNOTATIONS))
+        write_annotations(out, tool, !revision_has(revision, HAS_TITLES));
+    tenon_buffer_putc(out, '}');
+}
+
+static void free_listing(struct listing *listing) {
+    tenon_buffer_free(&listing->entries);
+    tenon_buffer_free(&listing->starts);
+}
+
+void tenon_listings_free(tenon_session *session) {
+    for (enum revision revision = 0; revision < REVISION_COUNT; revision++)
+        free_listing(&session->listings[revision]);
+}
+
+/* Returns NULL when memory runs out, never a partial list: a missing tool would go unnoticed. */
+static const struct listing *listing_of(tenon_session *session, enum revision revision) {
+    struct listing *listing = &session->listings[revision];
+    if (listing->starts.size)
+        return listing;
+    tenon_buffer_append(&listing->starts, &listing->entries.size, sizeof(size_t));
+    for (size_t i = 0; i < tenon_registry_count(session->registry); i++) {
+        tenon_write_tool(&listing->entries, tenon_registry_entry(session->registry, i), revision);
+        tenon_buffer_putc(&listing->entries, ',');
+        tenon_buffer_append(&listing->starts, &listing->entries.size, sizeof(size_t));
+    }
+    if (!listing->entries.failed && !listing->starts.failed)
+        return listing;
+    free_listing(listing);
+    return NULL;
+}
+
+/* A cursor names its registry too, so that one from before a swap skips no tool in silence. */
+static const char *spell_cursor(char *cursor, const tenon_session *session, size_t first) {
+    snprintf(cursor, CURSOR_SIZE, "%zu.%zu", first, session->generation);
+    return cursor;
+}
+
+static bool read_cursor(const tenon_session *session, const json_t *cursor, size_t *first) {
+    *first = 0;
+    if (!cursor || json_is_null(cursor))
+        return true;
+    size_t page = session->service->page_size;
+    if (!json_is_string(cursor) || !page)
+        return false;
+    char issued[CURSOR_SIZE];
+    *first = strtoul(json_string_value(cursor), NULL, 10);
+    return *first > 0 && *first % page == 0 && *first < tenon_registry_count(session->registry) &&
+           tenon_string_is(tenon_json_string(cursor), spell_cursor(issued, session, *first));
+}
+
+void tenon_mcp_list_tools(const struct message *message) {
+    const struct asker *asker = &message->asker;
+    tenon_session *session = asker->session;
+    size_t first;
+    if (!read_cursor(session, json_object_get(message->params, "cursor"), &first)) {
+        tenon_reply_error(asker, RPC_INVALID_PARAMS,
+                          "Invalid params: the cursor is unknown, or the tools have changed since "
+                          "it was given; list them again with no cursor");
+        return;
+    }
+    const struct listing *listing = listing_of(session, asker->revision);
+    if (!listing) {
+        tenon_reply_no_memory(asker);
+        return;
+    }
+
+    size_t count = tenon_registry_count(session->registry), page = session->service->page_size;
+    size_t end = page && page < count - first ? first + page : count;
+    const size_t *starts = (const void *)listing->starts.data;
+    struct draft draft = tenon_result_begin(asker);
+    tenon_json_write_key(draft.out, "tools");
+    tenon_buffer_putc(draft.out, '[');
+    if (end > first)
+        tenon_buffer_append(draft.out, listing->entries.data + starts[first],
+                            starts[end] - starts[first] - 1);
+    tenon_buffer_putc(draft.out, ']');
+
+    char cursor[CURSOR_SIZE];
+    if (end < count)
+        tenon_json_write_member(draft.out, "nextCursor", spell_cursor(cursor, session, end));
+    if (!revision_has(asker->revision, HAS_HANDSHAKE))
+        tenon_write_cache_hints(draft.out, session);
+    tenon_result_end(&draft, false);
+}

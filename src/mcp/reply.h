@@ -1,0 +1,64 @@
+/* reply.h - the envelopes of JSON-RPC. A message goes out whole or, without memory, not at all. */
+#ifndef TENON_MCP_REPLY_H
+#define TENON_MCP_REPLY_H
+
+#include "mcp/session.h"
+#include "json/write.h"
+
+enum rpc_error {
+    RPC_PARSE_ERROR = -32700,
+    RPC_INVALID_REQUEST = -32600,
+    RPC_METHOD_NOT_FOUND = -32601,
+    RPC_INVALID_PARAMS = -32602,
+    RPC_INTERNAL_ERROR = -32603,
+    RPC_UNSUPPORTED_VERSION = -32022,
+};
+
+/* Replies that go out as one array, when the last who holds the batch lets go. */
+struct batch {
+    size_t holders;
+    tenon_buffer replies;
+};
+
+/* Who is owed a reply, and in what form. */
+struct asker {
+    tenon_session *session;
+    tenon_string id; /* as JSON; empty if unknown */
+    enum revision revision;
+    struct batch *batch;
+};
+
+/* A message being written. Its members go straight into `out`. */
+struct draft {
+    const struct asker *asker;
+    tenon_buffer *out;
+    size_t start;
+};
+
+/* Opens the result object. */
+struct draft tenon_result_begin(const struct asker *asker);
+
+/* Opens its _meta, which must come last. */
+void tenon_result_begin_meta(struct draft *draft);
+void tenon_result_end(struct draft *draft, bool has_meta);
+
+/* Opens the error object, and writes its code and message. */
+struct draft tenon_error_begin(const struct asker *asker, enum rpc_error code,
+                               tenon_string message);
+void tenon_error_end(struct draft *draft);
+
+void tenon_reply_error(const struct asker *asker, enum rpc_error code, const char *format, ...)
+    TENON_PRINTF(3, 4);
+void tenon_reply_no_memory(const struct asker *asker);
+
+/* Opens the params of a message from the server. With an `id` above 0 it is a request. */
+struct draft tenon_notice_begin(tenon_session *session, const char *method, int64_t id);
+void tenon_notice_end(struct draft *draft, tenon_session *session);
+
+void tenon_write_server_info(tenon_buffer *out, const tenon_program *program,
+                             enum revision revision);
+
+struct batch *tenon_batch_create(void);
+void tenon_batch_release(struct batch *batch, tenon_session *session);
+
+#endif

@@ -1,0 +1,83 @@
+/* roots.c - asking the client which folders to allow, where the command line names none. */
+#include <strings.h>
+
+#include "base/ascii.h"
+#include "base/log.h"
+#include "mcp/methods.h"
+
+/* How long calls wait for the answer. One that comes later still counts from then on. */
+static const double PATIENCE_SECONDS = 5;
+
+static bool wants_roots(const tenon_session *session) {
+    if (!session->initialized || !session->client_has_roots ||
+        session->service->settings->names_folders)
+        return false;
+    for (size_t i = 0; i < tenon_registry_count(session->registry); i++)
+        if (tenon_registry_entry(session->registry, i)->mount->toolset.needs_folders)
+            return true;
+    return false;
+}
+
+void tenon_roots_ask(tenon_session *session) {
+    if (!wants_roots(session))
+        return;
+    struct draft draft = tenon_notice_begin(session, "roots/list", ++session->roots_request);
+    tenon_notice_end(&draft, session);
+    double half_a_call = session->service->settings->timeout / 2;
+    tenon_scheduler_await_roots(&session->scheduler,
+                                half_a_call < PATIENCE_SECONDS ? half_a_call : PATIENCE_SECONDS);
+}
+
+void tenon_mcp_roots_changed(const struct message *message) {
+    tenon_roots_ask(message->asker.session);
+}
+
+/* Appends the path of a file: URI of this machine, or returns false. */
+static bool decode_uri(tenon_buffer *path, tenon_string uri) {
+    static const char *const starts[] = {"file://localhost/", "file:///"};
+    const char *at = NULL, *end = uri.data + uri.size;
+    for (size_t i = 0; i < TENON_COUNT(starts) && !at; i++)
+        if (strncasecmp(uri.data, starts[i], strlen(starts[i])) == 0)
+            at = uri.data + strlen(starts[i]) - 1;
+
+    for (; at && at < end; at++) {
+        char byte = *at;
+        if (byte == '%' && ascii_hex_value(at[1]) >= 0 && ascii_hex_value(at[2]) >= 0) {
+            byte = (char)(ascii_hex_value(at[1]) * 16 + ascii_hex_value(at[2]));
+            at += 2;
+        }
+        if (!byte)
+            return false;
+        tenon_buffer_putc(path, byte);
+    }
+    return at && !path->failed;
+}
+
+/* A root that is lost for want of memory only allows less. */
+static void add_root(const tenon_session *session, json_t *paths, const json_t *uri) {
+    tenon_buffer path = {0};
+    if (decode_uri(&path, tenon_json_string(uri))) {
+        json_array_append_new(paths, json_stringn_nocheck(path.data, path.size));
+    } else {
+        path.size = 0;
+        tenon_buffer_excerpt(&path, tenon_json_string(uri));
+        tenon_log(session->service->program->name, "the root '%s' is no local file:// URI",
+                  tenon_buffer_string(&path).data);
+    }
+    tenon_buffer_free(&path);
+}
+
+void tenon_roots_hear(tenon_session *session, const json_t *response) {
+    if (!session->roots_request ||
+        json_integer_value(json_object_get(response, "id")) != session->roots_request)
+        return;
+    const json_t *roots = json_object_get(json_object_get(response, "result"), "roots");
+    json_t *paths = json_array();
+    for (size_t i = 0; i < json_array_size(roots); i++) {
+        const json_t *uri = json_object_get(json_array_get(roots, i), "uri");
+        if (json_is_string(uri))
+            add_root(session, paths, uri);
+    }
+    tenon_scheduler_set_roots(&session->scheduler, paths);
+    json_decref(paths);
+}

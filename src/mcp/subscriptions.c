@@ -1,0 +1,107 @@
+/* subscriptions.c - telling clients of both eras that the tools have changed. */
+#include <stdlib.h>
+
+#include "mcp/methods.h"
+
+enum { MOST_SUBSCRIPTIONS = 4096 };
+
+struct subscription {
+    struct link link;
+    struct asker asker;
+    bool wants_changes;
+    char id[];
+};
+
+static void write_subscription_id(tenon_buffer *out, const struct subscription *subscription) {
+    tenon_json_write_key(out, MCP_META("subscriptionId"));
+    tenon_buffer_append(out, subscription->id, subscription->asker.id.size);
+}
+
+static struct draft begin_notice(const struct subscription *subscription, const char *method) {
+    struct draft draft = tenon_notice_begin(subscription->asker.session, method, 0);
+    tenon_buffer_puts(draft.out, "\"_meta\":{");
+    write_subscription_id(draft.out, subscription);
+    tenon_buffer_putc(draft.out, '}');
+    return draft;
+}
+
+static void subscribe(const struct asker *asker, const json_t *filter) {
+    tenon_session *session = asker->session;
+    struct subscription *subscription = malloc(sizeof *subscription + asker->id.size);
+    if (!subscription) {
+        tenon_reply_no_memory(asker);
+        return;
+    }
+    subscription->asker = *asker;
+    subscription->asker.id.data = memcpy(subscription->id, asker->id.data, asker->id.size);
+    subscription->wants_changes = session->service->program->live &&
+                                  json_is_true(json_object_get(filter, "toolsListChanged"));
+    list_append(&session->subscriptions, &subscription->link);
+    session->subscription_count++;
+
+    struct draft draft = begin_notice(subscription, "notifications/subscriptions/acknowledged");
+    tenon_json_write_key(draft.out, "notifications");
+    tenon_buffer_puts(draft.out,
+                      subscription->wants_changes ? "{\"toolsListChanged\":true}" : "{}");
+    tenon_notice_end(&draft, session);
+}
+
+void tenon_mcp_listen(const struct message *message) {
+    const struct asker *asker = &message->asker;
+    const json_t *filter = json_object_get(message->params, "notifications");
+    if (!json_is_object(filter))
+        tenon_reply_error(asker, RPC_INVALID_PARAMS,
+                          "Invalid params: notifications must be an object");
+    else if (asker->session->subscription_count == MOST_SUBSCRIPTIONS)
+        tenon_reply_error(asker, RPC_INVALID_REQUEST,
+                          "Invalid request: the limit of %d subscriptions are open; cancel one",
+                          MOST_SUBSCRIPTIONS);
+    else
+        subscribe(asker, filter);
+}
+
+static void unsubscribe(struct subscription *subscription) {
+    subscription->asker.session->subscription_count--;
+    list_remove(&subscription->link);
+    free(subscription);
+}
+
+void tenon_subscriptions_cancel(tenon_session *session, const char *id) {
+    LIST_EACH(link, &session->subscriptions) {
+        struct subscription *subscription = ITEM_OF(link, struct subscription, link);
+        if (tenon_string_is(subscription->asker.id, id))
+            unsubscribe(subscription);
+    }
+}
+
+/* The specification asks for the result in one place and for the cancellation in another. */
+void tenon_subscriptions_end(tenon_session *session) {
+    LIST_EACH(link, &session->subscriptions) {
+        struct subscription *subscription = ITEM_OF(link, struct subscription, link);
+        struct draft draft = tenon_result_begin(&subscription->asker);
+        tenon_result_begin_meta(&draft);
+        write_subscription_id(draft.out, subscription);
+        tenon_result_end(&draft, true);
+
+        draft = begin_notice(subscription, "notifications/cancelled");
+        tenon_json_write_key(draft.out, "requestId");
+        tenon_buffer_append(draft.out, subscription->id, subscription->asker.id.size);
+        tenon_notice_end(&draft, session);
+        unsubscribe(subscription);
+    }
+}
+
+void tenon_announce_new_tools(tenon_session *session) {
+    const char *method = "notifications/tools/list_changed";
+    if (session->initialized) {
+        struct draft draft = tenon_notice_begin(session, method, 0);
+        tenon_notice_end(&draft, session);
+    }
+    LIST_EACH(link, &session->subscriptions) {
+        const struct subscription *subscription = ITEM_OF(link, struct subscription, link);
+        if (!subscription->wants_changes)
+            continue;
+        struct draft draft = begin_notice(subscription, method);
+        tenon_notice_end(&draft, session);
+    }
+}
