@@ -2,7 +2,8 @@ project('tenon', 'c',
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>= 1.0',
-  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=3'],
+  # The code is C11, but Meson probes a fallback's headers under the parent's standard.
+  default_options: ['c_std=gnu11', 'buildtype=release', 'warning_level=3'],
 )
 
 cc = meson.get_compiler('c')
@@ -19,9 +20,11 @@ add_project_link_arguments(cc.get_supported_link_arguments('-Wl,--gc-sections'),
 # Loading shared libraries is most of a start, so programs take the small ones statically.
 static = get_option('static_libraries')
 
+as_fallback = ['default_library=static', 'warning_level=0', 'werror=false']
 shared_dependencies = [
-  dependency('libuv', version: '>= 1.44'),
-  dependency('jansson', version: '>= 2.14'),
+  dependency('libuv', version: '>= 1.44',
+    default_options: as_fallback + ['build_tests=false', 'build_benchmarks=false']),
+  dependency('jansson', version: '>= 2.14', default_options: as_fallback),
   dependency('libutf8proc'),
   dependency('threads'),
 ]

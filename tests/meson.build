@@ -1,7 +1,14 @@
 # Every test speaks TAP, so that each case is counted. One folder of unit and of wire holds the
 # tests of the core, and one those of each toolset.
-check = dependency('check', default_options: ['default_library=static'])
-pytest = find_program('pytest-3', 'pytest')
+check = dependency('check', required: get_option('tests'), allow_fallback: true,
+  default_options: as_fallback)
+pytest = find_program('pytest-3', 'pytest', required: get_option('tests'))
+if not check.found() or not pytest.found()
+  warning('There will be no tests without Check and pytest')
+  subdir_done()
+endif
+
+add_test_setup('own', is_default: true, exclude_suites: 'check')
 
 test_environment = environment({
   'TENON': tenon.full_path(),
@@ -31,8 +38,9 @@ foreach name : ['core'] + toolsets.keys()
   endforeach
   python_folders += 'wire' / name
 endforeach
-if fs.exists('bench/meson.build')
-  subdir('bench')
+subdir('bench')
+if fs.exists('interop/meson.build')
+  subdir('interop')
 endif
 
 foreach name, program : unit_tests

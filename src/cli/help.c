@@ -1,0 +1,96 @@
+/* help.c - --help, which follows from the declarations of the options, toolsets and commands. */
+#include <stdlib.h>
+
+#include "cli/commands.h"
+#include "schema/encode.h"
+
+enum { DESCRIPTION_COLUMN = 26, LINE_WIDTH = 100 };
+
+/* Writes `text` beside what is on the line that began at `line_start`, folded at spaces. */
+static void write_beside(tenon_buffer *out, size_t line_start, const char *text) {
+    size_t column = out->size - line_start;
+    for (bool first = true; *text; text += strspn(text, " "), first = false) {
+        size_t word = strcspn(text, " ");
+        if (first ? column + 2 > DESCRIPTION_COLUMN : column + 1 + word > LINE_WIDTH) {
+            tenon_buffer_putc(out, '\n');
+            column = 0;
+        }
+        size_t gap = column < DESCRIPTION_COLUMN ? DESCRIPTION_COLUMN - column : 1;
+        tenon_buffer_printf(out, "%*s%.*s", (int)gap, "", (int)word, text);
+        column += gap + word;
+        text += word;
+    }
+    tenon_buffer_putc(out, '\n');
+}
+
+static const char *placeholder_of(const tenon_field *field) {
+    return field->placeholder ? field->placeholder : "VALUE";
+}
+
+static void write_options(tenon_buffer *out, const tenon_type *options, tenon_arena *arena) {
+    for (size_t i = 0; options && i < options->count; i++) {
+        const tenon_field *field = &options->fields[i];
+        enum tenon_kind kind = field->type->kind;
+        tenon_buffer *text = tenon_arena_buffer(arena);
+        tenon_buffer_puts(text, field->doc);
+        if (kind == TENON_KIND_ARRAY) {
+            tenon_buffer_puts(text, " (can be repeated)");
+        } else if (field->fallback && kind != TENON_KIND_BOOLEAN) {
+            tenon_buffer_puts(text, " (default ");
+            tenon_encode(text, field->type, field->fallback);
+            tenon_buffer_putc(text, ')');
+        }
+
+        size_t line_start = out->size;
+        tenon_buffer_puts(out, "  --");
+        tenon_write_option_name(out, field);
+        if (kind != TENON_KIND_BOOLEAN)
+            tenon_buffer_printf(out, " %s", placeholder_of(field));
+        write_beside(out, line_start, tenon_buffer_string(text).data);
+    }
+}
+
+void tenon_write_command_usage(tenon_buffer *out, const tenon_toolset *toolset,
+                               const tenon_tool *command) {
+    tenon_buffer_printf(out, "%s %s", toolset->name, tenon_tool_key(command));
+    for (size_t i = 0; command->input && i < command->input->count; i++) {
+        const tenon_field *field = &command->input->fields[i];
+        tenon_buffer_printf(out, field->presence == TENON_REQUIRED ? " %s" : " [%s]",
+                            placeholder_of(field));
+    }
+}
+
+static void write_toolset(tenon_buffer *out, const tenon_toolset *toolset, tenon_arena *arena) {
+    tenon_buffer_printf(out, "\nToolset %s (", toolset->name);
+    const tenon_field *required = tenon_required_option(toolset);
+    if (required) {
+        tenon_buffer_puts(out, "with --");
+        tenon_write_option_name(out, required);
+    } else {
+        tenon_buffer_puts(out, toolset->on_request ? "when --tools names it" : "on by default");
+    }
+    tenon_buffer_printf(out, "): %s\n", toolset->doc);
+
+    write_options(out, toolset->options, arena);
+    for (size_t i = 0; i < toolset->command_count; i++) {
+        size_t line_start = out->size;
+        tenon_buffer_puts(out, "  ");
+        tenon_write_command_usage(out, toolset, toolset->commands[i]);
+        write_beside(out, line_start, toolset->commands[i]->doc);
+    }
+}
+
+int tenon_command_help(const tenon_program *program, const tenon_command_line *line) {
+    tenon_arena *arena = &line->settings->arena;
+    tenon_buffer out = {0};
+    tenon_buffer_printf(&out, "Usage: %s [serve] [OPTIONS] [DIR...]\n\n", program->name);
+    if (program->description)
+        tenon_buffer_printf(&out, "%s.\n", program->description);
+    tenon_buffer_puts(&out, "Serves MCP on stdin and stdout. The DIRs are the allowed folders.\n\n"
+                            "Options:\n");
+    write_options(&out, tenon_core_options(), arena);
+    for (size_t i = 0; i < line->toolsets.count; i++)
+        write_toolset(&out, &line->toolsets.items[i], arena);
+    out.failed |= tenon_arena_failed(arena);
+    return tenon_print_take(program, &out, EXIT_SUCCESS);
+}

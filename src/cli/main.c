@@ -1,0 +1,75 @@
+/* main.c - tenon_main: read the command line, and run the command that it names. */
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "cli/commands.h"
+#include "run/isolate.h"
+#include "stdio/streams.h"
+
+int tenon_complain(const tenon_program *program, const char *message, int status) {
+    fprintf(stderr, "%s: %s\n", program->name, message);
+    return status;
+}
+
+int tenon_print_take(const tenon_program *program, tenon_buffer *text, int status) {
+    tenon_string all = tenon_buffer_string(text);
+    if (text->failed)
+        status = tenon_complain(program, "out of memory", EXIT_FAILURE);
+    else if (fwrite(all.data, 1, all.size, stdout) != all.size || fflush(stdout) != 0)
+        status =
+            errno == EPIPE ? EXIT_FAILURE : tenon_complain(program, strerror(errno), EXIT_FAILURE);
+    tenon_buffer_free(text);
+    return status;
+}
+
+static int show_version(const tenon_program *program) {
+    tenon_buffer text = {0};
+    tenon_buffer_printf(&text, "%s %s\n", program->name, program->version);
+    return tenon_print_take(program, &text, EXIT_SUCCESS);
+}
+
+static int run_command(const tenon_program *program, const tenon_command_line *line) {
+    const char *isolated = getenv(TENON_ISOLATED_VARIABLE);
+    if (isolated)
+        tenon_command_isolated(line, isolated);
+    if (line->wants_help)
+        return tenon_command_help(program, line);
+    if (line->options->version)
+        return show_version(program);
+
+    const char *word = tenon_command_line_word(line, 0);
+    const tenon_toolset *toolset =
+        word ? tenon_toolset_named(line->toolsets, tenon_string_of(word)) : NULL;
+    if (toolset && toolset->command_count)
+        return tenon_command_of_toolset(program, line, toolset);
+    return tenon_command_serve(program, line);
+}
+
+int tenon_main(const tenon_program *program, int argc, char **argv) {
+    if (!tenon_streams_ensure())
+        return EXIT_FAILURE;
+    /* A closed pipe and a file at its size limit are errors like any other, and a child's exit
+     * status must not be thrown away. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    signal(SIGCHLD, SIG_DFL);
+
+    tenon_program named = *program;
+    named.name = program->name ? program->name : "tenon";
+    named.version = program->version ? program->version : "0";
+
+    tenon_command_line line;
+    tenon_error error;
+    int status;
+    if (tenon_command_line_read(&line, named.toolsets, argc, argv, &error)) {
+        line.settings->program = named.name;
+        line.settings->argv = argv;
+        status = run_command(&named, &line);
+    } else {
+        status = tenon_complain(&named, error.message, TENON_EXIT_USAGE);
+    }
+    tenon_settings_free(line.settings);
+    return status;
+}

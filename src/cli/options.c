@@ -1,0 +1,214 @@
+#include "cli/options.h"
+
+#include <getopt.h>
+
+#include "schema/decode.h"
+#include "schema/type.h"
+
+/* getopt_long gives a plain word as 1, and an option as FIRST_OPTION plus its place in the table.
+ */
+enum { PLAIN_WORD = 1, FIRST_OPTION = 256 };
+
+struct table {
+    struct option *options;
+    const tenon_field **fields;
+    size_t count;
+};
+
+const tenon_type *tenon_core_options(void) {
+    return &tenon__struct_tenon_options;
+}
+
+void tenon_write_option_name(tenon_buffer *out, const tenon_field *field) {
+    for (const char *at = tenon_field_key(field); *at; at++)
+        tenon_buffer_putc(out, *at == '_' ? '-' : *at);
+}
+
+/* The core's options come first, and then those of each toolset. */
+static const tenon_type *options_of(const tenon_command_line *line, size_t owner) {
+    const tenon_type *type = owner ? line->toolsets.items[owner - 1].options : tenon_core_options();
+    return type ? type : &tenon_no_fields;
+}
+
+static bool add_option(struct table *table, const tenon_field *field, tenon_arena *arena,
+                       tenon_error *error) {
+    tenon_buffer *spelling = tenon_arena_buffer(arena);
+    tenon_write_option_name(spelling, field);
+    const char *name = tenon_buffer_string(spelling).data;
+    if (spelling->failed)
+        return tenon_error_set(error, "out of memory");
+    for (size_t i = 0; i < table->count; i++)
+        if (strcmp(table->options[i].name, name) == 0)
+            return tenon_error_set(error, "the option --%s is declared twice", name);
+
+    bool is_flag = field->type->kind == TENON_KIND_BOOLEAN;
+    table->options[table->count] = (struct option){name, is_flag ? no_argument : required_argument,
+                                                   NULL, FIRST_OPTION + (int)table->count};
+    table->fields[table->count++] = field;
+    return true;
+}
+
+static bool build_table(struct table *table, const tenon_command_line *line, tenon_error *error) {
+    tenon_arena *arena = &line->settings->arena;
+    size_t total = 0;
+    for (size_t owner = 0; owner <= line->toolsets.count; owner++)
+        total += options_of(line, owner)->count;
+    table->options = tenon_arena_alloc(arena, total + 1, sizeof *table->options);
+    table->fields = tenon_arena_alloc(arena, total, sizeof *table->fields);
+    if (!table->options || !table->fields)
+        return tenon_error_set(error, "out of memory");
+
+    for (size_t owner = 0; owner <= line->toolsets.count; owner++) {
+        const tenon_type *type = options_of(line, owner);
+        if (owner && !tenon_type_check(type, line->toolsets.items[owner - 1].name, error))
+            return false;
+        for (size_t i = 0; i < type->count; i++)
+            if (!add_option(table, &type->fields[i], arena, error))
+                return false;
+    }
+    return true;
+}
+
+static bool refuse_option(const struct table *table, const char *word, tenon_error *error) {
+    if (optopt >= FIRST_OPTION) {
+        const struct option *option = &table->options[optopt - FIRST_OPTION];
+        return tenon_error_set(error, "--%s %s", option->name,
+                               option->has_arg ? "needs a value" : "takes no value");
+    }
+    if (optopt)
+        return tenon_error_set(error, "unknown option -%c; options start with two dashes", optopt);
+
+    char name[64] = {0};
+    size_t size = strcspn(word + 2, "=");
+    memcpy(name, word + 2, size < sizeof name ? size : sizeof name - 1);
+    const char *nearest = table->options[0].name;
+    for (size_t i = 1; i < table->count; i++)
+        if (tenon_edit_distance(name, table->options[i].name) < tenon_edit_distance(name, nearest))
+            nearest = table->options[i].name;
+    return tenon_error_set(error, "unknown option --%s; the nearest is --%s", name, nearest);
+}
+
+static void note_argument(tenon_command_line *line, const tenon_field *field, const char *text) {
+    const char *copy = tenon_arena_copy(&line->settings->arena, tenon_string_of(text)).data;
+    line->arguments[line->argument_count++] = (tenon_argument){field, copy};
+}
+
+static bool read_arguments(tenon_command_line *line, const struct table *table, int argc,
+                           char **argv, tenon_error *error) {
+    /* An optind of 0 starts getopt afresh, in glibc, musl and the BSDs alike. */
+    optind = 0;
+    opterr = 0;
+    for (int found; (found = getopt_long(argc, argv, "-h", table->options, NULL)) != -1;) {
+        if (found == PLAIN_WORD)
+            note_argument(line, NULL, optarg);
+        else if (found == 'h')
+            line->wants_help = true;
+        else if (found >= FIRST_OPTION)
+            note_argument(line, table->fields[found - FIRST_OPTION], optarg ? optarg : "true");
+        else
+            return refuse_option(table, argv[optind - 1], error);
+    }
+    while (optind < argc)
+        note_argument(line, NULL, argv[optind++]);
+    return true;
+}
+
+static bool check_value(tenon_arena *arena, const tenon_argument *argument, json_t *value,
+                        tenon_error *error) {
+    const tenon_type *type = tenon_option_type(argument->field);
+    tenon_decoder decoder = {.problems = {.arena = arena, .only_count = true}};
+    tenon_decode(&decoder, type, value);
+    if (!decoder.problems.count)
+        return true;
+
+    tenon_buffer *text = tenon_arena_buffer(arena);
+    tenon_write_option_name(text, argument->field);
+    if (type->bounded) {
+        tenon_buffer_puts(text, " takes ");
+        tenon_buffer_puts(text, type->kind == TENON_KIND_INTEGER ? "an " : "a ");
+        tenon_type_write_name(text, type);
+        tenon_buffer_puts(text, ", which");
+    }
+    tenon_buffer_puts(text, " must ");
+    tenon_type_write_range(text, type);
+    return tenon_error_set(error, "--%s, not '%s'", tenon_buffer_string(text).data, argument->text);
+}
+
+/* Every value is given as a string, which the decoder reads as whatever type is declared. */
+static bool gather_field(const tenon_command_line *line, const tenon_field *field, json_t *object,
+                         tenon_error *error) {
+    tenon_arena *arena = &line->settings->arena;
+    const char *key = tenon_field_key(field);
+    for (size_t i = 0; i < line->argument_count; i++) {
+        const tenon_argument *argument = &line->arguments[i];
+        if (argument->field != field)
+            continue;
+        json_t *value = tenon_arena_json_take(arena, json_string_nocheck(argument->text));
+        if (value && !check_value(arena, argument, value, error))
+            return false;
+        if (field->type->kind != TENON_KIND_ARRAY) {
+            arena->failed |= json_object_set(object, key, value) < 0;
+            continue;
+        }
+        if (!json_object_get(object, key))
+            json_object_set_new(object, key, json_array());
+        arena->failed |= json_array_append(json_object_get(object, key), value) < 0;
+    }
+    return true;
+}
+
+static bool decode_options(const tenon_command_line *line, const tenon_type *type,
+                           const void **decoded, tenon_error *error) {
+    tenon_arena *arena = &line->settings->arena;
+    json_t *object = tenon_arena_json_take(arena, json_object());
+    bool complete = true;
+    for (size_t i = 0; object && i < type->count; i++) {
+        const tenon_field *field = &type->fields[i];
+        if (!gather_field(line, field, object, error))
+            return false;
+        if (field->presence == TENON_REQUIRED && !json_object_get(object, tenon_field_key(field)))
+            complete = false;
+    }
+    tenon_decoder decoder = {.problems.arena = arena};
+    *decoded = complete ? tenon_decode(&decoder, type, object) : NULL;
+    if (tenon_arena_failed(arena))
+        return tenon_error_set(error, "out of memory");
+    return !decoder.problems.count ||
+           tenon_error_set(error, "%s", tenon_buffer_string(decoder.problems.text).data);
+}
+
+bool tenon_command_line_read(tenon_command_line *line, tenon_toolsets toolsets, int argc,
+                             char **argv, tenon_error *error) {
+    *line = (tenon_command_line){.settings = tenon_settings_create(), .toolsets = toolsets};
+    tenon_settings *settings = line->settings;
+    if (!settings)
+        return tenon_error_set(error, "out of memory");
+    line->arguments = tenon_arena_alloc(&settings->arena, (size_t)argc, sizeof *line->arguments);
+    const void **decoded = tenon_arena_alloc(&settings->arena, toolsets.count + 1, sizeof *decoded);
+    if (!line->arguments || !decoded)
+        return tenon_error_set(error, "out of memory");
+
+    struct table table = {0};
+    if (!build_table(&table, line, error) || !read_arguments(line, &table, argc, argv, error))
+        return false;
+    for (size_t owner = 0; owner <= toolsets.count; owner++)
+        if (!decode_options(line, options_of(line, owner), &decoded[owner], error))
+            return false;
+
+    const struct tenon_options *options = line->options = decoded[0];
+    line->toolset_options = decoded + 1;
+    line->wants_help |= options->help;
+    settings->timeout = options->timeout;
+    settings->max_result = (size_t)options->max_result;
+    settings->read_only = options->read_only;
+    settings->ignored_keys = options->ignore_key.items;
+    settings->ignored_key_count = options->ignore_key.count;
+    return true;
+}
+
+const char *tenon_command_line_word(const tenon_command_line *line, size_t index) {
+    for (size_t i = 0; i < line->argument_count; i++)
+        if (!line->arguments[i].field && index-- == 0)
+            return line->arguments[i].text;
+    return NULL;
+}

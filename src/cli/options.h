@@ -1,0 +1,70 @@
+/* options.h - the command line, read by the same descriptors and decoder as a tool's arguments. */
+#ifndef TENON_CLI_OPTIONS_H
+#define TENON_CLI_OPTIONS_H
+
+#include "tool/settings.h"
+
+enum { TENON_EXIT_USAGE = 2 };
+
+TENON_TYPE(tenon_words, array(cstring));
+
+TENON_STRUCT(tenon_options,
+    defaulted(tools, type(tenon_words), empty, "The toolsets to serve", .placeholder = "A,B"),
+    defaulted(root, type(tenon_words), empty, "An allowed folder, the same as a DIR",
+        .placeholder = "DIR"),
+    defaulted(read_root, type(tenon_words), empty, "A folder that is allowed for reading only",
+        .placeholder = "DIR"),
+    defaulted(hide, type(tenon_words), empty, "Keep matching entries out of the allowed folders",
+        .placeholder = "GLOB"),
+    defaulted(read_only, boolean, false, "Leave out every tool that writes"),
+    defaulted(allow, type(tenon_words), empty, "Keep only the tools whose names match",
+        .placeholder = "GLOB"),
+    defaulted(deny, type(tenon_words), empty, "Leave out the tools whose names match",
+        .placeholder = "GLOB"),
+    defaulted(timeout, number_in(0.001, 1e9), TENON_DEFAULT_TIMEOUT, "The deadline of a call",
+        .placeholder = "SECONDS"),
+    defaulted(max_result, integer_in(1, INT64_MAX), TENON_DEFAULT_MAX_RESULT,
+        "The size that open-ended answers keep within", .placeholder = "BYTES"),
+    defaulted(ignore_key, type(tenon_words), empty,
+        "An argument that the client adds, for tools to ignore", .placeholder = "NAME"),
+    optional(page_size, integer_in(1, INT64_MAX), "Tools on a page of tools/list",
+        .placeholder = "N"),
+    optional(log, cstring, "Write one JSON line for each call; - is stderr", .placeholder = "FILE"),
+    defaulted(help, boolean, false, "Show this help"),
+    defaulted(version, boolean, false, "Show the version"));
+
+/* One option as given, or with no field a plain word. */
+typedef struct tenon_argument {
+    const tenon_field *field;
+    const char *text;
+} tenon_argument;
+
+typedef struct tenon_command_line {
+    tenon_settings *settings; /* its arena holds all the rest */
+    tenon_toolsets toolsets;
+    const struct tenon_options *options;
+    const void **toolset_options; /* for each toolset; NULL if it lacks one that it requires */
+    tenon_argument *arguments;    /* in order */
+    size_t argument_count;
+    bool wants_help;
+} tenon_command_line;
+
+/* Free `line->settings` afterwards, whether or not this succeeds. */
+bool tenon_command_line_read(tenon_command_line *line, tenon_toolsets toolsets, int argc,
+                             char **argv, tenon_error *error);
+
+/* The plain word at `index`, or NULL. */
+const char *tenon_command_line_word(const tenon_command_line *line, size_t index);
+
+/* The descriptor of struct tenon_options. */
+const tenon_type *tenon_core_options(void);
+
+/* Appends an option's name, without its dashes. */
+void tenon_write_option_name(tenon_buffer *out, const tenon_field *field);
+
+/* The type of one value of a field: for an array, which can be repeated, that of an item. */
+static inline const tenon_type *tenon_option_type(const tenon_field *field) {
+    return field->type->kind == TENON_KIND_ARRAY ? field->type->of : field->type;
+}
+
+#endif

@@ -1,0 +1,77 @@
+subdir('folders')
+
+library_sources = folder_sources + files(
+  'base/arena.c',
+  'base/buffer.c',
+  'base/log.c',
+  'base/message.c',
+  'base/number.c',
+  'base/system.c',
+  'base/utf8.c',
+  'json/parse.c',
+  'json/raw.c',
+  'json/scan.c',
+  'json/strings.c',
+  'json/write.c',
+  'schema/decode.c',
+  'schema/describe.c',
+  'schema/encode.c',
+  'schema/problems.c',
+  'schema/type.c',
+  'tool/call.c',
+  'tool/mount.c',
+  'tool/registry.c',
+  'tool/result.c',
+  'tool/services.c',
+  'tool/settings.c',
+  'run/cache.c',
+  'run/call_log.c',
+  'run/execute.c',
+  'run/invoke.c',
+  'run/isolate.c',
+  'run/isolated.c',
+  'run/job.c',
+  'run/live.c',
+  'run/policy.c',
+  'run/pool.c',
+  'run/scheduler.c',
+  'mcp/calls.c',
+  'mcp/content.c',
+  'mcp/dispatch.c',
+  'mcp/lifecycle.c',
+  'mcp/listing.c',
+  'mcp/reply.c',
+  'mcp/roots.c',
+  'mcp/session.c',
+  'mcp/subscriptions.c',
+  'stdio/lines.c',
+  'stdio/server.c',
+  'stdio/signals.c',
+  'stdio/streams.c',
+  'cli/compose.c',
+  'cli/help.c',
+  'cli/main.c',
+  'cli/options.c',
+  'cli/progress.c',
+  'cli/serve.c',
+  'cli/toolset_command.c',
+)
+
+library_headers = []
+foreach shared : shared_dependencies
+  library_headers += shared.partial_dependency(compile_args: true, includes: true)
+endforeach
+
+# Compiled once; each user of the archive brings the libraries in the form that it wants.
+static_libtenon = static_library('tenon', library_sources,
+  include_directories: [public_headers, private_headers],
+  dependencies: library_headers,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+
+libtenon = declare_dependency(
+  link_with: static_libtenon,
+  include_directories: public_headers,
+  dependencies: program_dependencies,
+)

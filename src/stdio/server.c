@@ -1,0 +1,226 @@
+/* server.c - the loop. Its callbacks only note what happened; each turn then ends in one place,
+ * which serves the lines, starts the calls, and writes all that turn's replies at once. */
+#include "stdio/server.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "base/log.h"
+#include "base/system.h"
+#include "stdio/lines.h"
+#include "stdio/signals.h"
+
+/* How long the exit waits for handlers that nobody is waiting for. */
+enum { WRITER_GRACE_MILLISECONDS = 800, READER_GRACE_MILLISECONDS = 100 };
+
+struct server {
+    uv_loop_t loop;
+    tenon_session session;
+    tenon_stream input, output;
+    tenon_lines lines;
+    struct bell bell;
+    uv_poll_t bell_poll;
+    uv_prepare_t turn_end;
+    uv_idle_t file_reader;
+    uv_timer_t grace;
+    enum { SERVING, DRAINING, ABANDONING } phase;
+    bool output_lost;
+    int status;
+};
+
+static void fail(struct server *server, const char *what, const char *why) {
+    tenon_log(server->session.service->program->name, "%s: %s", what, why);
+    server->status = EXIT_FAILURE;
+}
+
+static void on_file_turn(uv_idle_t *idle) {
+    struct server *server = idle->loop->data;
+    tenon_lines_read(&server->lines, &server->input, &server->session);
+}
+
+/* If the poll failed, so will the read or the write, which says what to make of that. */
+static void on_readable(uv_poll_t *poll, int status, int events) {
+    (void)status, (void)events;
+    struct server *server = poll->loop->data;
+    tenon_lines_read(&server->lines, &server->input, &server->session);
+}
+
+static void on_writable(uv_poll_t *poll, int status, int events) {
+    (void)poll, (void)status, (void)events;
+}
+
+static void on_bell(uv_poll_t *poll, int status, int events) {
+    (void)status, (void)events;
+    struct server *server = poll->loop->data;
+    bell_quiet(&server->bell);
+    tenon_pool_deliver(&server->session.scheduler.pool);
+}
+
+static void on_grace_over(uv_timer_t *timer) {
+    uv_stop(timer->loop);
+}
+
+/* Returns whether anything was written. */
+static bool write_replies(struct server *server) {
+    enum { LARGE = 64 << 10 };
+    tenon_session *session = &server->session;
+    tenon_buffer *out = &session->out;
+    size_t unsent = out->size - session->sent;
+    if (!unsent)
+        return false;
+    if (unsent > LARGE)
+        tenon_stream_widen(&server->output);
+
+    ssize_t size = server->output_lost
+                       ? (ssize_t)unsent
+                       : write(server->output.fd, out->data + session->sent, unsent);
+    if (size < 0 && (errno == EAGAIN || errno == EINTR))
+        return errno == EINTR;
+    if (size < 0) {
+        if (errno != EPIPE && errno != ECONNRESET)
+            fail(server, "cannot write to stdout", strerror(errno));
+        server->output_lost = true;
+        return true;
+    }
+
+    /* Moving the rest down only when it is the smaller part keeps the cost linear. */
+    session->sent += (size_t)size;
+    unsent -= (size_t)size;
+    if (unsent <= session->sent) {
+        memmove(out->data, out->data + session->sent, unsent);
+        out->size = unsent;
+        session->sent = 0;
+        tenon_give_back_if_huge(out);
+    }
+    return true;
+}
+
+static void abandon_if_asked(struct server *server) {
+    tenon_session *session = &server->session;
+    if (server->phase == ABANDONING ||
+        !(server->output_lost || session->broken || tenon_signals_ask_to_end()))
+        return;
+    if (session->broken)
+        fail(server, "cannot go on", "out of memory");
+    server->phase = ABANDONING;
+    tenon_scheduler_abandon(&session->scheduler);
+}
+
+/* Returns whether more input is wanted. */
+static bool serve_lines(struct server *server) {
+    if (server->phase != SERVING || !tenon_lines_serve(&server->lines, &server->session))
+        return false;
+    if (!server->lines.ended)
+        return true;
+    server->phase = DRAINING;
+    tenon_session_end_input(&server->session);
+    return false;
+}
+
+static void watch(struct server *server, bool wants_input) {
+    tenon_stream_watch(&server->input, wants_input, UV_READABLE, on_readable);
+    tenon_stream_watch(&server->output, server->session.out.size > 0, UV_WRITABLE, on_writable);
+    if (wants_input && !server->input.pollable)
+        uv_idle_start(&server->file_reader, on_file_turn);
+    else
+        uv_idle_stop(&server->file_reader);
+}
+
+static void end_if_done(struct server *server) {
+    const tenon_scheduler *scheduler = &server->session.scheduler;
+    bool has_output = server->session.out.size > 0;
+    bool owes_replies = has_output || !list_is_empty(&scheduler->unanswered);
+    if (server->phase == SERVING || (server->phase == DRAINING && owes_replies))
+        return;
+    if (!scheduler->jobs && !has_output) {
+        uv_stop(&server->loop);
+    } else if (!uv_is_active((uv_handle_t *)&server->grace)) {
+        uv_update_time(&server->loop);
+        uv_timer_start(
+            &server->grace, on_grace_over,
+            scheduler->running_writers ? WRITER_GRACE_MILLISECONDS : READER_GRACE_MILLISECONDS, 0);
+    }
+}
+
+static void on_turn_end(uv_prepare_t *prepare) {
+    struct server *server = prepare->loop->data;
+    tenon_session *session = &server->session;
+
+    /* Writing, or a call that ends, may make room for lines and calls that no event will bring up.
+     */
+    bool wants_input, again;
+    do {
+        abandon_if_asked(server);
+        wants_input = serve_lines(server);
+        bool was_full = !tenon_session_has_room(session);
+        tenon_session_advance(session);
+        was_full |= !tenon_session_has_room(session);
+        bool wrote = write_replies(server);
+        again = (wrote && session->out.size) ||
+                (was_full && (wrote || tenon_session_has_room(session)));
+    } while (again);
+    abandon_if_asked(server);
+
+    const tenon_service *service = session->service;
+    for (size_t i = 0; i < service->middleware_count; i++)
+        if (service->middleware[i].flush)
+            service->middleware[i].flush(service->middleware[i].state);
+    watch(server, wants_input && server->phase == SERVING);
+    end_if_done(server);
+}
+
+static void close_handle(uv_handle_t *handle, void *unused) {
+    (void)unused;
+    uv_close(handle, NULL);
+}
+
+static void run(struct server *server) {
+    uv_loop_t *loop = &server->loop;
+    uv_idle_init(loop, &server->file_reader);
+    uv_timer_init(loop, &server->grace);
+    uv_prepare_init(loop, &server->turn_end);
+    uv_prepare_start(&server->turn_end, on_turn_end);
+    uv_poll_start(&server->bell_poll, UV_READABLE, on_bell);
+
+    tenon_signals_catch(&server->bell, &server->output);
+    uv_run(loop, UV_RUN_DEFAULT);
+    tenon_stream_restore(&server->output);
+    if (server->session.scheduler.jobs)
+        _exit(server->status);
+    tenon_signals_release();
+
+    tenon_session_close(&server->session);
+    tenon_buffer_free(&server->lines.bytes);
+}
+
+/* Returns a libuv error, or 0 once the server has run. */
+static int open_and_run(struct server *server, const tenon_service *service) {
+    if (!tenon_streams_take(&server->input, &server->output, &server->loop))
+        return uv_translate_sys_error(errno);
+    int error = uv_poll_init(&server->loop, &server->bell_poll, server->bell.heard);
+    if (!error && !tenon_session_open(&server->session, service, &server->loop, &server->bell))
+        error = UV_ENOMEM;
+    if (!error)
+        run(server);
+    return error;
+}
+
+int tenon_serve(const tenon_service *service) {
+    tenon_system_keep_memory();
+    struct server server = {.input.fd = -1, .output.fd = -1};
+    int error =
+        bell_open(&server.bell) ? uv_loop_init(&server.loop) : uv_translate_sys_error(errno);
+    if (!error) {
+        server.loop.data = &server;
+        error = open_and_run(&server, service);
+        uv_walk(&server.loop, close_handle, NULL);
+        uv_run(&server.loop, UV_RUN_DEFAULT);
+        uv_loop_close(&server.loop);
+        bell_close(&server.bell);
+        close(server.input.fd);
+        close(server.output.fd);
+    }
+    if (error)
+        tenon_log(service->program->name, "cannot start: %s", uv_strerror(error));
+    return error ? EXIT_FAILURE : server.status;
+}
