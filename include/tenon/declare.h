@@ -59,7 +59,7 @@
  * The field allow_host of the options is --allow-host, and an array can be repeated. A toolset with
  * a required option is served exactly when that is given.
  * A command is declared as a tool is, and runs as `PROGRAM name COMMAND WORD...`, with one word for
- * each field, and no deadline. */
+ * each field, and no deadline. One with the toolset's own name is just `PROGRAM name WORD...`. */
 #define TENON_TOOLSET(name, clauses, doc, ...) TENON__TOOLSET(name, clauses, doc, __VA_ARGS__)
 
 /* A renderer is tenon_result fn(tenon_call *, type). C converts between enums in silence, so each

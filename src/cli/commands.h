@@ -4,7 +4,8 @@
 
 #include "cli/compose.h"
 
-int tenon_command_serve(const tenon_program *program, const tenon_command_line *line);
+extern const tenon_command tenon_serve_command;
+
 int tenon_command_help(const tenon_program *program, const tenon_command_line *line);
 
 /* One of the commands that a toolset declares. */

@@ -103,8 +103,9 @@ static bool choose_toolsets(struct choice *choice, const tenon_command_line *lin
 
     for (size_t i = 0; i < line->toolsets.count; i++) {
         const tenon_toolset *toolset = &line->toolsets.items[i];
-        if (tenon_required_option(toolset) ? line->toolset_options[i] != NULL
-                                           : !named->count && !toolset->on_request)
+        if (tenon_required_option(toolset)
+                ? line->toolset_options[i] != NULL
+                : !named->count && !toolset->on_request && toolset->tool_count)
             choose(choice, toolset);
     }
     /* A program that was built with nothing else serves what it has. */
@@ -170,7 +171,8 @@ tenon_registry *tenon_registry_open(tenon_toolsets toolsets, const char *const *
     tenon_registry *registry = NULL;
     if (argv.failed)
         tenon_error_set(error, "out of memory");
-    else if (tenon_command_line_read(&line, toolsets, argc, (void *)argv.data, error) &&
+    else if (tenon_command_line_read(&line, toolsets, (tenon_commands){0}, argc, (void *)argv.data,
+                                     error) &&
              tenon_compose_folders(&line, 0, false, error))
         registry = open_admitted(&line, error);
     tenon_settings_free(line.settings);

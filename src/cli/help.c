@@ -27,7 +27,8 @@ static const char *placeholder_of(const tenon_field *field) {
     return field->placeholder ? field->placeholder : "VALUE";
 }
 
-static void write_options(tenon_buffer *out, const tenon_type *options, tenon_arena *arena) {
+static void write_options(tenon_buffer *out, const tenon_type *options, const char *lead,
+                          tenon_arena *arena) {
     for (size_t i = 0; options && i < options->count; i++) {
         const tenon_field *field = &options->fields[i];
         enum tenon_kind kind = field->type->kind;
@@ -42,7 +43,7 @@ static void write_options(tenon_buffer *out, const tenon_type *options, tenon_ar
         }
 
         size_t line_start = out->size;
-        tenon_buffer_puts(out, "  --");
+        tenon_buffer_puts(out, lead);
         tenon_write_option_name(out, field);
         if (kind != TENON_KIND_BOOLEAN)
             tenon_buffer_printf(out, " %s", placeholder_of(field));
@@ -52,7 +53,9 @@ static void write_options(tenon_buffer *out, const tenon_type *options, tenon_ar
 
 void tenon_write_command_usage(tenon_buffer *out, const tenon_toolset *toolset,
                                const tenon_tool *command) {
-    tenon_buffer_printf(out, "%s %s", toolset->name, tenon_tool_key(command));
+    tenon_buffer_puts(out, toolset->name);
+    if (strcmp(tenon_tool_key(command), toolset->name) != 0)
+        tenon_buffer_printf(out, " %s", tenon_tool_key(command));
     for (size_t i = 0; command->input && i < command->input->count; i++) {
         const tenon_field *field = &command->input->fields[i];
         tenon_buffer_printf(out, field->presence == TENON_REQUIRED ? " %s" : " [%s]",
@@ -71,7 +74,10 @@ static void write_toolset(tenon_buffer *out, const tenon_toolset *toolset, tenon
     }
     tenon_buffer_printf(out, "): %s\n", toolset->doc);
 
-    write_options(out, toolset->options, arena);
+    write_options(out, toolset->options, "  --", arena);
+}
+
+static void write_commands(tenon_buffer *out, const tenon_toolset *toolset) {
     for (size_t i = 0; i < toolset->command_count; i++) {
         size_t line_start = out->size;
         tenon_buffer_puts(out, "  ");
@@ -83,14 +89,25 @@ static void write_toolset(tenon_buffer *out, const tenon_toolset *toolset, tenon
 int tenon_command_help(const tenon_program *program, const tenon_command_line *line) {
     tenon_arena *arena = &line->settings->arena;
     tenon_buffer out = {0};
-    tenon_buffer_printf(&out, "Usage: %s [serve] [OPTIONS] [DIR...]\n\n", program->name);
     if (program->description)
-        tenon_buffer_printf(&out, "%s.\n", program->description);
-    tenon_buffer_puts(&out, "Serves MCP on stdin and stdout. The DIRs are the allowed folders.\n\n"
-                            "Options:\n");
-    write_options(&out, tenon_core_options(), arena);
+        tenon_buffer_printf(&out, "%s: %s\n\n", program->name, program->description);
+    tenon_buffer_printf(&out, "Usage: %s [COMMAND] [OPTIONS] [WORD...]\n\nCommands:\n",
+                        program->name);
+    for (size_t i = 0; i < line->commands.count; i++) {
+        const tenon_command *command = line->commands.items[i];
+        size_t line_start = out.size;
+        tenon_buffer_printf(&out, "  %s %s", command->name, command->words);
+        write_beside(&out, line_start, command->doc);
+        write_options(&out, command->options, "    --", arena);
+    }
     for (size_t i = 0; i < line->toolsets.count; i++)
-        write_toolset(&out, &line->toolsets.items[i], arena);
+        write_commands(&out, &line->toolsets.items[i]);
+
+    tenon_buffer_puts(&out, "\nOptions:\n");
+    write_options(&out, tenon_core_options(), "  --", arena);
+    for (size_t i = 0; i < line->toolsets.count; i++)
+        if (line->toolsets.items[i].tool_count)
+            write_toolset(&out, &line->toolsets.items[i], arena);
     out.failed |= tenon_arena_failed(arena);
     return tenon_print_take(program, &out, EXIT_SUCCESS);
 }

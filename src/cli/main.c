@@ -8,6 +8,10 @@
 #include "run/isolate.h"
 #include "stdio/streams.h"
 
+static const tenon_command *const commands[] = {
+    &tenon_serve_command,
+};
+
 int tenon_complain(const tenon_program *program, const char *message, int status) {
     fprintf(stderr, "%s: %s\n", program->name, message);
     return status;
@@ -44,7 +48,7 @@ static int run_command(const tenon_program *program, const tenon_command_line *l
         word ? tenon_toolset_named(line->toolsets, tenon_string_of(word)) : NULL;
     if (toolset && toolset->command_count)
         return tenon_command_of_toolset(program, line, toolset);
-    return tenon_command_serve(program, line);
+    return line->command->run(program, line);
 }
 
 int tenon_main(const tenon_program *program, int argc, char **argv) {
@@ -63,7 +67,9 @@ int tenon_main(const tenon_program *program, int argc, char **argv) {
     tenon_command_line line;
     tenon_error error;
     int status;
-    if (tenon_command_line_read(&line, named.toolsets, argc, argv, &error)) {
+    if (tenon_command_line_read(&line, named.toolsets,
+                                (tenon_commands){commands, TENON_COUNT(commands)}, argc, argv,
+                                &error)) {
         line.settings->program = named.name;
         line.settings->argv = argv;
         status = run_command(&named, &line);

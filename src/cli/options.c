@@ -24,9 +24,17 @@ void tenon_write_option_name(tenon_buffer *out, const tenon_field *field) {
         tenon_buffer_putc(out, *at == '_' ? '-' : *at);
 }
 
-/* The core's options come first, and then those of each toolset. */
+/* Options belong to the core, to each toolset and to each command, in that order. */
+static size_t count_owners(const tenon_command_line *line) {
+    return 1 + line->toolsets.count + line->commands.count;
+}
+
 static const tenon_type *options_of(const tenon_command_line *line, size_t owner) {
-    const tenon_type *type = owner ? line->toolsets.items[owner - 1].options : tenon_core_options();
+    size_t toolsets = line->toolsets.count;
+    const tenon_type *type = !owner ? tenon_core_options()
+                             : owner <= toolsets
+                                 ? line->toolsets.items[owner - 1].options
+                                 : line->commands.items[owner - 1 - toolsets]->options;
     return type ? type : &tenon_no_fields;
 }
 
@@ -51,16 +59,16 @@ static bool add_option(struct table *table, const tenon_field *field, tenon_aren
 static bool build_table(struct table *table, const tenon_command_line *line, tenon_error *error) {
     tenon_arena *arena = &line->settings->arena;
     size_t total = 0;
-    for (size_t owner = 0; owner <= line->toolsets.count; owner++)
+    for (size_t owner = 0; owner < count_owners(line); owner++)
         total += options_of(line, owner)->count;
     table->options = tenon_arena_alloc(arena, total + 1, sizeof *table->options);
     table->fields = tenon_arena_alloc(arena, total, sizeof *table->fields);
     if (!table->options || !table->fields)
         return tenon_error_set(error, "out of memory");
 
-    for (size_t owner = 0; owner <= line->toolsets.count; owner++) {
+    for (size_t owner = 0; owner < count_owners(line); owner++) {
         const tenon_type *type = options_of(line, owner);
-        if (owner && !tenon_type_check(type, line->toolsets.items[owner - 1].name, error))
+        if (!tenon_type_check(type, "the options", error))
             return false;
         for (size_t i = 0; i < type->count; i++)
             if (!add_option(table, &type->fields[i], arena, error))
@@ -177,21 +185,53 @@ static bool decode_options(const tenon_command_line *line, const tenon_type *typ
            tenon_error_set(error, "%s", tenon_buffer_string(decoder.problems.text).data);
 }
 
-bool tenon_command_line_read(tenon_command_line *line, tenon_toolsets toolsets, int argc,
-                             char **argv, tenon_error *error) {
-    *line = (tenon_command_line){.settings = tenon_settings_create(), .toolsets = toolsets};
+static bool declares(const tenon_type *type, const tenon_field *field) {
+    for (size_t i = 0; type && i < type->count; i++)
+        if (field == &type->fields[i])
+            return true;
+    return false;
+}
+
+static bool choose_command(tenon_command_line *line, const void **options, tenon_error *error) {
+    const char *word = tenon_command_line_word(line, 0);
+    for (size_t i = 0; i < line->commands.count; i++) {
+        bool named = word && strcmp(word, line->commands.items[i]->name) == 0;
+        if (named || i == 0) {
+            line->command = line->commands.items[i];
+            line->command_options = options[i];
+            line->first_word = named;
+        }
+    }
+    for (size_t i = 0; i < line->commands.count; i++) {
+        const tenon_command *other = line->commands.items[i];
+        for (size_t at = 0; other != line->command && at < line->argument_count; at++) {
+            if (!declares(other->options, line->arguments[at].field))
+                continue;
+            tenon_buffer *name = tenon_arena_buffer(&line->settings->arena);
+            tenon_write_option_name(name, line->arguments[at].field);
+            return tenon_error_set(error, "--%s goes only with the command %s",
+                                   tenon_buffer_string(name).data, other->name);
+        }
+    }
+    return true;
+}
+
+bool tenon_command_line_read(tenon_command_line *line, tenon_toolsets toolsets,
+                             tenon_commands commands, int argc, char **argv, tenon_error *error) {
+    *line = (tenon_command_line){
+        .settings = tenon_settings_create(), .toolsets = toolsets, .commands = commands};
     tenon_settings *settings = line->settings;
     if (!settings)
         return tenon_error_set(error, "out of memory");
     line->arguments = tenon_arena_alloc(&settings->arena, (size_t)argc, sizeof *line->arguments);
-    const void **decoded = tenon_arena_alloc(&settings->arena, toolsets.count + 1, sizeof *decoded);
+    const void **decoded = tenon_arena_alloc(&settings->arena, count_owners(line), sizeof *decoded);
     if (!line->arguments || !decoded)
         return tenon_error_set(error, "out of memory");
 
     struct table table = {0};
     if (!build_table(&table, line, error) || !read_arguments(line, &table, argc, argv, error))
         return false;
-    for (size_t owner = 0; owner <= toolsets.count; owner++)
+    for (size_t owner = 0; owner < count_owners(line); owner++)
         if (!decode_options(line, options_of(line, owner), &decoded[owner], error))
             return false;
 
@@ -203,7 +243,7 @@ bool tenon_command_line_read(tenon_command_line *line, tenon_toolsets toolsets, 
     settings->read_only = options->read_only;
     settings->ignored_keys = options->ignore_key.items;
     settings->ignored_key_count = options->ignore_key.count;
-    return true;
+    return choose_command(line, decoded + 1 + toolsets.count, error);
 }
 
 const char *tenon_command_line_word(const tenon_command_line *line, size_t index) {

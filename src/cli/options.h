@@ -39,7 +39,22 @@ typedef struct tenon_argument {
     const char *text;
 } tenon_argument;
 
-typedef struct tenon_command_line {
+typedef struct tenon_command_line tenon_command_line;
+
+/* A command of tenon_main itself. It returns the exit status. */
+typedef struct tenon_command {
+    const char *name, *words, *doc; /* `words` is what follows the name, for --help */
+    const tenon_type *options;      /* those that only it takes, or NULL */
+    int (*run)(const tenon_program *program, const tenon_command_line *line);
+} tenon_command;
+
+/* The first is the one that runs when none is named. */
+typedef struct tenon_commands {
+    const tenon_command *const *items;
+    size_t count;
+} tenon_commands;
+
+struct tenon_command_line {
     tenon_settings *settings; /* its arena holds all the rest */
     tenon_toolsets toolsets;
     const struct tenon_options *options;
@@ -47,11 +62,16 @@ typedef struct tenon_command_line {
     tenon_argument *arguments;    /* in order */
     size_t argument_count;
     bool wants_help;
-} tenon_command_line;
+
+    tenon_commands commands;
+    const tenon_command *command; /* NULL if there are none */
+    const void *command_options;
+    size_t first_word; /* 1 if the first plain word named the command, else 0 */
+};
 
 /* Free `line->settings` afterwards, whether or not this succeeds. */
-bool tenon_command_line_read(tenon_command_line *line, tenon_toolsets toolsets, int argc,
-                             char **argv, tenon_error *error);
+bool tenon_command_line_read(tenon_command_line *line, tenon_toolsets toolsets,
+                             tenon_commands commands, int argc, char **argv, tenon_error *error);
 
 /* The plain word at `index`, or NULL. */
 const char *tenon_command_line_word(const tenon_command_line *line, size_t index);

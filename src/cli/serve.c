@@ -7,12 +7,6 @@
 #include "run/isolate.h"
 #include "stdio/server.h"
 
-/* The command's name may be left out. */
-static size_t first_folder_word(const tenon_command_line *line) {
-    const char *word = tenon_command_line_word(line, 0);
-    return word && strcmp(word, "serve") == 0;
-}
-
 /* The author's middleware comes before the cache, so that a kept result needs authorisation too. */
 static int serve_registry(const tenon_program *program, const tenon_command_line *line,
                           tenon_registry *registry, tenon_policy *policy) {
@@ -47,9 +41,9 @@ static int serve_registry(const tenon_program *program, const tenon_command_line
     return status;
 }
 
-int tenon_command_serve(const tenon_program *program, const tenon_command_line *line) {
+static int serve(const tenon_program *program, const tenon_command_line *line) {
     tenon_error error;
-    if (!tenon_compose_folders(line, first_folder_word(line), false, &error))
+    if (!tenon_compose_folders(line, line->first_word, false, &error))
         return tenon_complain(program, error.message, TENON_EXIT_USAGE);
     tenon_policy policy;
     tenon_registry *registry = tenon_compose_registry(line, &policy, &error);
@@ -60,6 +54,14 @@ int tenon_command_serve(const tenon_program *program, const tenon_command_line *
     return status;
 }
 
+const tenon_command tenon_serve_command = {
+    .name = "serve",
+    .words = "[DIR...]",
+    .doc = "Serve MCP on stdin and stdout, with the DIRs as the allowed folders. The word serve "
+           "can be left out",
+    .run = serve,
+};
+
 void tenon_command_isolated(const tenon_command_line *line, const char *name) {
     const tenon_toolset *toolset = tenon_toolset_named(line->toolsets, tenon_string_of(name));
     unsetenv(TENON_ISOLATED_VARIABLE);
@@ -67,7 +69,7 @@ void tenon_command_isolated(const tenon_command_line *line, const char *name) {
     tenon_mount *mount = NULL;
     if (toolset && !toolset->needs_folders) {
         mount = tenon_compose_mount(line, toolset, &error);
-    } else if (toolset && tenon_compose_folders(line, first_folder_word(line), true, &error)) {
+    } else if (toolset && tenon_compose_folders(line, line->first_word, true, &error)) {
         /* Other toolsets hide their files as they open, so here they all must. */
         tenon_policy policy;
         tenon_registry *registry = tenon_compose_registry(line, &policy, &error);

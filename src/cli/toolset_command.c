@@ -8,11 +8,14 @@
 #include "schema/type.h"
 #include "tool/result.h"
 
-enum { FIRST_ARGUMENT = 2 };
+/* A command that has its toolset's own name is typed as that one word. */
+static size_t first_argument(const tenon_toolset *toolset, const tenon_tool *command) {
+    return strcmp(tenon_tool_key(command), toolset->name) == 0 ? 1 : 2;
+}
 
 static int show_usage(const tenon_program *program, const tenon_toolset *toolset, const char *why) {
     tenon_buffer text = {0};
-    tenon_buffer_printf(&text, "%s. The %s commands are:", why, toolset->name);
+    tenon_buffer_printf(&text, "%s. Usage:", why);
     for (size_t i = 0; i < toolset->command_count; i++) {
         tenon_buffer_printf(&text, "\n  %s ", program->name);
         tenon_write_command_usage(&text, toolset, toolset->commands[i]);
@@ -22,21 +25,22 @@ static int show_usage(const tenon_program *program, const tenon_toolset *toolset
     return TENON_EXIT_USAGE;
 }
 
-static const char *fault_in_words(const tenon_command_line *line, const tenon_type *input) {
+static const char *fault_in_words(const tenon_command_line *line, size_t first,
+                                  const tenon_type *input) {
     for (size_t i = 0; i < input->count; i++)
         if (input->fields[i].presence == TENON_REQUIRED &&
-            !tenon_command_line_word(line, FIRST_ARGUMENT + i))
+            !tenon_command_line_word(line, first + i))
             return "the command needs more words";
-    return tenon_command_line_word(line, FIRST_ARGUMENT + input->count)
-               ? "the command has too many words"
-               : NULL;
+    return tenon_command_line_word(line, first + input->count) ? "the command has too many words"
+                                                               : NULL;
 }
 
 static json_t *arguments_of(tenon_call *call, const tenon_command_line *line) {
     const tenon_type *input = tenon_tool_input(call->tool);
     json_t *arguments = tenon_json_take(call, json_object());
+    size_t first = first_argument(call->toolset, call->tool);
     const char *word;
-    for (size_t i = 0; (word = tenon_command_line_word(line, FIRST_ARGUMENT + i)); i++)
+    for (size_t i = 0; (word = tenon_command_line_word(line, first + i)); i++)
         call->arena.failed |= json_object_set_new(arguments, tenon_field_key(&input->fields[i]),
                                                   json_string_nocheck(word)) < 0;
     return arguments;
@@ -86,12 +90,15 @@ int tenon_command_of_toolset(const tenon_program *program, const tenon_command_l
                              const tenon_toolset *toolset) {
     const char *name = tenon_command_line_word(line, 1);
     const tenon_tool *command = NULL;
-    for (size_t i = 0; name && i < toolset->command_count; i++)
-        if (strcmp(tenon_tool_key(toolset->commands[i]), name) == 0)
-            command = toolset->commands[i];
-    const char *fault = command ? fault_in_words(line, tenon_tool_input(command))
-                        : name  ? "there is no such command"
-                                : "a command is needed";
+    for (size_t i = 0; i < toolset->command_count && !command; i++) {
+        const tenon_tool *each = toolset->commands[i];
+        if (first_argument(toolset, each) == 1 || (name && !strcmp(tenon_tool_key(each), name)))
+            command = each;
+    }
+    const char *fault =
+        command ? fault_in_words(line, first_argument(toolset, command), tenon_tool_input(command))
+        : name  ? "there is no such command"
+                : "a command is needed";
     if (fault)
         return show_usage(program, toolset, fault);
     if (command->effect == TENON_WRITES && line->options->read_only)
