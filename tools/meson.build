@@ -13,3 +13,11 @@ foreach name, toolset : toolsets
   program_toolsets += toolset
   program_flags += '-DWITH_' + name.to_upper()
 endforeach
+
+# Spares the program the loading of glibc's libm at each start.
+if static and cc.has_header('gnu/lib-names.h')
+  program_toolsets += declare_dependency(
+    link_whole: static_library('lazy-libm', 'lazy_libm.c', c_args: '-fno-builtin'),
+    dependencies: dependency('dl'),
+  )
+endif

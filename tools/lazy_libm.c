@@ -1,0 +1,41 @@
+/* lazy_libm.c - libm's functions, loaded when the first of them is called.
+ *
+ * Loading libm adds a tenth to the start of a program that may never use it, and glibc's archive
+ * cannot be linked beside a shared libc. These stand in for what the calculator and SQLite import,
+ * so the linker drops libm. A function that is missing here only brings it back.
+ */
+#include <dlfcn.h>
+#include <math.h>
+#include <stdatomic.h>
+#include <stddef.h>
+
+typedef void (*any_function)(void);
+
+/* Threads that race here store the same address. NULL if libm cannot be loaded just now. */
+static any_function find(_Atomic any_function *known, const char *name) {
+    union {
+        any_function function;
+        void *address;
+    } symbol = {*known};
+    if (!symbol.function) {
+        void *libm = dlopen("libm.so.6", RTLD_LAZY | RTLD_LOCAL);
+        symbol.address = libm ? dlsym(libm, name) : NULL;
+        *known = symbol.function;
+    }
+    return symbol.function;
+}
+
+#define FORWARD(name, parameters, arguments)                                                       \
+    __attribute__((visibility("hidden"))) double name parameters {                                 \
+        static _Atomic any_function known;                                                         \
+        any_function function = find(&known, #name);                                               \
+        return function ? ((double(*) parameters)function)arguments : NAN;                         \
+    }
+#define UNARY(name) FORWARD(name, (double x), (x))
+#define BINARY(name) FORWARD(name, (double x, double y), (x, y))
+
+// clang-format off
+UNARY(acos) UNARY(acosh) UNARY(asin) UNARY(asinh) UNARY(atan) UNARY(atanh) UNARY(ceil) UNARY(cos)
+UNARY(cosh) UNARY(exp) UNARY(fabs) UNARY(floor) UNARY(log) UNARY(log10) UNARY(log2) UNARY(round)
+UNARY(sin) UNARY(sinh) UNARY(sqrt) UNARY(tan) UNARY(tanh) UNARY(trunc)
+BINARY(atan2) BINARY(fmax) BINARY(fmin) BINARY(fmod) BINARY(pow)
