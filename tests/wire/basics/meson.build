@@ -1,0 +1,3 @@
+test_programs += executable('unisolated-basics', 'unisolated.c',
+  dependencies: [libtenon, toolsets['basics']],
+)

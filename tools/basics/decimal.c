@@ -1,0 +1,102 @@
+#include "decimal.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Far past any double, even behind the longest run of zeros that a message can hold. */
+enum { MAX_EXPONENT = 200000000 };
+
+static bool is_digit(char byte) {
+    return byte >= '0' && byte <= '9';
+}
+
+static size_t kept_digits(const basics_decimal *number) {
+    return number->count < sizeof number->digits ? number->count : sizeof number->digits;
+}
+
+/* `seen` counts from the first digit that is not a zero. */
+static const char *read_digits(const char *text, basics_decimal *number, size_t *seen) {
+    for (; is_digit(*text); text++) {
+        if (*text == '0' && !*seen)
+            continue;
+        if (*seen < sizeof number->digits)
+            number->digits[*seen] = *text;
+        ++*seen;
+        if (*text != '0')
+            number->count = *seen;
+    }
+    return text;
+}
+
+static const char *read_exponent(const char *text, basics_decimal *number) {
+    if (*text != 'e' && *text != 'E')
+        return text;
+    const char *at = text + 1 + (text[1] == '+' || text[1] == '-');
+    if (!is_digit(*at))
+        return text;
+
+    long exponent = 0;
+    for (; is_digit(*at); at++)
+        exponent = exponent < MAX_EXPONENT ? exponent * 10 + (*at - '0') : exponent;
+    number->exponent += text[1] == '-' ? -exponent : exponent;
+    return at;
+}
+
+const char *basics_decimal_read(const char *text, basics_decimal *number) {
+    number->count = 0;
+    number->exponent = 0;
+    if (!is_digit(text[*text == '.']))
+        return text;
+
+    size_t seen = 0;
+    const char *end = read_digits(text, number, &seen);
+    if (*end == '.') {
+        const char *fraction = end + 1;
+        end = read_digits(fraction, number, &seen);
+        number->exponent = -(end - fraction);
+    }
+    number->exponent += (long)(seen - number->count);
+    return read_exponent(end, number);
+}
+
+double basics_decimal_value(const basics_decimal *number) {
+    /* Up to here both factors are exact, so one operation rounds correctly. */
+    if (number->count <= BASICS_SAFE_DIGITS && labs(number->exponent) <= 22) {
+        double whole = 0, scale = 1;
+        for (size_t i = 0; i < number->count; i++)
+            whole = whole * 10 + (number->digits[i] - '0');
+        for (long i = labs(number->exponent); i > 0; i--)
+            scale *= 10;
+        return number->exponent < 0 ? whole / scale : whole * scale;
+    }
+
+    /* Without a point, strtod needs no locale. One last digit stands for all that were dropped. */
+    char text[sizeof number->digits + 32];
+    size_t kept = kept_digits(number);
+    snprintf(text, sizeof text, "%.*s%de%ld", (int)kept, number->digits, kept < number->count,
+             number->exponent + (long)(number->count - kept) - 1);
+    return strtod(text, NULL);
+}
+
+void basics_decimal_round(double value, int digits, basics_decimal *number) {
+    char text[48];
+    snprintf(text, sizeof text, "%#.*e", digits - 1, fabs(value));
+
+    /* The locale's point follows the first digit, and may take several bytes. */
+    char *point = text + strcspn(text + 1, "0123456789e");
+    point[-1] = text[0];
+    *point = '.';
+    basics_decimal_read(point - 1, number);
+}
+
+bool basics_decimal_equal(const basics_decimal *one, const basics_decimal *other) {
+    return one->count == other->count && (!one->count || one->exponent == other->exponent) &&
+           !memcmp(one->digits, other->digits, kept_digits(one));
+}
+
+const char *basics_number_text(tenon_call *call, double value) {
+    tenon_buffer *text = tenon_call_buffer(call);
+    tenon_buffer_number(text, value);
+    return tenon_buffer_string(text).data;
+}

@@ -1,0 +1,186 @@
+/* The parser judges the syntax. It does not tell of a decimal that it rounds, and it stops at a
+ * number or key that is valid but that it cannot hold, so those are looked for in the text. */
+#include "json_text.h"
+
+#include <float.h>
+#include <math.h>
+
+#include "decimal.h"
+
+enum { INDENT = 2 };
+
+static tenon_string without_bom(tenon_string text) {
+    size_t skip = strncmp(text.data, "\xEF\xBB\xBF", 3) ? 0 : 3;
+    return (tenon_string){text.data + skip, text.size - skip};
+}
+
+/* The first digit outside a string, or NULL. */
+static const char *next_number(const char *at) {
+    for (; *at; at++) {
+        if (*at >= '0' && *at <= '9')
+            return at;
+        if (*at != '"')
+            continue;
+        while (*(at += 1 + strcspn(at + 1, "\"\\")) == '\\' && at[1])
+            at++;
+        if (*at != '"')
+            break;
+    }
+    return NULL;
+}
+
+/* Whether the double nearest to `number` is written as that number again. 0.10000000000000001
+ * passes too: it is how programs that print 17 digits spell the double 0.1. */
+static bool survives(const basics_decimal *number, tenon_buffer *scratch) {
+    long magnitude = number->exponent + (long)number->count;
+    if (number->count <= BASICS_SAFE_DIGITS && magnitude > DBL_MIN_10_EXP)
+        return true;
+
+    double value = basics_decimal_value(number);
+    basics_decimal again;
+    scratch->size = 0;
+    tenon_buffer_number(scratch, value);
+    basics_decimal_read(tenon_buffer_string(scratch).data, &again);
+    if (basics_decimal_equal(number, &again))
+        return true;
+    if (number->count > BASICS_DOUBLE_DIGITS)
+        return false;
+    basics_decimal_round(value, (int)number->count, &again);
+    return basics_decimal_equal(number, &again);
+}
+
+static tenon_result refuse_rounding(tenon_call *call, const char *text) {
+    tenon_buffer *scratch = tenon_call_buffer(call);
+    basics_decimal number;
+    for (const char *start, *end = text; (start = next_number(end));) {
+        end = basics_decimal_read(start, &number);
+        if (!number.count || survives(&number, scratch) ||
+            start + strspn(start, "0123456789") == end)
+            continue;
+
+        double value = basics_decimal_value(&number);
+        if (start > text && start[-1] == '-') {
+            start--;
+            value = -value;
+        }
+        return tenon_refuse(call,
+                            "The number %s would change to %s, the nearest that a double holds. "
+                            "Put it in quotes to keep it.",
+                            tenon_excerpt(call, (tenon_string){start, (size_t)(end - start)}),
+                            basics_number_text(call, value));
+    }
+    return tenon_done();
+}
+
+static bool is_json_number(const char *start, const char *end) {
+    const char *point = memchr(start, '.', (size_t)(end - start));
+    bool has_leading_zero = start[0] == '0' && start[1] >= '0' && start[1] <= '9';
+    return !has_leading_zero && (!point || (point[1] >= '0' && point[1] <= '9'));
+}
+
+/* A copy with the same syntax in the same places, but no huge number and no escaped NUL. */
+static tenon_string tamed(tenon_call *call, tenon_string text) {
+    char *copy = tenon_alloc(call, text.size + 1, 1);
+    if (!copy)
+        return tenon_string_of("");
+    memcpy(copy, text.data, text.size);
+
+    for (char *nul = copy; (nul = strstr(nul, "\\u0000")); nul++)
+        nul[5] = '1';
+    basics_decimal number;
+    for (const char *start, *end = copy; (start = next_number(end));) {
+        end = basics_decimal_read(start, &number);
+        if (is_json_number(start, end) && isinf(basics_decimal_value(&number))) {
+            memset(copy + (start - copy), ' ', (size_t)(end - start));
+            copy[start - copy] = '0';
+        }
+    }
+    return (tenon_string){copy, text.size};
+}
+
+static const char *fault_text(tenon_call *call, const tenon_json_error *error) {
+    if (!error->line)
+        return tenon_format(call, ": %s", error->message);
+    return tenon_format(call, " at line %d, column %d: %s", error->line, error->column,
+                        error->message);
+}
+
+tenon_result basics_json_check(tenon_call *call, tenon_string text, const char **fault) {
+    tenon_json_error error;
+    text = without_bom(text);
+    json_t *value = tenon_json_parse(text, 0, &error);
+    if (!value && error.fault == TENON_JSON_INVALID)
+        value = tenon_json_parse(tamed(call, text), 0, &error);
+
+    *fault = value ? NULL : tenon_format(call, "Invalid JSON%s", fault_text(call, &error));
+    json_decref(value);
+    if (!*fault || error.fault == TENON_JSON_INVALID)
+        return tenon_done();
+    if (error.fault == TENON_JSON_NO_MEMORY)
+        return tenon_no_memory(call);
+    return tenon_refuse(call, "The JSON is too large%s. Send it in parts.",
+                        fault_text(call, &error));
+}
+
+tenon_result basics_json_read(tenon_call *call, tenon_string text, json_t **value) {
+    tenon_json_error error;
+    *value = tenon_json_parse(without_bom(text), TENON_JSON_EXACT, &error);
+    if (*value)
+        return tenon_json_take(call, *value) ? refuse_rounding(call, text.data)
+                                             : tenon_no_memory(call);
+    if (error.fault == TENON_JSON_NO_MEMORY)
+        return tenon_no_memory(call);
+
+    const char *fault;
+    tenon_result checked = basics_json_check(call, text, &fault);
+    if (checked.outcome)
+        return checked;
+    if (fault)
+        return tenon_refuse(call, "%s", fault);
+    return tenon_refuse(call,
+                        "The JSON is valid, but part of it would be lost%s. Put such a number in "
+                        "quotes, or rename such a key.",
+                        fault_text(call, &error));
+}
+
+/* Deep nesting makes the indented text hundreds of times the input, so this is known first. */
+static size_t indentation(json_t *value, size_t depth) {
+    size_t spaces = depth * INDENT;
+    for (size_t i = 0, count = json_array_size(value); i < count; i++)
+        spaces += indentation(json_array_get(value, i), depth + 1);
+    for (void *entry = json_object_iter(value); entry; entry = json_object_iter_next(value, entry))
+        spaces += indentation(json_object_iter_value(entry), depth + 1);
+    return spaces;
+}
+
+static bool fit_together(tenon_call *call, json_t *value, tenon_string text, size_t limit) {
+    enum { FRAME = sizeof "{'success':true,'result':,'formatted':}" - 1, LONGEST_ESCAPE = 6 };
+    if (FRAME + 2 * (LONGEST_ESCAPE * text.size + 2) <= limit)
+        return true;
+    if (text.size > limit)
+        return false;
+
+    tenon_buffer *both = tenon_call_buffer(call);
+    tenon_json_write(both, value, 0);
+    tenon_json_write_string(both, text);
+    return FRAME + both->size <= limit;
+}
+
+tenon_result basics_json_show(tenon_call *call, json_t *value, bool unquote, tenon_string *text) {
+    size_t limit = tenon_max_result(call);
+    bool may_fit = indentation(value, 0) <= limit;
+    if (unquote && json_is_string(value)) {
+        *text = tenon_json_string(value);
+    } else if (may_fit) {
+        tenon_buffer *indented = tenon_call_buffer(call);
+        tenon_json_write(indented, value, INDENT);
+        *text = tenon_buffer_string(indented);
+    }
+
+    if (may_fit && fit_together(call, value, *text, limit))
+        return tenon_done();
+    return tenon_refuse(call,
+                        "The result would be over the limit of %zu bytes (--max-result). Use query "
+                        "with a path to get a part of it.",
+                        limit);
+}
