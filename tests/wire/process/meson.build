@@ -1,0 +1,3 @@
+test_programs += executable('portable-process', 'portable.c',
+  dependencies: [libtenon, toolsets['process']],
+)

@@ -1,0 +1,13 @@
+#include "exit_watch.h"
+
+#include <sys/syscall.h>
+#include <unistd.h>
+
+int process_exit_watch(pid_t child) {
+#ifdef SYS_pidfd_open
+    return (int)syscall(SYS_pidfd_open, child, 0);
+#else
+    (void)child;
+    return -1;
+#endif
+}
