@@ -1,0 +1,1 @@
+test_programs += executable('conformance-server', 'conformance_server.c', dependencies: libtenon)
