@@ -1,0 +1,3 @@
+unit_tests += {
+  'web-rules': executable('unit-web-rules', 'rules.c', dependencies: [unit_main, toolsets['web']]),
+}

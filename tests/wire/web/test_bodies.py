@@ -1,0 +1,148 @@
+"""The bounds on a response, its charset, and its pages."""
+import codecs
+import gzip
+import itertools
+import time
+
+import pytest
+
+from harness import text_of
+
+LIMIT = 10 << 20
+HEAD = b"HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\n"
+
+
+def test_a_body_of_exactly_the_limit_is_whole(fetch, site):
+    result = fetch(site.page(b"a" * (LIMIT - 1) + b"z"), start_index=LIMIT - 2)
+    assert (result["body"], result["truncated"], result.get("note")) == ("az", False, None)
+
+
+def test_an_endless_body_ends_at_the_limit(fetch, site):
+    url = site.stream(itertools.chain([HEAD + b"\r\n"], itertools.repeat(b"a" * 60000)))
+    result = fetch(url, start_index=LIMIT - 2)
+    assert (result["body"], result["contentLength"], result["truncated"]) == ("aa", LIMIT, True)
+    assert "10 MiB" in result["note"] and "nextIndex" not in result
+
+
+@pytest.mark.parametrize("size", [100, 5 * LIMIT])
+def test_the_limit_counts_after_decompression(fetch, site, size):
+    url = site.page(gzip.compress(b"a" * size, 1), headers=[("Content-Encoding", "gzip")])
+    result = fetch(url, max_length=100)
+    assert (result["body"], result["contentLength"]) == ("a" * 100, min(size, LIMIT))
+
+
+@pytest.mark.parametrize("line", [b"X: 1\r\n", b"X: " + b"a" * 9000 + b"\r\n"], ids=len)
+def test_endless_headers_end(fetch, site, line):
+    url = site.stream(itertools.chain([HEAD], itertools.repeat(line)))
+    assert "over 1000 lines or 256 KiB of headers" in fetch.error(url)
+
+
+def test_a_slow_body_ends_before_the_deadline(allowing, site):
+    def drip():
+        yield HEAD + b"\r\n"
+        while True:
+            yield b"a"
+            time.sleep(0.05)
+
+    message = allowing("127.0.0.1", options=["--timeout", "3"]).error(site.stream(drip()))
+    assert "failed: Operation timed out" in message
+
+
+def test_a_body_that_breaks_off_is_an_error(fetch, site):
+    assert "failed" in fetch.error(site.stream([HEAD + b"Content-Length: 9\r\n\r\nhalf"]))
+
+
+@pytest.mark.parametrize("label, codec, text", [
+    ("UTF-8", "utf-8", "é日🙂"), ("utf8", "utf-8", "é"), ('"ISO-8859-1"', "cp1252", "€é“"),
+    ("latin1", "cp1252", "€"), ("us-ascii", "cp1252", "é"), ("koi8-r", "koi8-r", "ёж"),
+    ("Shift_JIS", "cp932", "日本①\\~"), ("gb2312", "gb18030", "中文镕"), ("euc-kr", "cp949", "한똠"),
+    ("iso-2022-jp", "iso2022_jp", "日本"), ("windows-1255", "cp1255", "שלום"),
+    ("utf-16", "utf-16-le", "é🙂"), ("utf-16be", "utf-16-be", "é🙂")])
+def test_the_charset_of_the_header(fetch, site, label, codec, text):
+    result = fetch(site.page((text * 20000).encode(codec), f"text/plain; Charset={label}"),
+                   start_index=len(text) * 19998)
+    assert (result["body"], result.get("note")) == (text * 2, None)
+
+
+@pytest.mark.parametrize("codec", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize("type", ["text/html; charset=koi8-r", None])
+def test_a_byte_order_mark_comes_first(fetch, site, codec, type):
+    assert fetch(site.page("\ufeff<html><p>é🙂".encode(codec), type))["body"] == "é🙂"
+
+
+@pytest.mark.parametrize("type, head", [
+    ("text/html", "<meta charset=koi8-r>"),
+    ("text/html", "<META content='text/html; charset=KOI8-R' http-equiv=Content-Type>"),
+    ("text/html", "<!-- <meta charset=utf-8> --><meta name=a content='charset=utf-8'>"
+                  "<meta charset=koi8-r>"),
+    ("text/html", "<script>" + " " * 5000 + "</script><meta charset=koi8-r>"),
+    ("text/html; charset=koi8-r", "<meta charset=utf-8>")], ids=range(5))
+def test_the_charset_of_a_page(fetch, site, type, head):
+    assert fetch(site.page(f"{head}<p>ёж".encode("koi8-r"), type))["body"] == "ёж"
+
+
+@pytest.mark.parametrize("head", ["", "<meta charset=utf-16>"])
+def test_otherwise_a_page_is_utf8(fetch, site, head):
+    assert fetch(site.page(head + "é", "text/html"))["body"] == "é"
+
+
+@pytest.mark.parametrize("charset, body, text", [
+    ("utf-8", b"a\xffb\xc3", "a\ufffdb\ufffd"), ("euc-jp", b"a\xffb\xa4", "a\ufffdb\ufffd"),
+    ("utf-16le", b"a\0\0\xd8b\0c", "a\ufffdb\ufffd")])
+def test_bad_bytes_are_replaced_and_counted(fetch, site, charset, body, text):
+    result = fetch(site.page(body, f"text/plain; charset={charset}"))
+    assert result["body"] == text and "became U+FFFD (2 in all)" in result["note"]
+
+
+@pytest.mark.parametrize("charset", ["klingon", "latin1//IGNORE"])
+def test_an_unknown_charset_is_named(fetch, site, charset):
+    result = fetch(site.page("é", f"text/plain; charset={charset}"))
+    assert result["body"] == "é" and f"'{charset}' is not known" in result["note"]
+
+
+@pytest.mark.parametrize("type", ["image/png", "application/pdf; charset=utf-8", None])
+def test_what_is_not_text_is_left_out(fetch, site, type):
+    result = fetch(site.page(b"\x89PNG\r\n\x1a\n\0\0", type))
+    assert (result["body"], result["contentLength"]) == ("", 10) and "not text" in result["note"]
+
+
+@pytest.mark.parametrize("type", ["application/ld+json", "image/svg+xml", "text/plain", None,
+                                  "application/octet-stream"])
+def test_text_of_any_type_comes_as_it_is(fetch, site, type):
+    assert fetch(site.page(codecs.BOM_UTF8 + b"<b>a</b>\r\n", type))["body"] == "<b>a</b>\r\n"
+
+
+def all_pages(fetch, url, **arguments):
+    pages = [fetch(url, **arguments)]
+    while "nextIndex" in pages[-1]:
+        pages.append(fetch(url, start_index=pages[-1]["nextIndex"], **arguments))
+    assert [page["truncated"] for page in pages] == [True] * (len(pages) - 1) + [False]
+    return [page["body"] for page in pages]
+
+
+def test_pages_count_characters_of_the_final_text(fetch, site):
+    url = site.page("<b>é日🙂</b>ab", "text/html")
+    assert all_pages(fetch, url, max_length=3) == ["**é", "日🙂*", "*ab"]
+    assert all_pages(fetch, url, max_length=7, raw=True) == ["<b>é日🙂<", "/b>ab"]
+    assert "with status 200, has 9 characters" in fetch.error(url, start_index=9)
+
+
+def test_a_page_has_20000_characters_by_default(fetch, site):
+    assert list(map(len, all_pages(fetch, site.page("é" * 20001)))) == [20000, 1]
+
+
+def test_only_a_get_has_further_pages(fetch, site):
+    result = fetch(site.url(), method="POST", max_length=2)
+    assert (result["body"], result["truncated"]) == ("he", True)
+    assert "nextIndex" not in result and "only a GET" in result["note"]
+
+
+def test_a_result_keeps_within_max_result(allowing, site):
+    fetch = allowing("127.0.0.1", options=["--max-result", "4096"])
+    text = "a\x01\"\n\u2028🙂\b" * 500
+    url = site.page(text, headers=[("X-Large", "a" * 5000), ("X-Small", "b")])
+    result = fetch.server.call("http_request", url=url)
+    assert 3000 < len(text_of(result).encode()) <= 4096
+    assert "x-small" in result["structuredContent"]["headers"]
+    assert "Headers too large" in result["structuredContent"]["note"]
+    assert "".join(all_pages(fetch, url)) == text

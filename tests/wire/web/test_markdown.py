@@ -1,0 +1,180 @@
+"""HTML as Markdown. The links in these pages are only read, never followed."""
+import html
+import html.parser
+import random
+import shutil
+import subprocess
+
+import pytest
+
+CASES = {
+    "title": ("<title> A\n b </title><p>c", "# A b\n\nc"),
+    "title repeated": ("<title>A</title><h2>A</h2>b", "## A\n\nb"),
+    "title extended": ("<title>A</title><h1>A b</h1>", "# A\n\n# A b"),
+    "headings": ("<h1>a<br>b</h1><h6><b>c</b> <a href=#c>¶</a></h6><h2> </h2>d",
+                 "# a b\n\n###### c\n\nd"),
+    "white space": ("<p> a \n\t b&nbsp;c </p><p>&nbsp;</p><div><div>d</div></div>", "a b c\n\nd"),
+    "breaks": ("<br>a<br> b<br><br><br>c<hr>d<br>", "a  \nb\n\nc\n\n***\n\nd"),
+    "emphasis": ("a<b> b <i>c</i></b><i> </i><del>d</del> <q>e</q>", 'a **b *c*** ~~d~~ "e"'),
+    "emphasis in pieces": ("<b>a</b><strong>b<b>c</b></strong>", "**abc**"),
+    "emphasis around blocks": ("<b><p>a<p>b</b>", "**a**\n\n**b**"),
+    "powers": ("10<sup>2</sup> H<sub>2</sub>O", "10<sup>2</sup> H<sub>2</sub>O"),
+    "inline code": ("<code>a  *b* <i>c</i></code> <tt>`</tt>, <code>d</code><code>e</code>",
+                    "`a *b* c` `` ` ``, `de`"),
+    "links in code": ("<code>f(<a href=/t>T</a>)</code>", "`f(`[`T`](ORIGIN/t)`)`"),
+    "code block": ("<pre><code class=language-c>\nif (a)\n\n\t<b>*b*</b>;<br>```\n</code></pre>",
+                   "````c\nif (a)\n\n\t*b*;\n```\n````"),
+    "code block of lines": ("<pre><div>a</div><div> b</div></pre><pre> </pre>", "```\na\n b\n```"),
+    "code in two forms": ("<pre><code class=lang-js>a</code><code class=lang-js>b</code></pre>",
+                          "```js\na\nb\n```"),
+    "lists": ("<ul><li><p>a<li>b<ol><li>c<li>d</ol><li><li>e</ul>f",
+              "- a\n- b\n  1. c\n  2. d\n- e\n\nf"),
+    "numbers": ("<ol start=9><li>a<li>b<p>c<li value=20>d</ol><p>e<ol reversed><li>f<li>g</ol>",
+                "9. a\n10. b\n\n    c\n20. d\n\ne\n\n2. f\n1. g"),
+    "list straight in a list": ("<ul><li>a</li><ul><li>b</ul><li>c</ul>", "- a\n   - b\n- c"),
+    "tasks": ("<ul><li><input type=checkbox checked>a<li><input type=checkbox> b</ul>",
+              "- [x] a\n- [ ] b"),
+    "code in a list": ("<ul><li><pre>a\n\n b</pre></ul>", "- ```\n  a\n\n   b\n  ```"),
+    "quotes": ("a<blockquote><p>b<blockquote>c</blockquote><footer>d</footer></blockquote>e",
+               "a\n\n> b\n>\n> > c\n>\n> d\n\ne"),
+    "definitions": ("<dl><dt>a<dd><p>b<p>c<dt>d</dl>", "a\n\n: b\n\n  c\n\nd"),
+    "links": ("<a href=b>1</a> <a href='../c d(e)'>2</a> <a href=#f>3</a> <a href=?g>4</a> "
+              "<a href=//example.com/h#i>5</a> <a href=' mailto:a@example.com'>[6]</a>",
+              "[1](ORIGIN/dir/b) [2](ORIGIN/c%20d%28e%29) [3](ORIGIN/dir/page?q#f) "
+              "[4](ORIGIN/dir/page?g) [5](http://example.com/h#i) [\\[6\\]](mailto:a@example.com)"),
+    "no links": ("<a name=a>a</a> <a href='JavaScript:b()'>b</a><a href=c> </a>", "a b"),
+    "link after a bang": ("a!<a href=/b>c</a>", "a\\![c](ORIGIN/b)"),
+    "base": ("<base href=/other/><a href=a>a</a>", "[a](ORIGIN/other/a)"),
+    "link around blocks": ("<a href=/a><h2>b</h2>c</a>", "## [b](ORIGIN/a)\n\n[c](ORIGIN/a)"),
+    "images": ("<a href=/a><img src=/b alt='c d'></a><img src=/e> <img src=data:,f alt=g>",
+               "[![c d](ORIGIN/b)](ORIGIN/a) g"),
+    "table": ("<table><caption>a<tr><th>b<th>c<tr><td>d|e<td><p>f<p><code>|</code></table>g",
+              "a\n\n| b | c |\n| --- | --- |\n| d\\|e | f<br>`\\|` |\n\ng"),
+    "table without a heading": ("<table><tr><th>a<td>b</table>", "| | |\n| --- | --- |\n| a | b |"),
+    "spans": ("<table><tr><th colspan=2>a<tr><td rowspan=2>b<td>c<td>d<tr><td colspan=1>e<td>f"
+              "<tr><td colspan=2>g<td>h</table>",
+              "| a | | |\n| --- | --- | --- |\n| b | c | d |\n| | e | f |\n| g | | h |"),
+    "table with padding": ("<table><tr><th>a<th>b<th>&nbsp;<tr><td> <tr><td>c</table>",
+                           "| a | b |\n| --- | --- |\n| c | |"),
+    "table for layout": ("<table><tr><td><h2>a</h2><td><pre>b</pre></table><table><td>c</table>",
+                         "## a\n\n```\nb\n```\n\nc"),
+    "unseen": ("a<script>x</script><style>x</style><template>x</template><!--x--><svg><text>x</svg>"
+               "<select><option>x</select><button>x</button><dialog>x</dialog><iframe>x</iframe>",
+               "a"),
+    "hidden": ("<p hidden>x<p aria-hidden=true>x<p style='margin:0 1em; DISPLAY : none!important'>x"
+               "<p style=visibility:hidden>x<p hidden=until-found>a<p style=display:block>b",
+               "a\n\nb"),
+    "navigation": ("<nav>x</nav><p role=navigation>x</p><div class='top navbar'>x</div>"
+                   "<div class=navy>a</div><hr><footer>x</footer>", "a"),
+    "main": ("<title>a</title>x<main hidden>x</main><main>b</main>x", "# a\n\nb"),
+    "main that is empty": ("<p>a<main></main>", "a"),
+    "formula": ("<math alttext='a^2'><mi>a</mi></math> "
+                "<math><semantics><mi>b</mi><annotation>x</annotation></semantics></math>",
+                "`a^2` b"),
+    "text that needs no escape": ("snake_case, 2 * 3, a[0], C:\\dir, a < b, R&amp;D, #1",
+                                  "snake_case, 2 * 3, a[0], C:\\dir, a < b, R&D, #1"),
+    "text that does": ("<p># *a* _b_ &lt;c> [d](e)<p>1. f<p>[g]: h",
+                       "\\# \\*a\\* \\_b\\_ \\<c> [d\\](e)\n\n1\\. f\n\n\\[g]: h"),
+}
+
+
+@pytest.fixture
+def convert(fetch, site):
+    def run(page):
+        result = fetch(site.page(page, "text/html", path="/dir/page?q"), max_length=100000)
+        return result["body"].replace(site.url(""), "ORIGIN"), result.get("note")
+    return run
+
+
+@pytest.mark.parametrize("page, markdown", CASES.values(), ids=CASES.keys())
+def test_conversion(convert, page, markdown):
+    assert convert(page) == (markdown, None)
+
+
+def test_links_are_relative_to_where_the_redirects_led(fetch, site):
+    site.page("<a href=b>c</a>", "text/html", path="/a/")
+    assert fetch(site.redirect("/a/"))["body"] == f"[c]({site.url('/a/b')})"
+
+
+def test_a_page_that_needs_its_scripts_says_so(convert):
+    text, note = convert("<title>App</title><div id=root></div><script>start()</script>")
+    assert text == "# App" and "set raw" in note
+
+
+def test_deep_nesting_within_the_limit_keeps_its_text(convert):
+    text, note = convert("<blockquote><ul><li>a" * 330)
+    assert (text.count("a"), note) == (330, None)
+
+
+@pytest.mark.parametrize("page", [
+    "<div>" * 2000, "<ul><li>" * 100000,
+    f"<base href=/{'a' * 50000}/>" + "<a href=b>c</a>" * 2000,
+    "<ol start=99999999><li>" * 24 + "<pre>" + "a\n" * 500000],
+    ids=["deep", "deeper", "long base", "wide margin"])
+def test_a_page_past_the_limits_comes_as_html(convert, page):
+    text, note = convert(page)
+    assert text == page[:100000] and "too complex" in note
+
+
+class Reader(html.parser.HTMLParser):
+    """Each word of a page, with the blocks that it stands in."""
+    BLOCKS = {"h2", "ul", "ol", "li", "blockquote", "pre", "table", "td", "th", "a", "img", "hr"}
+
+    def __init__(self, page):
+        super().__init__()
+        self.open, self.words = [], []
+        self.feed(page)
+
+    def handle_starttag(self, tag, _):
+        if tag in self.BLOCKS:
+            self.open.append(tag)
+
+    def handle_endtag(self, tag):
+        if tag in self.BLOCKS:
+            assert self.open.pop() == tag
+
+    def handle_data(self, data):
+        self.words += [(word, *self.open) for word in data.split()]
+
+
+def random_page(seed):
+    choose = random.Random(seed).choice
+
+    def several(make, counts=(1, 2, 3)):
+        return "".join(make() for _ in range(choose(counts)))
+
+    def text():
+        pieces = [*"ab1*_`~\\<>[]()!#-+=|.:&;é   ", "&amp;", "**", "~~~", "---", "1. ", "<b>"]
+        return html.escape(several(lambda: choose(pieces), range(5)) + choose(" x") + "y" +
+                           several(lambda: choose(pieces), range(5)))
+
+    def inline():
+        return choose(["{} ", "{} ", " <code>{}</code> ", " <a href=/a>{}</a> ", "{} <br> z "]
+                      ).format(text())
+
+    def block(depth=0):
+        def inner():
+            return several(lambda: block(depth + 1))
+
+        def row(cell):
+            return "<tr>" + several(lambda: f"<{cell}>{inline()}</{cell}>", [3]) + "</tr>"
+
+        kind = choose(["p", "p", "h2", "pre", "table"] + ["ul", "ol", "blockquote"] * (depth < 3))
+        content = {"p": lambda: several(inline), "h2": inline, "blockquote": inner,
+                   "pre": lambda: several(lambda: text() + "\n"),
+                   "table": lambda: row("th") + row("td"),
+                   }.get(kind, lambda: several(lambda: f"<li>{inner()}</li>"))()
+        return f"<{kind}>{content}</{kind}>\n"
+
+    return several(block, [40])
+
+
+@pytest.mark.skipif(not shutil.which("cmark-gfm"), reason="cmark-gfm is not installed")
+@pytest.mark.parametrize("seed", range(10))
+def test_a_markdown_reader_finds_the_same_words_in_the_same_blocks(convert, seed):
+    page = random_page(seed)
+    markdown, _ = convert(page)
+    again = subprocess.run(["cmark-gfm", "--unsafe", "-e", "table", "-e", "strikethrough"],
+                           input=markdown.replace("<br>", " "), capture_output=True, text=True,
+                           check=True).stdout
+    assert Reader(again).words == Reader(page).words

@@ -1,0 +1,126 @@
+#include "charset.h"
+
+#include "ascii.h"
+
+#include <errno.h>
+#include <iconv.h>
+
+#define REPLACEMENT "\xef\xbf\xbd"
+
+/* On the web these labels mean a wider charset than iconv gives them, or one that it knows by
+ * another name (the WHATWG Encoding Standard). */
+static const struct {
+    char name[16], labels[80];
+} meanings[] = {
+    {"UTF-8", "utf8 unicode-1-1-utf-8"},
+    {"WINDOWS-1252", "iso-8859-1 iso8859-1 iso_8859-1 latin1 latin-1 l1 ascii us-ascii"},
+    {"WINDOWS-1254", "iso-8859-9 latin5"},
+    {"ISO-8859-8", "iso-8859-8-i"},
+    {"CP874", "windows-874 tis-620 iso-8859-11"},
+    {"CP932", "shift_jis shift-jis sjis x-sjis ms932 windows-31j"},
+    {"CP949", "euc-kr ks_c_5601-1987 windows-949"},
+    {"GB18030", "gb2312 gbk x-gbk"},
+    {"UTF-16LE", "utf-16 unicode"},
+};
+
+tenon_string web_charset_of_mark(tenon_string *bytes) {
+    static const struct {
+        char bytes[5], size, charset[9];
+    } marks[] = {
+        {"\xef\xbb\xbf", 3, "UTF-8"}, {"\xff\xfe\0\0", 4, "UTF-32LE"}, {"\xff\xfe", 2, "UTF-16LE"},
+        {"\xfe\xff", 2, "UTF-16BE"},  {"\0\0\xfe\xff", 4, "UTF-32BE"},
+    };
+    for (size_t i = 0; i < TENON_COUNT(marks); i++) {
+        size_t size = (size_t)marks[i].size;
+        if (bytes->size >= size && memcmp(bytes->data, marks[i].bytes, size) == 0) {
+            *bytes = web_from(*bytes, size);
+            return tenon_string_of(marks[i].charset);
+        }
+    }
+    return tenon_string_of("");
+}
+
+tenon_string web_charset_of_type(const char *content_type) {
+    static const char separators[] = WEB_SPACES ";,=\"'";
+    for (tenon_string word; (word = web_next_word(&content_type, separators)).size;)
+        if (web_is(word, "charset"))
+            return web_next_word(&content_type, separators);
+    return tenon_string_of("");
+}
+
+static const char *iconv_name(tenon_call *call, tenon_string charset) {
+    for (size_t i = 0; i < TENON_COUNT(meanings); i++)
+        if (web_is(charset, meanings[i].name) || web_is_among(charset, meanings[i].labels))
+            return meanings[i].name;
+    return tenon_copy(call, charset).data;
+}
+
+static struct web_decoded repair_utf8(tenon_call *call, tenon_string bytes) {
+    size_t valid = tenon_utf8_prefix(bytes), replaced = 0;
+    if (valid == bytes.size)
+        return (struct web_decoded){.text = bytes};
+
+    tenon_buffer *text = tenon_call_buffer(call);
+    for (; valid < bytes.size; valid = tenon_utf8_prefix(bytes), replaced++) {
+        tenon_buffer_append(text, bytes.data, valid);
+        tenon_buffer_puts(text, REPLACEMENT);
+        bytes = web_from(bytes, valid + 1);
+    }
+    tenon_buffer_append(text, bytes.data, valid);
+    return (struct web_decoded){.text = tenon_buffer_string(text), .replaced = replaced};
+}
+
+/* Converts as much as fits in one piece of the output. With no input, flushes what iconv holds
+ * back. Returns false at bytes that are not of the charset. */
+static bool convert_piece(iconv_t converter, char **input, size_t *left, tenon_buffer *text) {
+    size_t room = 64 << 10;
+    char *end = tenon_buffer_reserve(text, room);
+    if (!end)
+        return true;
+    bool valid = iconv(converter, input, left, &end, &room) != (size_t)-1 || errno == E2BIG;
+    text->size = (size_t)(end - text->data);
+    return valid;
+}
+
+/* `unit` is how many bytes to pass over at a bad one, so as to stay in step. */
+static struct web_decoded convert(tenon_call *call, iconv_t converter, tenon_string bytes,
+                                  size_t unit) {
+    tenon_buffer *text = tenon_call_buffer(call);
+    char *input = (char *)bytes.data;
+    size_t left = bytes.size, replaced = 0;
+    while (left && !text->failed) {
+        if (convert_piece(converter, &input, &left, text))
+            continue;
+        size_t skipped = unit < left ? unit : left;
+        input += skipped;
+        left -= skipped;
+        tenon_buffer_puts(text, REPLACEMENT);
+        replaced++;
+    }
+    convert_piece(converter, NULL, NULL, text);
+
+    /* From UCS-4, glibc lets through code points that Unicode lacks. */
+    struct web_decoded decoded = repair_utf8(call, tenon_buffer_string(text));
+    decoded.replaced += replaced;
+    return decoded;
+}
+
+struct web_decoded web_decode(tenon_call *call, tenon_string bytes, tenon_string charset) {
+    const char *name = iconv_name(call, charset);
+    if (strcmp(name, "UTF-8") == 0)
+        return repair_utf8(call, bytes);
+
+    /* After a slash iconv reads options, such as one to drop bad bytes in silence. */
+    iconv_t converter = strchr(name, '/') ? (iconv_t)-1 : iconv_open("UTF-8", name);
+    if (converter == (iconv_t)-1) {
+        struct web_decoded decoded = repair_utf8(call, bytes);
+        decoded.unknown = true;
+        return decoded;
+    }
+    size_t unit = web_starts_with(charset, "UTF-32") ? 4 : 1;
+    if (web_starts_with(tenon_string_of(name), "UTF-16"))
+        unit = 2;
+    struct web_decoded decoded = convert(call, converter, bytes, unit);
+    iconv_close(converter);
+    return decoded;
+}

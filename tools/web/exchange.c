@@ -1,0 +1,157 @@
+#include "exchange.h"
+
+#include "address.h"
+
+#include <netdb.h>
+#include <stdlib.h>
+
+/* What libcurl's callbacks share. */
+struct transfer {
+    tenon_call *call;
+    struct web_response *response;
+    bool public_only;
+    bool tried_an_address;
+    char barred_address[64];
+    char reason[CURL_ERROR_SIZE];
+};
+
+/* The check is made here, on the very address to be connected to, so that neither another
+ * spelling nor a name that resolves differently the second time can get round it. */
+static curl_socket_t open_socket(void *context, curlsocktype purpose, struct curl_sockaddr *to) {
+    struct transfer *transfer = context;
+    (void)purpose;
+    if (transfer->public_only && !web_address_is_public(&to->addr)) {
+        if (getnameinfo(&to->addr, to->addrlen, transfer->barred_address,
+                        sizeof transfer->barred_address, NULL, 0, NI_NUMERICHOST) != 0)
+            transfer->barred_address[0] = '?';
+        return CURL_SOCKET_BAD;
+    }
+    transfer->tried_an_address = true;
+    return socket(to->family, to->socktype, to->protocol);
+}
+
+static size_t take_line(char *data, size_t one, size_t size, void *context) {
+    struct transfer *transfer = context;
+    tenon_string line = {data, one * size};
+    return size && web_response_add_line(transfer->call, transfer->response, line) ? size : 0;
+}
+
+static size_t take_body(char *data, size_t one, size_t size, void *context) {
+    struct transfer *transfer = context;
+    return web_response_add_body(transfer->response, (tenon_string){data, one * size}) ? size : 0;
+}
+
+static bool prepend(tenon_call *call, struct curl_slist **list, const char *line) {
+    struct curl_slist *item = tenon_alloc(call, 1, sizeof *item);
+    if (!item || !*line) /* a line that could not be formatted is empty */
+        return false;
+    *item = (struct curl_slist){(char *)line, *list};
+    *list = item;
+    return true;
+}
+
+/* To libcurl "Name:" leaves out a header that it would add, and "Name;" sends an empty one. The
+ * request holds its headers latest first, so this puts them back in order. */
+static struct curl_slist *header_lines(tenon_call *call, const struct web_header *headers) {
+    struct curl_slist *lines = NULL;
+    bool ok = web_header_value(headers, "Expect") || prepend(call, &lines, "Expect:");
+    ok =
+        ok && (web_header_value(headers, "Content-Type") || prepend(call, &lines, "Content-Type:"));
+    for (; ok && headers; headers = headers->next)
+        ok = prepend(call, &lines,
+                     tenon_format(call, "%s%s%s", headers->name, *headers->value ? ": " : ";",
+                                  headers->value));
+    return ok ? lines : NULL;
+}
+
+/* Keeps the first error, since a request must not go out with one of its guards unset. */
+#define SET(option, value) (error = error ? error : web_curl.easy_setopt(client, option, value))
+
+static CURLcode set_guards(CURL *client, struct transfer *transfer, double seconds) {
+    CURLcode error = CURLE_OK;
+    SET(CURLOPT_ERRORBUFFER, transfer->reason);
+    SET(CURLOPT_PROXY, ""); /* a proxy would hide the address */
+    SET(CURLOPT_OPENSOCKETFUNCTION, open_socket);
+    SET(CURLOPT_OPENSOCKETDATA, transfer);
+    SET(CURLOPT_HEADERFUNCTION, take_line);
+    SET(CURLOPT_HEADERDATA, transfer);
+    SET(CURLOPT_WRITEFUNCTION, take_body);
+    SET(CURLOPT_WRITEDATA, transfer);
+    SET(CURLOPT_TIMEOUT_MS, seconds > 0.001 ? (long)(seconds * 1000) : 1L); /* 0 is for ever */
+
+    const char *authorities = getenv("SSL_CERT_FILE");
+    if (authorities && *authorities)
+        SET(CURLOPT_CAINFO, authorities);
+#if CURL_AT_LEAST_VERSION(7, 87, 0)
+    /* Without this a timeout waits for a slow resolver. An older library works on without it. */
+    web_curl.easy_setopt(client, CURLOPT_QUICK_EXIT, 1L);
+#endif
+    return error;
+}
+
+static CURLcode set_request(CURL *client, const struct web_request *request,
+                            struct curl_slist *lines) {
+    CURLcode error = CURLE_OK;
+    SET(CURLOPT_CURLU, request->url.handle);
+    SET(CURLOPT_USERNAME, request->url.user);
+    SET(CURLOPT_PASSWORD, request->url.password);
+    SET(CURLOPT_USERAGENT, "tenon");
+    SET(CURLOPT_ACCEPT_ENCODING, ""); /* all that libcurl can decompress */
+    SET(CURLOPT_HTTPHEADER, lines);
+    SET(CURLOPT_CUSTOMREQUEST, request->method);
+    if (web_method_is(request, "HEAD"))
+        SET(CURLOPT_NOBODY, 1L);
+
+    /* Servers expect a length with these methods, even of nothing. */
+    if (request->body.size || web_method_is(request, "POST") || web_method_is(request, "PUT") ||
+        web_method_is(request, "PATCH")) {
+        SET(CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)request->body.size);
+        SET(CURLOPT_POSTFIELDS, request->body.size ? request->body.data : "");
+    }
+    return error;
+}
+
+static tenon_result explain(tenon_call *call, const struct transfer *transfer,
+                            const struct web_url *url, CURLcode error) {
+    const char *host = tenon_excerpt(call, tenon_string_of(url->host));
+    if (transfer->barred_address[0] && !transfer->tried_an_address)
+        return tenon_refuse(call,
+                            "The host %s has the address %s, which is not public. A wildcard "
+                            "allows only public addresses: the user can allow this host by "
+                            "starting the server with --allow-host %s.",
+                            host, transfer->barred_address, host);
+    if (transfer->response->head_too_large)
+        return tenon_fail(call, "The response from %s has over %d lines or %d KiB of headers.",
+                          host, WEB_MAX_HEAD_LINES, WEB_MAX_HEAD >> 10);
+    return tenon_fail(call, "The request to %s failed: %s",
+                      tenon_excerpt(call, tenon_string_of(url->text)),
+                      transfer->reason[0] ? transfer->reason : web_curl.easy_strerror(error));
+}
+
+static void release(void *client) {
+    web_curl.easy_cleanup(client);
+}
+
+CURL *web_client(tenon_call *call) {
+    CURL *client = web_curl.easy_init();
+    return client && tenon_defer(call, release, client) ? client : NULL;
+}
+
+tenon_result web_exchange(tenon_call *call, CURL *client, const struct web_request *request,
+                          bool public_only, double seconds, struct web_response *response) {
+    struct transfer transfer = {.call = call, .response = response, .public_only = public_only};
+    struct curl_slist *lines = header_lines(call, request->headers);
+    if (!web_response_begin(call, response) || !lines)
+        return tenon_no_memory(call);
+
+    CURLcode error = set_guards(client, &transfer, seconds);
+    if (!error)
+        error = set_request(client, request, lines);
+    if (!error)
+        error = web_curl.easy_perform(client);
+    web_curl.easy_reset(client); /* it holds pointers to `transfer` */
+
+    if (error && !response->body_cut)
+        return explain(call, &transfer, &request->url, error);
+    return tenon_done();
+}

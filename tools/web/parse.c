@@ -1,0 +1,104 @@
+#include "parse.h"
+
+#include "ascii.h"
+#include "charset.h"
+#include "clock.h"
+#include "library.h"
+
+#include <setjmp.h>
+
+/* gumbo has no limits of its own, takes quadratic time over deep nesting, and crashes without
+ * memory. It does allocate for every tag, so its allocator is the place to stop it. */
+enum { MAX_DEPTH = 1024, MAX_MEMORY = 512 << 20, CHUNK = 64 << 10 };
+
+struct budget {
+    tenon_call *call;
+    char *next;
+    size_t room, spent;
+    double start; /* on this thread's processor clock */
+    jmp_buf exceeded;
+};
+
+/* Memory measures how far parsing has come. Real pages take about a tenth of this time for it. */
+static bool is_exceeded(const struct budget *budget) {
+    double seconds = web_clock(CLOCK_THREAD_CPUTIME_ID) - budget->start;
+    return budget->spent > MAX_MEMORY || seconds > 0.5 + 0.05 * (double)budget->spent / 1e6;
+}
+
+static void *allocate(void *context, size_t size) {
+    struct budget *budget = context;
+    size = (size + sizeof(void *) - 1) & ~(sizeof(void *) - 1);
+    if (size > budget->room) {
+        budget->room = size > CHUNK ? size : CHUNK;
+        budget->spent += budget->room;
+        if (is_exceeded(budget))
+            longjmp(budget->exceeded, 1);
+        budget->next = tenon_alloc(budget->call, budget->room, 1);
+        if (!budget->next)
+            longjmp(budget->exceeded, 1);
+    }
+    budget->room -= size;
+    budget->next += size;
+    return budget->next - size;
+}
+
+static void keep(void *context, void *memory) {
+    (void)context, (void)memory;
+}
+
+static bool is_deeper(const GumboNode *node, int levels) {
+    const GumboNode *child;
+    WEB_EACH_CHILD(child, node)
+        if (!levels || is_deeper(child, levels - 1))
+            return true;
+    return false;
+}
+
+const GumboNode *web_html_parse(tenon_call *call, tenon_string html, const char **failure) {
+    __typeof__(gumbo_parse_with_options) *parse;
+    const GumboOptions *defaults;
+    void *library = dlopen(WEB_GUMBO, RTLD_LAZY | RTLD_LOCAL);
+    if (!library || !web_bind(library, "gumbo_parse_with_options", &parse) ||
+        !web_bind(library, "kGumboDefaultOptions", &defaults)) {
+        *failure = tenon_format(call, "the gumbo library must be installed (%s)", dlerror());
+        return NULL;
+    }
+
+    *failure = WEB_TOO_COMPLEX;
+    struct budget budget = {.call = call, .start = web_clock(CLOCK_THREAD_CPUTIME_ID)};
+    GumboOptions options = *defaults;
+    options.allocator = allocate;
+    options.deallocator = keep;
+    options.userdata = &budget;
+    options.max_errors = 0; /* each would hold a copy of the open elements */
+    if (setjmp(budget.exceeded))
+        return NULL;
+    const GumboNode *root = parse(&options, html.data, html.size)->root;
+    return is_deeper(root, MAX_DEPTH) ? NULL : root;
+}
+
+static tenon_string charset_of(const GumboNode *meta) {
+    const char *charset = web_attribute(meta, "charset"), *content = web_attribute(meta, "content");
+    if (charset)
+        return web_trim(tenon_string_of(charset));
+    return web_charset_of_type(
+        content && web_attribute_has(meta, "http-equiv", "content-type") ? content : "");
+}
+
+static bool names_charset(const GumboNode *node) {
+    return web_tag(node) == GUMBO_TAG_META && charset_of(node).size;
+}
+
+tenon_string web_html_charset(tenon_call *call, tenon_string bytes) {
+    /* It belongs in the first 1024 bytes. Look further only where UTF-8 would be wrong. */
+    size_t reach = tenon_utf8_prefix(bytes) == bytes.size ? 1024 : 64 << 10;
+    bytes.size = bytes.size < reach ? bytes.size : reach;
+    const char *failure; /* converting the page meets the same one, and reports it */
+    const GumboNode *root = web_html_parse(call, bytes, &failure);
+    const GumboNode *meta = root ? web_find(root, names_charset, NULL) : NULL;
+
+    /* What could be read as ASCII is not UTF-16, whatever it says. */
+    if (!meta || web_starts_with(charset_of(meta), "utf-16") || web_is(charset_of(meta), "unicode"))
+        return tenon_string_of("");
+    return charset_of(meta);
+}

@@ -1,0 +1,145 @@
+#include "table.h"
+
+#include "ascii.h"
+
+enum { MAX_COLUMNS = 512, MAX_PLACES = 8 << 20 };
+
+/* A table is walked twice: first without `prose`, to learn its width. */
+struct grid {
+    struct web_prose *prose;
+    void (*write_content)(void *context, const GumboNode *node);
+    void *context;
+    size_t width, row;
+    size_t taken_until[MAX_COLUMNS]; /* the first row that no cell from above reaches */
+};
+
+static bool is_cell(const GumboNode *node) {
+    return (web_tag(node) == GUMBO_TAG_TD || web_tag(node) == GUMBO_TAG_TH) && !web_is_hidden(node);
+}
+
+static bool is_heading_cell(const GumboNode *node) {
+    return web_tag(node) == GUMBO_TAG_TH;
+}
+
+static bool is_table(const GumboNode *node) {
+    return web_tag(node) == GUMBO_TAG_TABLE;
+}
+
+static bool needs_lines(const GumboNode *node) {
+    GumboTag tag = web_tag(node);
+    return web_is_heading(node) || tag == GUMBO_TAG_PRE || tag == GUMBO_TAG_BLOCKQUOTE ||
+           tag == GUMBO_TAG_UL || tag == GUMBO_TAG_OL || tag == GUMBO_TAG_DL;
+}
+
+static bool has_content(const GumboNode *node) {
+    const char *text = web_tag(node) == GUMBO_TAG_IMG ? web_attribute(node, "alt") : web_text(node);
+    while (text && web_blank_size(text))
+        text += web_blank_size(text);
+    return text && *text;
+}
+
+static bool is_layout(const GumboNode *table) {
+    return web_attribute_has(table, "role", "presentation none") ||
+           web_find(table, is_table, NULL) ||
+           (!web_find(table, is_heading_cell, NULL) && web_find(table, needs_lines, NULL));
+}
+
+/* The last cell tells, since a corner may be a td, and any row may start with a th. */
+static bool is_heading_row(const GumboNode *row) {
+    const GumboNode *cell, *last = NULL;
+    WEB_EACH_CHILD(cell, row)
+        last = is_cell(cell) ? cell : last;
+    return web_tag(row->parent) == GUMBO_TAG_THEAD || (last && is_heading_cell(last));
+}
+
+static void write_uniform_row(const struct grid *grid, const char *cell) {
+    for (size_t column = 0; column < grid->width; column++) {
+        web_prose_bar(grid->prose);
+        tenon_buffer_puts(grid->prose->out, cell);
+    }
+    web_prose_end_row(grid->prose);
+}
+
+/* Markdown has no spans: a cell stands in its first place, and the others stay empty. Returns how
+ * many places were written. */
+static size_t place_cells(struct grid *grid, const GumboNode *row) {
+    size_t column = 0, written = 0;
+    const GumboNode *cell;
+    WEB_EACH_CHILD(cell, row) {
+        if (!is_cell(cell))
+            continue;
+        while (column < MAX_COLUMNS && grid->taken_until[column] > grid->row)
+            column++;
+        bool filled = web_find(cell, has_content, web_is_hidden) != NULL;
+        if (filled && column >= grid->width)
+            grid->width = column + 1;
+        if (filled && grid->prose) {
+            for (; written <= column; written++)
+                web_prose_bar(grid->prose);
+            grid->write_content(grid->context, cell);
+        }
+
+        long across = web_attribute_number(cell, "colspan", 1);
+        long down = web_attribute_number(cell, "rowspan", 1); /* 0: to the end of the group */
+        size_t end = column + (across ? (size_t)across : 1);
+        for (; down != 1 && column < end && column < MAX_COLUMNS; column++)
+            grid->taken_until[column] = down ? grid->row + (size_t)down : SIZE_MAX;
+        column = end;
+    }
+    return written;
+}
+
+/* Markdown's tables must have a heading, so one without gets an empty one. */
+static void write_row(struct grid *grid, const GumboNode *row) {
+    bool heading = grid->row == 0 && is_heading_row(row);
+    if (grid->row == 0 && !heading) {
+        write_uniform_row(grid, "");
+        write_uniform_row(grid, "---");
+    }
+    size_t written = place_cells(grid, row);
+    if (!written && !heading)
+        return;
+    for (; written < grid->width; written++)
+        web_prose_bar(grid->prose);
+    web_prose_end_row(grid->prose);
+    if (heading)
+        write_uniform_row(grid, "---");
+}
+
+static void walk_rows(struct grid *grid, const GumboNode *table) {
+    const GumboNode *group, *row;
+    grid->row = 0;
+    WEB_EACH_CHILD(group, table) {
+        if (!web_child(group, 0) || web_is_hidden(group))
+            continue;
+        memset(grid->taken_until, 0, sizeof grid->taken_until);
+        WEB_EACH_CHILD(row, group) {
+            if (web_tag(row) != GUMBO_TAG_TR || web_is_hidden(row))
+                continue;
+            if (grid->prose)
+                write_row(grid, row);
+            else
+                place_cells(grid, row);
+            grid->row++;
+        }
+    }
+}
+
+bool web_table_write(struct web_prose *prose, const GumboNode *table,
+                     void (*write_content)(void *context, const GumboNode *node), void *context) {
+    if (prose->within != WEB_BLOCKS || is_layout(table))
+        return false;
+    struct grid grid = {.write_content = write_content, .context = context};
+    walk_rows(&grid, table);
+    if (grid.width < 2 || grid.width > MAX_COLUMNS || grid.row > MAX_PLACES / grid.width)
+        return false;
+
+    const GumboNode *child;
+    WEB_EACH_CHILD(child, table)
+        if (web_tag(child) == GUMBO_TAG_CAPTION && !web_is_hidden(child))
+            write_content(context, child);
+    web_prose_gap(prose, WEB_BLANK_LINE);
+    grid.prose = prose;
+    walk_rows(&grid, table);
+    return true;
+}

@@ -1,0 +1,85 @@
+#include "url.h"
+
+#include "ascii.h"
+
+/* As in a browser, spaces and letters outside ASCII are taken, and sent percent-encoded. */
+enum { LENIENT = CURLU_ALLOW_SPACE | CURLU_URLENCODE };
+
+static const char *part_of(tenon_call *call, CURLU *handle, CURLUPart part, unsigned flags,
+                           CURLUcode *error) {
+    char *text = NULL;
+    CURLUcode code = web_curl.url_get(handle, part, &text, flags);
+    if (code && code != CURLUE_NO_USER && code != CURLUE_NO_PASSWORD)
+        *error = code;
+    const char *copy = text ? tenon_copy(call, tenon_string_of(text)).data : NULL;
+    if (text && *text && !*copy)
+        *error = CURLUE_OUT_OF_MEMORY;
+    web_curl.free(text);
+    return copy;
+}
+
+/* Some versions of libcurl take a bare fragment for the name of a sibling. */
+static bool is_same_document(const char *reference) {
+    return reference[0] == '\0' || reference[0] == '#';
+}
+
+static void release(void *handle) {
+    web_curl.url_cleanup(handle);
+}
+
+tenon_string web_url_scheme(const char *reference) {
+    size_t size = 0;
+    while (web_is_alphanumeric(reference[size]) ||
+           (reference[size] && strchr("+-.", reference[size])))
+        size++;
+    bool found = web_is_letter(reference[0]) && reference[size] == ':';
+    return (tenon_string){reference, found ? size : 0};
+}
+
+CURLUcode web_url_parse(tenon_call *call, const struct web_url *base, const char *reference,
+                        struct web_url *url) {
+    tenon_string scheme = web_url_scheme(reference);
+    if (scheme.size ? !web_is_among(scheme, "http https") : !base)
+        return CURLUE_UNSUPPORTED_SCHEME;
+
+    CURLU *handle = scheme.size ? web_curl.url() : web_curl.url_dup(base->handle);
+    if (!handle || !tenon_defer(call, release, handle))
+        return CURLUE_OUT_OF_MEMORY;
+    CURLUcode error = CURLUE_OK;
+    if (!is_same_document(reference))
+        error = web_curl.url_set(handle, CURLUPART_URL, reference, LENIENT);
+    if (error)
+        return error;
+
+    url->handle = handle;
+    url->scheme = part_of(call, handle, CURLUPART_SCHEME, 0, &error);
+    url->host = part_of(call, handle, CURLUPART_HOST, 0, &error);
+    url->port = part_of(call, handle, CURLUPART_PORT, CURLU_DEFAULT_PORT, &error);
+    url->user = part_of(call, handle, CURLUPART_USER, CURLU_URLDECODE, &error);
+    url->password = part_of(call, handle, CURLUPART_PASSWORD, CURLU_URLDECODE, &error);
+
+    /* Clearing a part cannot fail. */
+    web_curl.url_set(handle, CURLUPART_USER, NULL, 0);
+    web_curl.url_set(handle, CURLUPART_PASSWORD, NULL, 0);
+    web_curl.url_set(handle, CURLUPART_FRAGMENT, NULL, 0);
+    url->text = part_of(call, handle, CURLUPART_URL, 0, &error);
+    return error;
+}
+
+bool web_url_same_origin(const struct web_url *one, const struct web_url *other) {
+    return strcmp(one->scheme, other->scheme) == 0 && strcmp(one->port, other->port) == 0 &&
+           web_is(tenon_string_of(one->host), other->host);
+}
+
+const char *web_url_absolute(tenon_call *call, const struct web_url *base, const char *reference) {
+    if (web_url_scheme(reference).size)
+        return reference;
+    if (is_same_document(reference))
+        return tenon_format(call, "%s%s", base->text, reference);
+
+    CURLU *handle = web_curl.url_dup(base->handle);
+    CURLUcode error = web_curl.url_set(handle, CURLUPART_URL, reference, LENIENT);
+    const char *absolute = error ? NULL : part_of(call, handle, CURLUPART_URL, 0, &error);
+    web_curl.url_cleanup(handle);
+    return absolute ? absolute : reference;
+}
