@@ -1,0 +1,240 @@
+#include "file.h"
+
+#include "disk.h"
+#include "format.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <time.h>
+
+struct store *store_create(const char *path, bool read_only) {
+    struct store *store = malloc(sizeof *store);
+    if (store)
+        *store = (struct store){path, read_only, .turn = PTHREAD_MUTEX_INITIALIZER};
+    return store;
+}
+
+static void forget_contents(struct store *store) {
+    for (size_t i = 0; i < TENON_COUNT(store->kept); i++) {
+        tenon_buffer_free(&store->kept[i].bytes);
+        store->kept[i] = (struct store_kept){0};
+    }
+}
+
+static bool log_is_empty(sqlite3 *db) {
+    const char *path = sqlite3_db_filename(db, "main");
+    struct stat log;
+    return path && *path && stat(sqlite3_filename_wal(path), &log) == 0 && log.st_size == 0;
+}
+
+/* The last connection to close moves the log into the file and deletes it. That is a change to the
+ * file, unless the log is empty. */
+static void disconnect(struct store *store) {
+    sqlite3 *db = store->sql.db;
+    if (db && (store->may_checkpoint || log_is_empty(db)))
+        sqlite3_db_config(db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+    store_sql_close(&store->sql);
+    store->recognized = store->in_wal_mode = store->may_checkpoint = false;
+    forget_contents(store);
+}
+
+void store_free(struct store *store) {
+    if (store) {
+        disconnect(store);
+        pthread_mutex_destroy(&store->turn);
+        free(store);
+    }
+}
+
+static store_error unusable(const struct store *store, const char *what, int cause) {
+    return STORE_ERROR(STORE_UNUSABLE, .path = store->path, .text = tenon_string_of(what),
+                       .cause = cause);
+}
+
+static store_error sql_error(const struct store *store) {
+    int code = store->sql.failure;
+    switch (code) {
+    case SQLITE_OK: return STORE_FINE;
+    case SQLITE_NOMEM: return STORE_ERROR(STORE_NO_MEMORY);
+    case SQLITE_NOTADB: return STORE_ERROR(STORE_FOREIGN, .path = store->path);
+    case SQLITE_ERROR: /* the statements are right, so the tables are not */
+    case SQLITE_CORRUPT:
+        return STORE_ERROR(STORE_DAMAGED, .path = store->path,
+                           .text = tenon_string_of(sqlite3_errstr(SQLITE_CORRUPT)));
+    default: return unusable(store, sqlite3_errstr(code), store->sql.cause);
+    }
+}
+
+struct marks {
+    int64_t application_id, version;
+    bool has_tables;
+};
+
+/* Passes a store, and a database that can become one. */
+static store_error judge(const struct store *store, struct marks marks) {
+    bool ours = marks.application_id == STORE_APPLICATION_ID;
+    bool blank = !marks.application_id && !marks.has_tables;
+    if (ours && marks.version > STORE_VERSION)
+        return STORE_ERROR(STORE_TOO_NEW, .path = store->path);
+    if (ours ? marks.version == STORE_VERSION : blank && marks.version <= STORE_VERSION)
+        return STORE_FINE;
+    return STORE_ERROR(STORE_FOREIGN, .path = store->path);
+}
+
+static uint32_t big_endian(const uint8_t *bytes) {
+    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
+}
+
+/* Judges the file by its header before any statement runs, since even a read may have SQLite play
+ * back another program's journal, and it takes a file of one byte for an empty one. This borrows
+ * SQLite's descriptor: closing one of our own would drop the process's locks. */
+static store_error glance(struct store *store) {
+    enum { VERSION_AT = 60, ID_AT = 68, PAGE_TYPE_AT = 100, CELL_COUNT_AT = 103, LEAF_PAGE = 13 };
+    uint8_t header[CELL_COUNT_AT + 2] = {0};
+    sqlite3_file *file;
+    int code = sqlite3_file_control(store->sql.db, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+    if (code == SQLITE_OK)
+        code = file->pMethods->xRead(file, header, sizeof header, 0);
+    if (code == SQLITE_IOERR_SHORT_READ || (!code && memcmp(header, "SQLite format 3", 16)))
+        code = SQLITE_NOTADB;
+    if (!store_sql_note(&store->sql, code))
+        return sql_error(store);
+
+    bool has_tables =
+        header[PAGE_TYPE_AT] != LEAF_PAGE || header[CELL_COUNT_AT] || header[CELL_COUNT_AT + 1];
+    return judge(store, (struct marks){big_endian(header + ID_AT), big_endian(header + VERSION_AT),
+                                       has_tables});
+}
+
+static store_error open_connection(struct store *store) {
+    store_sql *sql = &store->sql;
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
+    if (!store_sql_note(sql, sqlite3_open_v2(store->path, &sql->db, flags, NULL))) {
+        store_sql_close(sql);
+        return sql_error(store);
+    }
+    sqlite3_db_config(sql->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    sqlite3_db_config(sql->db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    store->recognized = store->in_wal_mode = false;
+    if (store->status.st_size)
+        STORE_TRY(glance(store));
+    store_sql_script(sql, "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;"
+                          "PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 16777216;");
+    return sql_error(store);
+}
+
+/* Leaves the connection open on the file that is at the path now, or closed if there is none.
+ * Writes to a file that has been deleted or replaced would be answered, and lost. */
+static store_error find_file(struct store *store, bool make) {
+    struct stat now, *then = &store->status;
+    bool found = stat(store->path, &now) == 0;
+    if (!found && errno != ENOENT)
+        return unusable(store, "cannot reach it", errno);
+    if (!found || now.st_ino != then->st_ino || now.st_dev != then->st_dev)
+        disconnect(store);
+    if (!found && !make)
+        return STORE_FINE;
+    if (!found && (!store_make_file(store->path) || stat(store->path, &now) < 0))
+        return unusable(store, "cannot make it", errno);
+    if (!S_ISREG(now.st_mode))
+        return STORE_ERROR(STORE_FOREIGN, .path = store->path);
+
+    bool touched = memcmp(&now.st_mtim, &then->st_mtim, sizeof now.st_mtim);
+    *then = now;
+    if (!store->sql.db)
+        return open_connection(store);
+    if (touched) { /* perhaps not through SQLite, which would go on trusting its cache */
+        store->recognized = false;
+        sqlite3_db_release_memory(store->sql.db);
+    }
+    return STORE_FINE;
+}
+
+/* Takes the transaction's snapshot, and sets `recognized` unless the database is blank. */
+static store_error recognize(struct store *store) {
+    store_sql *sql = &store->sql;
+    int64_t data_version = store_sql_number(sql, "PRAGMA data_version");
+    if (store->recognized && data_version == store->data_version)
+        return sql_error(store);
+
+    forget_contents(store);
+    struct marks marks = {store_sql_number(sql, "PRAGMA application_id"),
+                          store_sql_number(sql, "PRAGMA user_version"),
+                          store_sql_number(sql, "SELECT count(*) FROM sqlite_schema")};
+    STORE_TRY(sql_error(store));
+    STORE_TRY(judge(store, marks));
+    store->recognized = marks.application_id;
+    store->data_version = data_version;
+    return STORE_FINE;
+}
+
+static store_error try_begin(struct store *store, enum store_access access) {
+    store_sql *sql = &store->sql;
+    sql->failure = SQLITE_OK;
+    STORE_TRY(find_file(store, access == STORE_WRITE));
+    if (access == STORE_WRITE && !store->in_wal_mode)
+        store_sql_script(sql, "PRAGMA journal_mode = WAL");
+    store_sql_run(sql, access == STORE_WRITE ? "BEGIN IMMEDIATE" : "BEGIN", NULL);
+    STORE_TRY(recognize(store));
+
+    if (access == STORE_WRITE) {
+        store->in_wal_mode = true;
+        forget_contents(store);
+        if (!store->recognized)
+            store_sql_script(sql, STORE_SCHEMA);
+    } else if (!store->recognized) {
+        disconnect(store);
+        return STORE_FINE;
+    }
+    store->may_checkpoint |= access != STORE_INSPECT && !store->read_only;
+    return sql_error(store);
+}
+
+/* SQLite's busy handler is not called in every case, the race to enter WAL mode among them, so
+ * this starts over instead. Nothing after the start of a transaction has to wait. */
+static store_error begin_patiently(const store_job *job, enum store_access access) {
+    enum { FIRST_PAUSE_NS = 50000, LONGEST_PAUSE_NS = 2000000 };
+    struct store *store = job->store;
+    for (long pause = FIRST_PAUSE_NS;; pause += pause < LONGEST_PAUSE_NS ? pause / 2 : 0) {
+        store_error error = try_begin(store, access);
+        if (!error.fault)
+            return error;
+
+        bool busy = store->sql.failure == SQLITE_BUSY || store->sql.failure == SQLITE_PROTOCOL;
+        store_sql_finish(&store->sql, false);
+        if (!busy)
+            store->may_checkpoint = false;
+        if (!busy || !store->recognized)
+            disconnect(store);
+        if (!busy)
+            return error;
+        if (job->should_stop(job->caller))
+            return STORE_ERROR(STORE_STOPPED);
+        nanosleep(&(struct timespec){.tv_nsec = pause}, NULL);
+    }
+}
+
+store_error store_begin(const store_job *job, enum store_access access) {
+    struct store *store = job->store;
+    if (!store->path)
+        return STORE_ERROR(STORE_NO_PLACE);
+    if (store->read_only && access == STORE_WRITE)
+        return STORE_ERROR(STORE_READ_ONLY);
+
+    pthread_mutex_lock(&store->turn);
+    store_error error = begin_patiently(job, access);
+    if (error.fault)
+        pthread_mutex_unlock(&store->turn);
+    return error;
+}
+
+store_error store_end(const store_job *job, store_error outcome) {
+    struct store *store = job->store;
+    if (!outcome.fault && job->should_stop(job->caller))
+        outcome = STORE_ERROR(STORE_STOPPED);
+    store_sql_finish(&store->sql, !outcome.fault);
+    if (store->sql.failure)
+        outcome = sql_error(store);
+    pthread_mutex_unlock(&store->turn);
+    return outcome;
+}

@@ -1,0 +1,51 @@
+/* file.h - the store's file: finding it, making it, and a transaction on it.
+ *
+ * A process has one connection, which its threads use in turn. In WAL mode no other process makes
+ * a reader wait, so a turn is short. The file is looked at anew for each transaction: it may have
+ * been made, replaced, or upgraded by a later release since the last.
+ */
+#ifndef STORE_FILE_H
+#define STORE_FILE_H
+
+#include "sql.h"
+#include "storage.h"
+
+#include <pthread.h>
+#include <sys/stat.h>
+
+/* A verified copy of a blob that is being read part by part. */
+struct store_kept {
+    store_hash hash;
+    store_media media; /* its mime_type is NULL in a free slot */
+    tenon_buffer bytes;
+};
+
+struct store {
+    const char *path;
+    bool read_only;
+
+    pthread_mutex_t turn; /* held from store_begin to store_end; guards the rest */
+    store_sql sql;
+    struct stat status;        /* of the file, as last seen */
+    int64_t data_version;      /* SQLite's count of other connections' commits, as last seen */
+    bool recognized;           /* the file is a store, and has not changed since that was found */
+    bool in_wal_mode;          /* a write on this connection has made sure of it */
+    bool may_checkpoint;       /* closing may move the log into the file */
+    struct store_kept kept[2]; /* the latest first; dropped whenever the file changes */
+};
+
+enum store_access {
+    STORE_INSPECT, /* reads, and even its closing leaves the file as it is */
+    STORE_READ,
+    STORE_WRITE,
+};
+
+/* Waits for a busy file until the job should stop. Where there is no store yet, a write makes one,
+ * and any other transaction finds no rows. Unless this fails, store_end must follow. */
+store_error store_begin(const store_job *job, enum store_access access);
+
+/* Commits if `outcome` is fine, and else rolls back. Returns what became of the transaction: a
+ * failure of SQLite comes before the `outcome` that it led to. */
+store_error store_end(const store_job *job, store_error outcome);
+
+#endif

@@ -1,0 +1,128 @@
+#include "tables.h"
+
+static int64_t subject_id(store_sql *sql, const store_revision *revision) {
+    store_value name = sql_bytes(revision->subject);
+    sqlite3_stmt *row = SQL_RUN(sql, "SELECT id FROM subjects WHERE name = ?", name);
+    if (row)
+        return sqlite3_column_int64(row, 0);
+    SQL_RUN(sql, "INSERT INTO subjects (name, archived) VALUES (?, ?)", name,
+            sql_number(revision->archived));
+    return sqlite3_last_insert_rowid(sql->db);
+}
+
+/* A parent is noted whether or not it is stored, so that it is no head when it arrives. */
+static void supersede(store_sql *sql, store_value subject, store_value parent) {
+    SQL_RUN(sql, "INSERT OR IGNORE INTO parents VALUES (?, ?)", subject, parent);
+    SQL_RUN(sql, "DELETE FROM heads WHERE subject = ?1 AND archived = 0 AND hash = ?2", subject,
+            parent);
+    SQL_RUN(sql, "DELETE FROM heads WHERE subject = ?1 AND archived = 1 AND hash = ?2", subject,
+            parent);
+}
+
+static void index_revision(store_sql *sql, const store_hash *hash, const store_revision *revision) {
+    store_value subject = sql_number(subject_id(sql, revision));
+    for (size_t i = 0; i < json_array_size(revision->parents); i++) {
+        store_hash parent; /* a reference that is no hash can name no blob */
+        if (store_hash_parse(tenon_json_string(json_array_get(revision->parents, i)), &parent))
+            supersede(sql, subject, sql_hash(&parent));
+    }
+    if (!SQL_RUN(sql, "SELECT 1 FROM parents WHERE subject = ? AND hash = ?", subject,
+                 sql_hash(hash)))
+        SQL_RUN(sql, "INSERT OR IGNORE INTO heads VALUES (?, ?, ?)", subject,
+                sql_number(revision->archived), sql_hash(hash));
+
+    bool active = SQL_RUN(sql, "SELECT 1 FROM heads WHERE subject = ? AND archived = 0", subject);
+    SQL_RUN(sql, "UPDATE OR FAIL subjects SET archived = ?2 WHERE id = ?1 AND archived != ?2",
+            subject, sql_number(!active));
+}
+
+store_error store_index(store_sql *sql, const store_hash *hash, tenon_string bytes) {
+    store_revision revision;
+    STORE_TRY(store_revision_parse(bytes, &revision));
+    if (revision.document)
+        index_revision(sql, hash, &revision);
+    store_revision_free(&revision);
+    return STORE_FINE;
+}
+
+store_error store_insert(store_sql *sql, const store_hash *hash, tenon_string bytes, bool *added) {
+    SQL_RUN(sql,
+            "INSERT INTO blobs VALUES (?1, ?2)"
+            " ON CONFLICT (hash) DO UPDATE SET bytes = ?2 WHERE bytes IS NOT ?2",
+            sql_hash(hash), sql_bytes(bytes));
+    if (added)
+        *added = sqlite3_changes(sql->db);
+    return store_index(sql, hash, bytes);
+}
+
+store_error store_load(store_sql *sql, const store_hash *hash, tenon_string *bytes) {
+    bool sound_so_far = !sql->failure;
+    sqlite3_stmt *row = SQL_RUN(sql, "SELECT bytes FROM blobs WHERE hash = ?", sql_hash(hash));
+    if (sound_so_far && sql->failure == SQLITE_CORRUPT) {
+        sql->failure = SQLITE_OK; /* the pages of other blobs may well be whole */
+        return STORE_ERROR(STORE_CORRUPT_BLOB, .hash = *hash);
+    }
+    if (!row)
+        return STORE_ERROR(STORE_NO_SUCH_BLOB, .hash = *hash);
+
+    *bytes = store_sql_bytes(sql, row);
+    store_hash found = store_hash_of(*bytes);
+    if (store_hash_compare(&found, hash))
+        return STORE_ERROR(STORE_CORRUPT_BLOB, .hash = *hash);
+    return STORE_FINE;
+}
+
+store_error store_load_revision(const store_job *job, const char *argument, tenon_string reference,
+                                store_hash *hash, store_revision *revision) {
+    *revision = (store_revision){0};
+    tenon_string bytes = {0};
+    store_error error = {.fault = STORE_NO_SUCH_BLOB};
+    if (store_hash_parse(reference, hash))
+        error = store_load(&job->store->sql, hash, &bytes);
+    if (error.fault == STORE_NO_SUCH_BLOB) {
+        job->memory->size = 0;
+        store_reference_write(job->memory, reference);
+        return STORE_ERROR(STORE_NO_SUCH_REVISION, .argument = argument,
+                           .text = tenon_buffer_string(job->memory));
+    }
+    STORE_TRY(error);
+    STORE_TRY(store_revision_parse(bytes, revision));
+    if (!revision->document)
+        return STORE_ERROR(STORE_NOT_A_REVISION, .argument = argument, .hash = *hash);
+    return STORE_FINE;
+}
+
+store_error store_collect(const store_job *job, sqlite3_stmt *query, store_hashes *hashes) {
+    store_sql *sql = &job->store->sql;
+    job->memory->size = 0;
+    while (store_sql_next(sql, query)) {
+        store_hash hash = store_sql_hash(sql, query);
+        tenon_buffer_append(job->memory, &hash, sizeof hash);
+    }
+    return store_hashes_in(job->memory, hashes);
+}
+
+store_error store_load_heads(const store_job *job, tenon_string subject, store_hashes *heads) {
+    const char *text = "SELECT hash FROM subjects JOIN heads ON subject = id WHERE name = ?"
+                       " ORDER BY hash";
+    return store_collect(job, SQL_QUERY(&job->store->sql, text, sql_bytes(subject)), heads);
+}
+
+store_error store_each_blob(const store_job *job, store_tally *tally, store_visitor *visit,
+                            void *context) {
+    store_sql *sql = &job->store->sql;
+    size_t total = (size_t)store_sql_number(sql, "SELECT count(*) FROM blobs");
+    sqlite3_stmt *query = store_sql_query(sql, "SELECT hash FROM blobs ORDER BY hash", NULL);
+    for (size_t done = 1; store_sql_next(sql, query); done++) {
+        store_hash hash = store_sql_hash(sql, query);
+        tenon_string bytes = {0};
+        if (!store_load(sql, &hash, &bytes).fault)
+            STORE_TRY(visit(context, &hash, bytes));
+        else if (!sql->failure)
+            store_report(job, tally, STORE_ERROR(STORE_CORRUPT_BLOB, .hash = hash));
+        if (job->should_stop(job->caller))
+            return STORE_ERROR(STORE_STOPPED);
+        job->progress(job->caller, done, total);
+    }
+    return STORE_FINE;
+}
