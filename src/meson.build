@@ -54,6 +54,7 @@ library_sources = folder_sources + files(
   'cli/options.c',
   'cli/progress.c',
   'cli/serve.c',
+  'cli/service.c',
   'cli/toolset_command.c',
 )
 

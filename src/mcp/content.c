@@ -1,4 +1,6 @@
 /* content.c - a tool's result, in the form that a revision has for it. */
+#include "mcp/content.h"
+
 #include "mcp/methods.h"
 
 static void write_data(tenon_buffer *out, const char *key, tenon_string data) {
@@ -100,26 +102,43 @@ static void write_error(tenon_buffer *out, const tenon_tool *tool, const tenon_r
     tenon_buffer_puts(out, result->problem_count ? "]}" : "}");
 }
 
-void tenon_reply_result(const struct asker *asker, const tenon_tool *tool,
-                        const tenon_result *result) {
-    struct draft draft = tenon_result_begin(asker);
-    tenon_buffer *out = draft.out;
+/* The members of a result, up to its _meta. */
+static void write_members(tenon_buffer *out, const tenon_result *result, enum revision revision) {
     json_write_comma(out);
     tenon_buffer_puts(out, "\"content\":[");
     for (size_t i = 0; i < result->block_count; i++) {
         json_write_comma(out);
-        write_block(out, &result->blocks[i], asker->revision);
+        write_block(out, &result->blocks[i], revision);
     }
     tenon_buffer_putc(out, ']');
 
-    bool failed = result->outcome != TENON_OK;
-    if (failed) {
+    if (result->outcome != TENON_OK) {
         tenon_buffer_puts(out, ",\"isError\":true");
-        tenon_result_begin_meta(&draft);
-        write_error(out, tool, result);
-    } else if (result->structured.size && revision_has(asker->revision, HAS_STRUCTURE)) {
+    } else if (result->structured.size && revision_has(revision, HAS_STRUCTURE)) {
         tenon_buffer_puts(out, ",\"structuredContent\":");
         tenon_buffer_append(out, result->structured.data, result->structured.size);
     }
+}
+
+void tenon_reply_result(const struct asker *asker, const tenon_tool *tool,
+                        const tenon_result *result) {
+    struct draft draft = tenon_result_begin(asker);
+    write_members(draft.out, result, asker->revision);
+    bool failed = result->outcome != TENON_OK;
+    if (failed) {
+        tenon_result_begin_meta(&draft);
+        write_error(draft.out, tool, result);
+    }
     tenon_result_end(&draft, failed);
+}
+
+void tenon_write_result(tenon_buffer *out, const tenon_tool *tool, const tenon_result *result) {
+    tenon_buffer_putc(out, '{');
+    write_members(out, result, REVISION_BY_DEFAULT);
+    if (result->outcome != TENON_OK) {
+        tenon_buffer_puts(out, ",\"_meta\":{");
+        write_error(out, tool, result);
+        tenon_buffer_putc(out, '}');
+    }
+    tenon_buffer_putc(out, '}');
 }

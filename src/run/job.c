@@ -27,7 +27,7 @@ static void deliver_progress(tenon_letter *letter) {
 
 static void post_progress(tenon_call *call, const tenon_report *report) {
     tenon_job *job = ITEM_OF(call, tenon_job, call);
-    if (call->tool->run == TENON_INLINE) {
+    if (tenon_job_is_inline(job)) {
         job->scheduler->hooks->progress(job, report);
         return;
     }

@@ -148,7 +148,7 @@ static void give_turns(tenon_scheduler *scheduler, struct lane *lane) {
             return;
         list_remove(link);
         job->stage = JOB_READY;
-        if (job->call.tool->run == TENON_INLINE)
+        if (tenon_job_is_inline(job))
             run_inline(job);
         else
             list_append(&lane->ready, link);
@@ -202,7 +202,7 @@ void tenon_scheduler_submit(tenon_scheduler *scheduler, tenon_job *job, tenon_re
         tenon_job_bind_roots(job);
 
     job->lane = lane_find(&scheduler->lanes, toolset);
-    if (!job->lane && !job->uses_roots && entry->tool->run == TENON_INLINE) {
+    if (!job->lane && !job->uses_roots && tenon_job_is_inline(job)) {
         run_inline(job);
         return;
     }

@@ -45,12 +45,13 @@ typedef struct tenon_job_hooks {
     bool (*may_start)(tenon_scheduler *scheduler); /* false while answers have nowhere to go */
 } tenon_job_hooks;
 
-/* The owner sets the first four. */
+/* The owner sets the first five. */
 struct tenon_scheduler {
     const tenon_job_hooks *hooks;
     const tenon_settings *settings;
     const tenon_middleware *middleware;
     size_t middleware_count;
+    bool never_inline; /* so that the deadline holds even for an inline handler that blocks */
 
     tenon_pool pool;
     uv_timer_t timer;
@@ -84,6 +85,11 @@ void tenon_scheduler_set_roots(tenon_scheduler *scheduler, json_t *paths);
 
 /* Cancels every call but the writers under way, which may need to finish what they began. */
 void tenon_scheduler_abandon(tenon_scheduler *scheduler);
+
+/* The milliseconds for which an exit waits for handlers that nobody else is waiting for. */
+static inline unsigned tenon_scheduler_grace(const tenon_scheduler *scheduler) {
+    return scheduler->running_writers ? 800 : 100;
+}
 
 /* Only when there are no jobs. The owner of the loop closes the timer. */
 void tenon_scheduler_close(tenon_scheduler *scheduler);

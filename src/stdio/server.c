@@ -10,9 +10,6 @@
 #include "stdio/lines.h"
 #include "stdio/signals.h"
 
-/* How long the exit waits for handlers that nobody is waiting for. */
-enum { WRITER_GRACE_MILLISECONDS = 800, READER_GRACE_MILLISECONDS = 100 };
-
 struct server {
     uv_loop_t loop;
     tenon_session session;
@@ -136,9 +133,7 @@ static void end_if_done(struct server *server) {
         uv_stop(&server->loop);
     } else if (!uv_is_active((uv_handle_t *)&server->grace)) {
         uv_update_time(&server->loop);
-        uv_timer_start(
-            &server->grace, on_grace_over,
-            scheduler->running_writers ? WRITER_GRACE_MILLISECONDS : READER_GRACE_MILLISECONDS, 0);
+        uv_timer_start(&server->grace, on_grace_over, tenon_scheduler_grace(scheduler), 0);
     }
 }
 

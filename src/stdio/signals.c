@@ -13,7 +13,7 @@ static const int endings[] = {SIGTERM, SIGINT, SIGHUP};
 static struct sigaction actions_found[TENON_COUNT(endings)];
 static const struct bell *loop_bell;
 static const tenon_stream *protocol_output;
-static atomic_bool asked_to_end;
+static atomic_int asked_to_end;
 
 static void on_alarm(int number) {
     (void)number;
@@ -22,9 +22,8 @@ static void on_alarm(int number) {
 }
 
 static void on_ending(int number) {
-    (void)number;
     int interrupted_errno = errno;
-    if (!atomic_exchange(&asked_to_end, true)) {
+    if (!atomic_exchange(&asked_to_end, number)) {
         signal(SIGALRM, on_alarm);
         setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = LAST_RESORT_MICROSECONDS},
                   NULL);
@@ -52,6 +51,6 @@ void tenon_signals_release(void) {
         signal(SIGALRM, SIG_DFL);
 }
 
-bool tenon_signals_ask_to_end(void) {
+int tenon_signals_ask_to_end(void) {
     return asked_to_end;
 }

@@ -9,6 +9,7 @@
 void tenon_signals_catch(const struct bell *bell, const tenon_stream *output);
 void tenon_signals_release(void);
 
-bool tenon_signals_ask_to_end(void);
+/* The signal that came, or 0. */
+int tenon_signals_ask_to_end(void);
 
 #endif
