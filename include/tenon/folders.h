@@ -8,6 +8,7 @@
 #define TENON_FOLDERS_H
 
 #include <sys/stat.h>
+#include <sys/types.h>
 #include <tenon/call.h>
 
 /* The allowed folders, in the order given. */
@@ -18,6 +19,9 @@ typedef struct tenon_folder {
 
 size_t tenon_folders_count(const tenon_folders *folders);
 const tenon_folder *tenon_folders_at(const tenon_folders *folders, size_t index);
+
+/* Whether --hide was given, so that only a walk can tell what a folder hides. */
+bool tenon_folders_hide_by_glob(const tenon_folders *folders);
 
 /* Appends their paths with `separator` between: as given, and then as real where that differs. */
 void tenon_folders_list(const tenon_folders *folders, const char *separator, tenon_buffer *out);
@@ -35,10 +39,10 @@ typedef struct tenon_place {
     size_t base;               /* how much of `path` is the outermost allowed folder around it */
     bool exists;
     struct stat status; /* if it exists */
+    int fault; /* after a failure: an errno, or below 0 where a rule of tenon's stood in the way */
 
     /* The rest is private. */
     const tenon_folders *folders;
-    int fault;
     size_t hidden_count;
     struct {
         dev_t device;

@@ -10,6 +10,7 @@
 #include <stdint.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/types.h>
 
 /* What these headers declare is all that the shared library exports. */
 #pragma GCC visibility push(default)

@@ -129,12 +129,16 @@ static bool add_hidden_file(tenon_folders *folders, const char *real, tenon_erro
 }
 
 bool tenon_folders_hide_file(tenon_folders *folders, const char *path, tenon_error *error) {
-    char real[TENON_PATH_MAX];
-    int links = 0, fault = make_absolute(real, path);
+    char given[TENON_PATH_MAX], real[TENON_PATH_MAX];
+    int links = 0, fault = make_absolute(given, path);
     if (fault)
         return tenon_error_set(error, "cannot hide '%s': %s", path, describe(fault));
+    memcpy(real, given, strlen(given) + 1);
     resolve_loosely(real, &links);
-    return add_hidden_file(folders, real, error);
+
+    /* The links on the way to it must stay too, or its owner would next open some other file. */
+    return add_hidden_file(folders, real, error) &&
+           (!strcmp(given, real) || add_hidden_file(folders, given, error));
 }
 
 tenon_folders *tenon_folders_create(const tenon_folders *model) {
@@ -182,6 +186,10 @@ size_t tenon_folders_count(const tenon_folders *folders) {
 
 const tenon_folder *tenon_folders_at(const tenon_folders *folders, size_t index) {
     return &folders->allowed[index].named;
+}
+
+bool tenon_folders_hide_by_glob(const tenon_folders *folders) {
+    return folders->glob_count;
 }
 
 void tenon_folders_list(const tenon_folders *folders, const char *separator, tenon_buffer *out) {
