@@ -1,0 +1,122 @@
+/* hidden.c - a file that a toolset hides is never so much as opened by the file tools. */
+#include "files.h"
+#include "scratch.h"
+
+#include <fcntl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+struct keeper {
+    int unused;
+};
+
+TENON_STRUCT(keeper_options,
+    defaulted(keep, cstring, "data/db", "The file to hide"));
+
+static bool open_keeper(tenon_setup *setup, struct keeper *keeper,
+                        const struct keeper_options *options) {
+    (void)keeper;
+    tenon_setup_hide(setup, options->keep);
+    return true;
+}
+
+static void close_keeper(struct keeper *keeper) {
+    (void)keeper;
+}
+
+TENON_STRUCT(enter_args,
+    required(path, cstring, "A folder"));
+
+static tenon_result enter(tenon_call *call, const struct enter_args *args) {
+    tenon_result result = tenon_done();
+    int folder = tenon_open_folder(call, args->path, &result);
+    ck_assert(folder < 0 || (!fchdir(folder) && !close(folder)));
+    return result;
+}
+
+TENON_TOOL(enter, (reads, takes(enter_args)), "Changes the working directory");
+
+TENON_TOOLSET(keeper, (opens(keeper, keeper_options, open_keeper, close_keeper), needs_folders),
+    "Keeps a file to itself", tool(enter));
+
+static tenon_registry *registry;
+
+static void serve(const char *hidden) {
+    tenon_error error;
+    registry = tenon_registry_open(TENON_TOOLSETS(files_toolset(), keeper_toolset()),
+                                   (const char *[]){"--root", ".", "--keep", hidden, NULL}, &error);
+    ck_assert_msg(registry, "%s", error.message);
+}
+
+static void stop(void) {
+    tenon_registry_free(registry);
+}
+
+static void expect(const char *tool, const char *arguments, const char *words) {
+    tenon_answer *answer = tenon_invoke(registry, tool, arguments);
+    if (!strstr(answer->text, words) || (!*words && *answer->text))
+        ck_abort_msg("%s %s gave %s", tool, arguments, answer->text);
+    tenon_answer_free(answer);
+}
+
+static bool is_locked(int file) {
+    int status;
+    pid_t child = fork();
+    if (!child)
+        _exit(lockf(file, F_TLOCK, 0) < 0);
+    return waitpid(child, &status, 0) == child && WEXITSTATUS(status) == 1;
+}
+
+START_TEST(keeps_its_lock_under_every_name) {
+    serve("data/db");
+    ck_assert(!mkdir("data", 0700) && !mkdir("other", 0700));
+    scratch_write("data/db", "secret");
+    ck_assert(!link("data/db", "other/.gitignore") && !symlink("data/db", "soft"));
+    int file = open("data/db", O_RDWR);
+    ck_assert(!lockf(file, F_TLOCK, 0) && is_locked(file));
+
+    expect("read_text_file", "{\"path\":\"data/db\"}", "Access denied");
+    expect("read_text_file", "{\"path\":\"soft\"}", "Access denied");
+    expect("read_media_file", "{\"path\":\"other/.gitignore\"}", "Access denied");
+    expect("append_file", "{\"path\":\"other/.gitignore\",\"content\":\"x\"}", "Access denied");
+    expect("grep_files", "{\"path\":\"\",\"pattern\":\"secret\"}", "No matches found");
+    expect("search_files", "{\"path\":\"\",\"pattern\":\"*/*\"}", "No matches found");
+    expect("delete_file", "{\"path\":\"other\",\"recursive\":true}", "Access denied");
+    expect("move_file", "{\"source\":\"data\",\"destination\":\"x\"}", "Access denied");
+    ck_assert(is_locked(file));
+    close(file);
+}
+END_TEST
+
+START_TEST(cannot_be_made_before_it_exists) {
+    ck_assert(!mkdir("real", 0700) && !symlink("real", "link") && !symlink("deep/db", "real/db"));
+    serve("link/db");
+    expect("create_directory", "{\"path\":\"real/deep/db/x\"}", "Access denied");
+    expect("create_directory", "{\"path\":\"fake\"}", "Successfully");
+    expect("move_file", "{\"source\":\"fake\",\"destination\":\"real/deep\"}", "Access denied");
+    expect("delete_file", "{\"path\":\"link\"}", "Access denied");
+    expect("create_directory", "{\"path\":\"real/deep\"}", "Successfully");
+    expect("write_file", "{\"path\":\"link/deep/db\",\"content\":\"\"}", "Access denied");
+}
+END_TEST
+
+START_TEST(a_folder_opens_for_other_toolsets) {
+    serve("data/db");
+    ck_assert(!mkdir("inner", 0700));
+    scratch_write("inner/mark", "");
+    expect("enter", "{\"path\":\"..\"}", "Access denied");
+    expect("enter", "{\"path\":\"inner/mark\"}", "needs a folder");
+    expect("enter", "{\"path\":\"inner\"}", "");
+    ck_assert(!access("mark", F_OK));
+    expect("enter", "{\"path\":\"\"}", "");
+    ck_assert(!access("inner", F_OK));
+}
+END_TEST
+
+void unit_suite(TCase *tests) {
+    tcase_add_checked_fixture(tests, scratch_enter, scratch_leave);
+    tcase_add_checked_fixture(tests, NULL, stop);
+    tcase_add_test(tests, keeps_its_lock_under_every_name);
+    tcase_add_test(tests, cannot_be_made_before_it_exists);
+    tcase_add_test(tests, a_folder_opens_for_other_toolsets);
+}

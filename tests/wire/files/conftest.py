@@ -1,0 +1,64 @@
+"""Servers of the file tools, on folders of the test's own."""
+import os
+import pathlib
+import shutil
+import sys
+import tempfile
+
+import pytest
+
+from harness import BUILD, TENON
+
+NOBODY = 65534
+
+
+@pytest.fixture
+def root(tmp_path):
+    folder = tmp_path.resolve() / "work"
+    folder.mkdir()
+    return folder
+
+
+@pytest.fixture
+def start(serve):
+    def started(*arguments, **options):
+        server = serve(*arguments, **options)
+        server.initialize()
+        return server
+    return started
+
+
+@pytest.fixture
+def files(start, root):
+    return start(root)
+
+
+@pytest.fixture(params=["this kernel", "old kernel"])
+def start_on_each_kernel(request, start):
+    if request.param == "this kernel":
+        return start
+    if sys.platform != "linux":
+        pytest.skip("this system has only the portable paths")
+    launcher = BUILD / "tests/wire/files/old-kernel"
+    return lambda *arguments: start(TENON, *arguments, program=launcher)
+
+
+@pytest.fixture
+def plain_user(start):
+    """A server that is not root's, its folder, and a function that gives it all in that folder."""
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chmod(scratch, 0o755)
+        folder = pathlib.Path(scratch).resolve() / "work"
+        folder.mkdir()
+        options = {}
+        if os.geteuid() == 0:
+            options = dict(user=NOBODY, group=NOBODY, extra_groups=[],
+                           program=shutil.copy(TENON, scratch))
+
+        def hand_over():
+            for path in [folder, *folder.rglob("*")] if options else []:
+                os.lchown(path, NOBODY, NOBODY)
+
+        server = start("--tools", "files", folder, **options)
+        yield server, folder, hand_over
+        server.close()

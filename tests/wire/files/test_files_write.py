@@ -1,0 +1,261 @@
+"""Writing, appending, moving, copying and deleting."""
+import os
+import pathlib
+import resource
+import shutil
+import struct
+import subprocess
+import tempfile
+import threading
+
+import pytest
+
+from harness import TENON
+from wire.files.trees import Link, plant, snapshot
+
+as_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can set this up")
+with_xattrs = pytest.mark.skipif(not hasattr(os, "setxattr"), reason="Python has no xattrs here")
+
+
+def mode_of(path):
+    return path.stat().st_mode & 0o7777
+
+
+def test_a_new_file(start, root):
+    server, content = start(root, umask=0o027), "é\0\r\n\ufeff"
+    assert server.text("write_file", path="./f", content=content) == "Successfully wrote to ./f"
+    assert snapshot(root) == {"f": (0o100640, content.encode())}
+    assert "parent" in server.error("write_file", path="no/f", content="")
+    assert "directory" in server.error("write_file", path="", content="")
+    server.text("write_file", path="n" * 255, content="")
+
+
+@with_xattrs
+@pytest.mark.parametrize("linked", [False, True])
+@pytest.mark.parametrize("content", ["", "short", "a good deal longer"])
+def test_only_the_content_changes(files, root, linked, content):
+    plant(root, {"f": "old text"})
+    path = root / "f"
+    if os.geteuid() == 0:
+        os.chown(path, 1234, 5678)
+    path.chmod(0o7751)
+    os.setxattr(path, "user.note", b"kept\0")
+    if linked:
+        os.link(path, root / "twin")
+    before = path.stat()
+
+    files.text("write_file", path="f", content=content)
+    after = path.stat()
+    assert (after.st_mode, after.st_uid, after.st_gid) == before[:1] + before[4:6]
+    assert os.getxattr(path, "user.note") == b"kept\0"
+    assert (after.st_ino == before.st_ino) == linked
+    assert [each.read_text() for each in root.iterdir()] == [content] * (1 + linked)
+
+
+@with_xattrs
+def test_access_lists_are_neither_lost_nor_gained(files, root):
+    entries = [(1, 6, -1), (2, 4, 1234), (4, 4, -1), (16, 4, -1), (32, 0, -1)]
+    acl = struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *entry) for entry in entries)
+    plant(root, {"with": "", "inheriting/without": ""})
+    os.setxattr(root / "with", "system.posix_acl_access", acl)
+    os.setxattr(root / "inheriting", "system.posix_acl_default", acl)
+    files.text("write_file", path="with", content="x")
+    files.text("write_file", path="inheriting/without", content="x")
+    assert os.getxattr(root / "with", "system.posix_acl_access") == acl
+    assert "system.posix_acl_access" not in os.listxattr(root / "inheriting/without")
+
+
+def test_others_see_the_old_text_or_the_new(files, root):
+    texts, seen, done = ["a" * 200_000, "b" * 100_000], set(), threading.Event()
+    plant(root, {"f": texts[0]})
+
+    def watch():
+        while not done.is_set():
+            seen.add((root / "f").read_text())
+
+    watcher = threading.Thread(target=watch)
+    watcher.start()
+    try:
+        for i in range(20):
+            files.text("write_file", path="f", content=texts[i % 2])
+    finally:
+        done.set()
+        watcher.join()
+    assert seen and seen <= set(texts)
+
+
+def test_a_running_program_can_be_replaced(files, root):
+    shutil.copy(shutil.which("cat"), root / "cat")
+    with subprocess.Popen([root / "cat"], stdin=subprocess.PIPE):
+        files.text("write_file", path="cat", content="#!/bin/sh\n")
+    assert (root / "cat").read_text() == "#!/bin/sh\n"
+
+
+def test_permissions_hold(plain_user):
+    server, root, hand_over = plain_user
+    plant(root, {"locked": "old", "sealed/f": "old", "closed/f": "old", "drop": "old",
+                 "passage/f": "old", "setid": "old", "z": "old"})
+    hand_over()
+    for name, mode in [("locked", 0o444), ("sealed", 0o555), ("closed", 0), ("drop", 0o200),
+                       ("passage", 0o111), ("setid", 0o6755)]:
+        (root / name).chmod(mode)
+
+    edits = [{"oldText": "old", "newText": "new"}]
+    assert "Permission denied" in server.error("write_file", path="locked", content="new")
+    assert "Permission denied" in server.error("append_file", path="locked", content="new")
+    assert "Permission denied" in server.error("edit_file", path="locked", edits=edits)
+    assert "Permission denied" in server.error("write_file", path="sealed/g", content="new")
+    assert "Permission denied" in server.error("list_directory", path="closed")
+    assert "Permission denied" in server.error("delete_file", path="closed", recursive=True)
+    assert (root / "locked").read_text() == "old"
+
+    assert server.text("read_text_file", path="passage/f") == "old"
+    assert '"name": "closed",\n    "type": "directory",\n    "children": []' in server.text(
+        "directory_tree", path="")
+    found = server.text("grep_files", path="", pattern="old", output="files")
+    assert found.split() == [f"{root}/{name}" for name in ["locked", "sealed/f", "setid", "z"]]
+
+    for name in ["sealed/f", "drop", "setid"]:
+        mode = mode_of(root / name)
+        server.text("write_file", path=name, content="newer")
+        assert mode_of(root / name) == mode
+        server.text("append_file", path=name, content="!")
+        (root / name).chmod(0o600)
+        assert (root / name).read_text() == "newer!"
+
+
+@as_root
+def test_anothers_file_stays_theirs(plain_user):
+    server, root, hand_over = plain_user
+    hand_over()
+    plant(root, {"f": "old text"})
+    (root / "f").chmod(0o666)
+    server.text("write_file", path="f", content="new")
+    assert (root / "f").stat().st_uid == 0 and snapshot(root) == {"f": (0o100666, b"new")}
+
+
+def test_a_write_that_runs_out_of_room_loses_nothing(start, root):
+    plant(root, {"f": "old", "linked": "old", "big": "x" * 9000})
+    os.link(root / "linked", root / "twin")
+    before, much = snapshot(root), "y" * 9000
+    server = start("--tools", "files", root,
+                   preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)))
+    for path in ["f", "linked", "new"]:
+        server.error("write_file", path=path, content=much)
+        server.error("append_file", path=path, content=much)
+    server.error("copy_file", source="big", destination="copy")
+    assert snapshot(root) == before
+
+
+def start_with_mounts(start, root, script):
+    """The mounts are the server's alone, and go when it does."""
+    if not shutil.which("unshare") or subprocess.run(["unshare", "-rm", "true"]).returncode:
+        pytest.skip("no private mounts here")
+    return start("-rm", "sh", "-ec", script + '; exec "$0" "$PWD"', TENON, program="unshare",
+                 cwd=root)
+
+
+def test_a_full_disk_loses_nothing(start, root):
+    plant(root, {"disk": None, "big": "x" * 100_000})
+    server = start_with_mounts(start, root, "mount -t tmpfs -o size=32k none disk; "
+                               "echo old > disk/f; echo old > disk/g; ln disk/g disk/h")
+    for path in ["disk/f", "disk/g"]:
+        assert "No space" in server.error("write_file", path=path, content="y" * 100_000)
+        assert "No space" in server.error("append_file", path=path, content="y" * 100_000)
+        assert server.text("read_text_file", path=path) == "old\n"
+    assert "No space" in server.error("move_file", source="big", destination="disk/big")
+    assert server.text("list_directory", path="disk") == "[FILE] f\n[FILE] g\n[FILE] h"
+    assert (root / "big").stat().st_size == 100_000
+
+
+def test_a_mounted_file_is_written_in_place(start, root):
+    plant(root, {"real": "old text", "mounted": ""})
+    server = start_with_mounts(start, root, "mount --bind real mounted")
+    server.text("write_file", path="mounted", content="new")
+    assert (root / "real").read_text() == "new" and len(os.listdir(root)) == 2
+
+
+@pytest.mark.parametrize("before, encoding, after", [
+    (None, None, "é\n".encode()), (b"a", None, "aé\n".encode()), (b"a", "latin1", b"a\xe9\n"),
+    (b"\xff\xfea\0", None, "\ufeffaé\n".encode("utf-16-le")),
+    (b"\xfe\xff\0a", "utf-16", "\ufeffaé\n".encode("utf-16-be")),
+    (None, "utf-16", "\ufeffé\n".encode("utf-16-le")),
+])
+def test_append(files, root, before, encoding, after):
+    plant(root, {"f": before} if before else {})
+    said = files.text("append_file", path="f", content="é\n", encoding=encoding)
+    assert said == "Successfully appended to f" and (root / "f").read_bytes() == after
+
+
+def test_append_refuses_what_the_encoding_lacks(files, root):
+    assert "'日'" in files.error("append_file", path="f", content="a日b", encoding="latin1")
+    assert not snapshot(root)
+
+
+def test_create_directory(files, root):
+    for _ in range(2):
+        said = files.text("create_directory", path="a/b/c")
+        assert said == "Successfully created directory a/b/c"
+    plant(root, {"f": ""})
+    files.error("create_directory", path="f")
+    files.error("create_directory", path="x/y/" + "z" * 300)
+    assert sorted(snapshot(root)) == ["a", "a/b", "a/b/c", "f"]
+
+
+def test_move_and_copy_replace_nothing(start_on_each_kernel, root):
+    plant(root, {"f": "f", "g": "g", "folder/x": "x", "empty": None, "dangling": Link("none")})
+    server, before = start_on_each_kernel(root), snapshot(root)
+    for tool in ["move_file", "copy_file"]:
+        for destination in ["g", "empty", "dangling", "f"]:
+            assert "exists" in server.error(tool, source="f", destination=destination)
+        server.error(tool, source="f", destination="no/f")
+        server.error(tool, source="none", destination="new")
+    assert "itself" in server.error("move_file", source="folder", destination="folder/in")
+    server.error("move_file", source="folder", destination="empty")
+    server.error("copy_file", source="folder", destination="new")
+    assert snapshot(root) == before
+
+
+def test_move_takes_the_entry_itself(start_on_each_kernel, root):
+    plant(root, {"f": "f", "folder/x": "x", "link": Link("f"), "out": Link("/nowhere")})
+    server, before = start_on_each_kernel(root), snapshot(root)
+    for name in ["link", "out", "folder", "f"]:
+        said = server.text("move_file", source=name, destination=f"2{name}")
+        assert said == f"Successfully moved {name} to 2{name}"
+    assert snapshot(root) == {f"2{name}": entry for name, entry in before.items()}
+
+
+@pytest.mark.parametrize("content", [b"", b"\xff" * 300_000, bytes(1 << 18),
+                                     b"a" + bytes(1 << 19) + b"z"], ids=len)
+def test_copy(files, root, content):
+    plant(root, {"f": content, "link": Link("f")})
+    (root / "f").chmod(0o471)
+    said = files.text("copy_file", source="link", destination="g")
+    assert said == "Successfully copied link to g"
+    assert snapshot(root)["g"] == (0o100471, content)
+
+
+def test_move_between_file_systems(start, root):
+    if not os.path.isdir("/dev/shm") or os.stat("/dev/shm").st_dev == root.stat().st_dev:
+        pytest.skip("no second file system here")
+    plant(root, {"f": "text", "folder/x": ""})
+    (root / "f").chmod(0o741)
+    os.utime(root / "f", (1000, 2000))
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as other:
+        server = start(root, other)
+        server.text("move_file", source="f", destination=f"{other}/g")
+        assert "file system" in server.error("move_file", source="folder", destination=f"{other}/d")
+        assert snapshot(pathlib.Path(other)) == {"g": (0o100741, b"text")}
+        assert os.stat(f"{other}/g").st_mtime == 2000
+    assert sorted(snapshot(root)) == ["folder", "folder/x"]
+
+
+def test_delete(files, root):
+    plant(root, {"f": "", "empty": None, "kept/x": "x", "link": Link("kept"),
+                 "full/a/b/c": "", "full/a/e": None, "full/link": Link("../kept")})
+    assert "recursive" in files.error("delete_file", path="full")
+    for path in ["f", "empty", "link/"]:
+        assert files.text("delete_file", path=path) == f"Successfully deleted {path}"
+    files.text("delete_file", path="full", recursive=True)
+    files.error("delete_file", path="f")
+    assert sorted(snapshot(root)) == ["kept", "kept/x"]

@@ -1,0 +1,68 @@
+/* answer.h - what the handlers share: finding a path, wording a failure, and the cap on results.
+ *
+ * A step that can fail returns a tenon_result, which is tenon_done() if it did not.
+ */
+#ifndef FILES_ANSWER_H
+#define FILES_ANSWER_H
+
+#include <tenon/tenon.h>
+
+#define TRY(step)                                                                                  \
+    do {                                                                                           \
+        tenon_result tried = (step);                                                               \
+        if (tried.outcome != TENON_OK)                                                             \
+            return tried;                                                                          \
+    } while (0)
+
+/* Releases a variable on every way out of its block. */
+#define SCOPED(release) __attribute__((cleanup(release)))
+
+/* A path as it was sent, and where it leads. Declare one with TARGET. */
+struct target {
+    tenon_call *call;
+    const char *sent;
+    tenon_place place;
+    int file; /* once opened */
+};
+
+#define TARGET(name, its_call, path)                                                               \
+    SCOPED(files_close)                                                                            \
+    struct target name = {.call = its_call, .sent = path, .place.folder = -1, .file = -1}
+
+void files_close(struct target *target);
+
+/* `flags` are those of tenon_place_find. */
+tenon_result files_find(struct target *target, int flags);
+
+/* Refuses anything but a regular file. */
+tenon_result files_need_regular(const struct target *target);
+
+/* Opens the regular file that was found, and refreshes its status. */
+tenon_result files_open(struct target *target, int flags);
+
+/* Both of the above for a file to read. */
+tenon_result files_find_to_read(struct target *target);
+
+/* "'PATH' " and the rest. */
+tenon_result files_refuse(const struct target *target, const char *format, ...) TENON_PRINTF(2, 3);
+
+/* "Cannot VERB 'PATH': " and what the errno `error` means. Done, if that is 0. */
+tenon_result files_check(const struct target *target, const char *verb, int error);
+tenon_result files_check_path(tenon_call *call, const char *verb, const char *path, int error);
+
+/* A glob that lasts as long as the call. */
+tenon_result files_glob(tenon_call *call, const char *pattern, const tenon_glob **glob);
+
+/* Drops what lies past the cap, by whole lines if it can. Returns whether it dropped anything. */
+bool files_fit(tenon_call *call, tenon_buffer *text);
+
+/* Ends a text that files_fit has cut with the line that says so. */
+void files_note_cut(tenon_call *call, tenon_buffer *text, const char *advice);
+
+/* The text as a result, within the cap. `advice` says how to get what was cut. */
+tenon_result files_answer(tenon_call *call, tenon_buffer *text, const char *advice);
+
+/* The text of a success. Make it before changing the disk, as making it can fail. */
+tenon_result files_success(tenon_call *call, const char *format, ...) TENON_PRINTF(2, 3);
+
+#endif

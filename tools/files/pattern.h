@@ -1,0 +1,53 @@
+/* pattern.h - a regular expression that is matched against single lines. */
+#ifndef FILES_PATTERN_H
+#define FILES_PATTERN_H
+
+#include "handlers.h"
+
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
+/* Threads share a pattern, and each has a matcher of its own. */
+struct pattern {
+    const tenon_call *call;
+    tenon_string source;
+    uint32_t options;
+    pcre2_code *line;
+    pcre2_code *finder; /* NULL if lines must be tried one by one */
+};
+
+struct matcher {
+    const struct pattern *pattern;
+    pcre2_match_data *data;
+    pcre2_match_context *context;
+    pcre2_jit_stack *stack;
+    pcre2_code *stoppable; /* compiled for the first long line */
+    unsigned attempts;
+};
+
+/* A match can take time quadratic in the line, so one above this size must be able to stop. */
+enum { FILES_LONG_LINE = 16 << 10 };
+
+tenon_result files_compile(tenon_call *call, const struct files_grep_args *args,
+                           struct pattern *pattern);
+void files_pattern_free(struct pattern *pattern);
+
+/* Free it whether or not this succeeds. */
+bool files_matcher_create(struct matcher *matcher, const struct pattern *pattern);
+void files_matcher_free(struct matcher *matcher);
+
+/* In whole lines, none of them long: a position in the first that might match, or SIZE_MAX. False
+ * if it cannot tell. */
+bool files_find_candidate(struct matcher *matcher, tenon_string lines, size_t *at);
+
+struct match {
+    enum { MATCH_NONE, MATCH_FOUND, MATCH_NEEDS_MORE } kind;
+    size_t at;
+};
+
+/* Matches `line`, which has no ending, from `from` on. If it is `unfinished`, more of it follows.
+ * Returns 0, ERANGE at one of PCRE2's limits, ECANCELED or ENOMEM. */
+int files_match(struct matcher *matcher, tenon_string line, size_t from, bool unfinished,
+                struct match *match);
+
+#endif

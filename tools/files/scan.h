@@ -1,0 +1,18 @@
+/* scan.h - searching one open file, a chunk at a time. */
+#ifndef FILES_SCAN_H
+#define FILES_SCAN_H
+
+#include "pattern.h"
+#include "report.h"
+
+/* What one thread keeps from file to file. */
+struct scanner {
+    struct matcher matcher;
+    tenon_buffer window;
+};
+
+/* Returns 0; EILSEQ for a binary file; EFBIG where more of it would have to be held than may be;
+ * what files_match returns; or the errno of a read. */
+int files_scan(struct scanner *scanner, int file, const struct stat *status, struct report *report);
+
+#endif

@@ -1,0 +1,217 @@
+#include "walk.h"
+
+#include "ignore.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+struct entry {
+    uint64_t key; /* the name's first bytes, which settle most comparisons */
+    const char *name;
+    ino_t inode;
+    unsigned short size;
+    unsigned char type;
+};
+
+/* An open folder on the way from the top to the present entry. */
+struct level {
+    struct level *parent;
+    DIR *listing;
+    tenon_buffer names, entries;
+    size_t count, next;
+    size_t prefix; /* the size of its path, with a slash */
+    const struct ignore_rule *outer_rules;
+};
+
+bool files_is_out_of_reach(int error) {
+    return error < 0 || error == EACCES || error == EPERM || error == ENOENT || error == ENOTDIR ||
+           error == ELOOP || error == ENAMETOOLONG;
+}
+
+static int by_name(const void *one, const void *other) {
+    const struct entry *a = one, *b = other;
+    return a->key != b->key ? (a->key < b->key ? -1 : 1) : strcmp(a->name, b->name);
+}
+
+/* Not every file system tells the type along with the name. */
+static unsigned char type_of(DIR *listing, const struct dirent *found) {
+    struct stat status;
+    if (found->d_type == DT_UNKNOWN &&
+        fstatat(dirfd(listing), found->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0)
+        return IFTODT(status.st_mode);
+    return found->d_type;
+}
+
+static int read_entries(struct level *level) {
+    for (const struct dirent *found; errno = 0, (found = readdir(level->listing));) {
+        const char *name = found->d_name;
+        if (name[0] == '.' && (!name[1] || (name[1] == '.' && !name[2])))
+            continue;
+        struct entry entry = {0, NULL, found->d_ino, strlen(name), type_of(level->listing, found)};
+        for (size_t i = 0; i < sizeof entry.key; i++)
+            entry.key = entry.key << 8 | (i < entry.size ? (unsigned char)name[i] : 0);
+        tenon_buffer_append(&level->names, name, entry.size + 1);
+        tenon_buffer_append(&level->entries, &entry, sizeof entry);
+    }
+    if (errno || level->names.failed || level->entries.failed)
+        return errno ? errno : ENOMEM;
+
+    struct entry *entries = (struct entry *)level->entries.data;
+    level->count = level->entries.size / sizeof *entries;
+    for (size_t i = 0, at = 0; i < level->count; at += entries[i++].size + 1)
+        entries[i].name = level->names.data + at;
+    if (level->count)
+        qsort(entries, level->count, sizeof *entries, by_name);
+    return 0;
+}
+
+static int read_rules(struct walk *walk, const struct level *level) {
+    const struct entry *entries = (const struct entry *)level->entries.data;
+    for (size_t i = 0; i < level->count; i++) {
+        if (entries[i].type != DT_REG || strcmp(entries[i].name, FILES_IGNORE_FILE))
+            continue;
+        const tenon_place *top = &walk->top->place;
+        memcpy(walk->path + level->prefix, FILES_IGNORE_FILE, sizeof FILES_IGNORE_FILE);
+        if (!tenon_place_hides(top, dirfd(level->listing), walk->path, entries[i].inode))
+            return files_add_rules(&walk->rules, top, dirfd(level->listing), level->prefix);
+    }
+    return 0;
+}
+
+static void leave(struct walk *walk) {
+    struct level *level = walk->level;
+    files_drop_rules(&walk->rules, level->outer_rules);
+    closedir(level->listing);
+    tenon_buffer_free(&level->names);
+    tenon_buffer_free(&level->entries);
+    walk->level = level->parent;
+    walk->visit++;
+    walk->depth--;
+    free(level);
+}
+
+/* Opens the folder whose path the walk holds. */
+static int enter(struct walk *walk, int folder, const char *name) {
+    if (walk->size >= TENON_PATH_MAX - 1)
+        return ENAMETOOLONG;
+    int opened = openat(folder, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (opened < 0)
+        return errno;
+    struct level *level = malloc(sizeof *level);
+    DIR *listing = level ? fdopendir(opened) : NULL;
+    if (!listing) {
+        int error = errno;
+        free(level);
+        close(opened);
+        return error;
+    }
+
+    size_t prefix = walk->size > 1 ? walk->size + 1 : 1;
+    *level = (struct level){walk->level, listing, .prefix = prefix, .outer_rules = walk->rules};
+    walk->level = level;
+    walk->visit++;
+    walk->depth++;
+    walk->path[prefix - 1] = '/';
+
+    int error = read_entries(level);
+    if (!error && (walk->flags & WALK_SKIP_IGNORED))
+        error = read_rules(walk, level);
+    if (error) {
+        leave(walk);
+        walk->path[walk->size] = '\0';
+    }
+    return error;
+}
+
+tenon_result files_begin_walk(struct walk *walk, const struct target *top, int flags) {
+    const tenon_place *place = &top->place;
+    if (!S_ISDIR(place->status.st_mode))
+        return files_refuse(top, "is not a directory. Give the directory that holds it, or use "
+                                 "read_text_file or get_file_info.");
+    walk->top = top;
+    walk->flags = flags;
+    walk->size = strlen(place->path);
+    memcpy(walk->path, place->path, walk->size + 1);
+
+    int error = 0;
+    if (flags & WALK_SKIP_IGNORED)
+        error = files_add_rules_above(&walk->rules, tenon_call_folders(top->call), place);
+    if (!error)
+        error = enter(walk, place->folder, place->name);
+    if (walk->level)
+        walk->top_size = walk->level->prefix;
+    return files_check(top, "list", error);
+}
+
+void files_end_walk(struct walk *walk) {
+    while (walk->level)
+        leave(walk);
+    files_drop_rules(&walk->rules, NULL);
+}
+
+static void come_to(struct walk *walk, const struct entry *entry, bool leaving) {
+    const struct level *level = walk->level;
+    walk->folder = dirfd(level->listing);
+    walk->name = memcpy(walk->path + level->prefix, entry->name, entry->size + 1);
+    walk->size = level->prefix + entry->size;
+    walk->type = entry->type;
+    walk->leaving = leaving;
+}
+
+bool files_walk_on(struct walk *walk) {
+    while (walk->level && !walk->error) {
+        struct level *level = walk->level;
+        if (level->next % 8 == 0 && tenon_should_stop(walk->top->call)) {
+            walk->error = ECANCELED;
+        } else if (level->next == level->count) {
+            leave(walk);
+            if ((level = walk->level) && (walk->flags & WALK_LEAVING)) {
+                come_to(walk, (const struct entry *)level->entries.data + level->next - 1, true);
+                return true;
+            }
+        } else {
+            const struct entry *entry = (const struct entry *)level->entries.data + level->next++;
+            come_to(walk, entry, false);
+            if ((walk->flags & WALK_SKIP_IGNORED) &&
+                files_is_ignored(walk->rules, (tenon_string){walk->path, walk->size}, level->prefix,
+                                 entry->type == DT_DIR))
+                continue;
+            walk->hidden =
+                tenon_place_hides(&walk->top->place, walk->folder, walk->path, entry->inode);
+            if (!walk->hidden || (walk->flags & WALK_HIDDEN))
+                return true;
+        }
+    }
+    return false;
+}
+
+bool files_walk_in(struct walk *walk) {
+    if (walk->type != DT_DIR || walk->leaving)
+        return false;
+    int error = enter(walk, walk->folder, walk->name);
+    if (!files_is_out_of_reach(error) || (walk->flags & WALK_STRICT))
+        walk->error = error;
+    return !error;
+}
+
+tenon_result files_walk_outcome(const struct walk *walk) {
+    return files_check_path(walk->top->call, "look into", walk->path, walk->error);
+}
+
+bool files_walk_status(struct walk *walk, struct stat *status) {
+    int error;
+    if (walk->type == DT_LNK) {
+        tenon_place target;
+        if (tenon_place_find(&target, tenon_call_folders(walk->top->call), walk->path, 0))
+            *status = target.status;
+        tenon_place_close(&target);
+        error = target.fault;
+    } else {
+        error = fstatat(walk->folder, walk->name, status, AT_SYMLINK_NOFOLLOW) ? errno : 0;
+    }
+    if (!files_is_out_of_reach(error))
+        walk->error = error;
+    return !error;
+}
