@@ -310,9 +310,12 @@ static tenon_result json_tool(tenon_call *call, const struct json_args *args,
         return tenon_refuse(call, "The operation 'query' needs a path, such as data.users[0].name, "
                                   "or $ for the whole value.");
 
-    TENON_TRY(call, basics_json_read(call, args->json, &out->result), as_it_is);
+    json_t *whole;
+    TENON_TRY(call, basics_json_read(call, args->json, &whole), as_it_is);
+    out->result = whole;
     if (args->operation == QUERY)
         TENON_TRY(call, basics_json_follow(call, path, &out->result), as_it_is);
+    TENON_TRY(call, basics_json_vouch(call, args->json, whole, out->result), as_it_is);
 
     out->success = true;
     return basics_json_show(call, out->result, args->operation == QUERY, &out->formatted);

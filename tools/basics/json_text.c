@@ -2,7 +2,6 @@
  * number or key that is valid but that it cannot hold, so those are looked for in the text. */
 #include "json_text.h"
 
-#include <float.h>
 #include <math.h>
 
 #include "decimal.h"
@@ -29,47 +28,69 @@ static const char *next_number(const char *at) {
     return NULL;
 }
 
-/* Whether the double nearest to `number` is written as that number again. 0.10000000000000001
- * passes too: it is how programs that print 17 digits spell the double 0.1. */
-static bool survives(const basics_decimal *number, tenon_buffer *scratch) {
-    long magnitude = number->exponent + (long)number->count;
-    if (number->count <= BASICS_SAFE_DIGITS && magnitude > DBL_MIN_10_EXP)
-        return true;
-
-    double value = basics_decimal_value(number);
-    basics_decimal again;
-    scratch->size = 0;
-    tenon_buffer_number(scratch, value);
-    basics_decimal_read(tenon_buffer_string(scratch).data, &again);
-    if (basics_decimal_equal(number, &again))
+/* Whether `value`, the double nearest to `number`, is written as that number again.
+ * 0.10000000000000001 passes too: it is how programs that print 17 digits spell the double 0.1. */
+static bool survives(const basics_decimal *number, double value, tenon_buffer *scratch) {
+    if (!number->count || (number->count <= BASICS_SAFE_DIGITS && isnormal(value)))
         return true;
     if (number->count > BASICS_DOUBLE_DIGITS)
         return false;
+
+    basics_decimal again;
+    scratch->size = 0;
+    tenon_buffer_number(scratch, fabs(value));
+    basics_decimal_read(tenon_buffer_string(scratch).data, &again);
+    if (basics_decimal_equal(number, &again))
+        return true;
     basics_decimal_round(value, (int)number->count, &again);
     return basics_decimal_equal(number, &again);
 }
 
-static tenon_result refuse_rounding(tenon_call *call, const char *text) {
-    tenon_buffer *scratch = tenon_call_buffer(call);
-    basics_decimal number;
-    for (const char *start, *end = text; (start = next_number(end));) {
-        end = basics_decimal_read(start, &number);
-        if (!number.count || survives(&number, scratch) ||
-            start + strspn(start, "0123456789") == end)
-            continue;
+/* Keys keep their order and none is repeated, so a tree has its numbers in the order of its text.
+ */
+struct comparison {
+    const json_t *part;      /* the numbers within this are compared */
+    const char *start, *end; /* the text of the number that was reached last */
+    tenon_buffer *scratch;
+};
 
-        double value = basics_decimal_value(&number);
-        if (start > text && start[-1] == '-') {
-            start--;
-            value = -value;
-        }
-        return tenon_refuse(call,
-                            "The number %s would change to %s, the nearest that a double holds. "
-                            "Put it in quotes to keep it.",
-                            tenon_excerpt(call, (tenon_string){start, (size_t)(end - start)}),
-                            basics_number_text(call, value));
+/* The first number within the part that differs from its text, or NULL. */
+static const json_t *first_changed(struct comparison *comparison, json_t *value, bool is_within) {
+    is_within |= value == comparison->part;
+    if (json_is_number(value)) {
+        basics_decimal number;
+        comparison->start = next_number(comparison->end);
+        comparison->end = basics_decimal_read(comparison->start, &number);
+        bool is_at_risk = is_within && json_is_real(value);
+        return is_at_risk && !survives(&number, json_real_value(value), comparison->scratch) ? value
+                                                                                             : NULL;
     }
-    return tenon_done();
+
+    const json_t *changed = NULL;
+    for (size_t i = 0, count = json_array_size(value); i < count && !changed; i++)
+        changed = first_changed(comparison, json_array_get(value, i), is_within);
+    for (void *entry = json_object_iter(value); entry && !changed;
+         entry = json_object_iter_next(value, entry))
+        changed = first_changed(comparison, json_object_iter_value(entry), is_within);
+    return changed;
+}
+
+tenon_result basics_json_vouch(tenon_call *call, tenon_string text, json_t *whole,
+                               const json_t *part) {
+    if (!json_is_real(part) && !json_is_array(part) && !json_is_object(part))
+        return tenon_done();
+    struct comparison comparison = {part, text.data, text.data, tenon_call_buffer(call)};
+    const json_t *changed = first_changed(&comparison, whole, false);
+    if (!changed)
+        return tenon_done();
+
+    const char *start = comparison.start - !!signbit(json_real_value(changed));
+    return tenon_refuse(
+        call,
+        "The number %s would change to %s, the nearest that a double holds. Put it "
+        "in quotes to keep it.",
+        tenon_excerpt(call, (tenon_string){start, (size_t)(comparison.end - start)}),
+        basics_number_text(call, json_real_value(changed)));
 }
 
 static bool is_json_number(const char *start, const char *end) {
@@ -126,8 +147,7 @@ tenon_result basics_json_read(tenon_call *call, tenon_string text, json_t **valu
     tenon_json_error error;
     *value = tenon_json_parse(without_bom(text), TENON_JSON_EXACT, &error);
     if (*value)
-        return tenon_json_take(call, *value) ? refuse_rounding(call, text.data)
-                                             : tenon_no_memory(call);
+        return tenon_json_take(call, *value) ? tenon_done() : tenon_no_memory(call);
     if (error.fault == TENON_JSON_NO_MEMORY)
         return tenon_no_memory(call);
 

@@ -9,6 +9,10 @@
 /* Refuses what is invalid, and what a json_t cannot hold. The value lasts as long as the call. */
 tenon_result basics_json_read(tenon_call *call, tenon_string text, json_t **value);
 
+/* Refuses if reading `text` as `whole` rounded a number that lies within `part`. */
+tenon_result basics_json_vouch(tenon_call *call, tenon_string text, json_t *whole,
+                               const json_t *part);
+
 /* Judges the syntax alone. `fault` becomes NULL, or says where and why it is wrong. */
 tenon_result basics_json_check(tenon_call *call, tenon_string text, const char **fault);
 

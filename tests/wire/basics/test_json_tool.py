@@ -74,6 +74,15 @@ def test_what_would_be_lost_is_refused_but_valid(basics, text, named):
     assert validate(basics, text) == {"success": True, "result": True, "formatted": "Valid JSON"}
 
 
+def test_a_query_minds_only_the_decimals_that_it_returns(basics):
+    text = '{"9": [1, "2", 2.5], "pi": {"3": 3.14159265358979323846}, "after": [-0.25]}'
+    for path, value in ("9", [1, "2", 2.5]), ("after", [-0.25]), ("after[0]", -0.25):
+        assert answer(basics, "json_tool", operation="query", json=text,
+                      path=path)["result"] == value
+    for path in "pi", "pi.3":
+        assert "would change" in basics.error("json_tool", operation="query", json=text, path=path)
+
+
 @pytest.mark.parametrize("text", [
     "", " ", "{", "[1,]", "{'a': 1}", "[01]", "[1.]", "[.5]", "NaN", "1 2", "[1] // c", '"\\x"',
     '"\\', '"a\nb"', "[1]\0", "[1e999,]", "[01e999]", "[1.e999]", "[1e999.5]", "[+1e999]",
