@@ -122,8 +122,8 @@ static tenon_string tamed(tenon_call *call, tenon_string text) {
 static const char *fault_text(tenon_call *call, const tenon_json_error *error) {
     if (!error->line)
         return tenon_format(call, ": %s", error->message);
-    return tenon_format(call, " at line %d, column %d: %s", error->line, error->column,
-                        error->message);
+    return tenon_format(call, " at line %d, column %d: %s", error->line,
+                        error->column ? error->column : 1, error->message);
 }
 
 tenon_result basics_json_check(tenon_call *call, tenon_string text, const char **fault) {

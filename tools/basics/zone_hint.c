@@ -7,7 +7,7 @@
 
 enum { MAX_HINTS = 4, MAX_FOLDERS_DEEP = 2 };
 
-/* Spelling is no guide to these: BST is one letter from EST, and five hours. */
+/* Spelling is no guide to these: BST is one letter from EST, and Mumbai two from Dubai. */
 static const struct {
     const char *words, *zones;
 } familiar[] = {
@@ -26,6 +26,9 @@ static const struct {
     {"AEST", "Australia/Sydney or Australia/Brisbane"},
     {"AEDT", "Australia/Sydney"},
     {"NZST NZDT", "Pacific/Auckland"},
+    {"Mumbai Delhi Bangalore Bengaluru Chennai India", "Asia/Kolkata"},
+    {"Beijing China", "Asia/Shanghai"},
+    {"San_Francisco Seattle", "America/Los_Angeles"},
     {"Z UTC", "UTC"},
     {"local", "local"},
 };
@@ -89,7 +92,7 @@ static void search_region(struct search *search, const char *region, int depth) 
 
 const char *basics_zone_hint(tenon_call *call, const char *tzdata_folder, const char *name) {
     for (size_t i = 0; i < TENON_COUNT(familiar); i++)
-        if (has_word(familiar[i].words, name))
+        if (has_word(familiar[i].words, city_of(name)))
             return familiar[i].zones;
 
     /* Capitals alone are an abbreviation, which is never near another. */

@@ -151,7 +151,7 @@ def test_what_is_no_zone_is_never_read_as_utc(basics):
     ("Europe/Tokyo", "Asia/Tokyo"), ("asia/singapore", "Asia/Singapore"), ("utc", "UTC"),
     ("PDT", "America/Los_Angeles"), ("BST", "Europe/London"), ("Local", "local"),
     ("America/Argentina/Ushuia", "America/Argentina/Ushuaia"), ("cet", "CET"),
-    ("AST", None), ("Nowhere/In_Particular", None)])
+    ("Asia/Mumbai", "Asia/Kolkata"), ("AST", None), ("Nowhere/In_Particular", None)])
 def test_near_names_are_suggested(basics, name, hint):
     message = basics.error("get_current_datetime", timezone=name)
     assert re.findall(r"Did you mean (.*)\?", message) == ([hint] if hint else [])
@@ -205,10 +205,12 @@ def test_without_tzdata_offsets_still_work(serve, tmp_path):
 
 def test_a_damaged_zone_is_refused(serve, tmp_path):
     whole = (TZDATA / "Europe/Oslo").read_bytes()
+    (tmp_path / "Whole").write_bytes(whole)
     server = serve_with(serve, TZDIR=str(tmp_path))
     for damaged in b"not a zone", whole[:4], whole[:100], whole[:len(whole) // 2]:
         (tmp_path / "Oslo").write_bytes(damaged)
         assert "'Oslo'" in refusal(server, "Oslo", "12:00", "UTC")
+        assert "'Oslo'" in refusal(server, "Whole", "12:00", "Oslo")
 
 
 def state_at(zone, instant):
