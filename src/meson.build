@@ -4,6 +4,7 @@ library_sources = folder_sources + files(
   'base/arena.c',
   'base/buffer.c',
   'base/log.c',
+  'base/log_file.c',
   'base/message.c',
   'base/number.c',
   'base/system.c',

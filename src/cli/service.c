@@ -15,8 +15,8 @@ static int use_registry(const tenon_program *program, const tenon_command_line *
     if (!chain)
         return tenon_complain(program, "out of memory", EXIT_FAILURE);
     tenon_error error;
-    tenon_call_log log;
-    if (options->has_log && !tenon_call_log_open(&log, options->log, &error))
+    tenon_log_file log;
+    if (options->has_log && !tenon_log_file_open(&log, options->log, &error))
         return tenon_complain(program, error.message, EXIT_FAILURE);
 
     tenon_cache cache = {0};
@@ -37,7 +37,7 @@ static int use_registry(const tenon_program *program, const tenon_command_line *
     int status = use(&service, line);
     tenon_cache_free(&cache);
     if (options->has_log)
-        tenon_call_log_close(&log);
+        tenon_log_file_close(&log);
     return status;
 }
 
