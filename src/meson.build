@@ -42,6 +42,7 @@ library_sources = folder_sources + files(
   'mcp/lifecycle.c',
   'mcp/listing.c',
   'mcp/reply.c',
+  'mcp/resume.c',
   'mcp/roots.c',
   'mcp/session.c',
   'mcp/subscriptions.c',

@@ -1,10 +1,10 @@
 /* lifecycle.c - how a client of either era meets the server. */
 #include "mcp/methods.h"
 
-static void write_offer(tenon_buffer *out, const tenon_program *program) {
+static void write_offer(tenon_buffer *out, const tenon_service *service) {
     tenon_buffer_puts(out, ",\"capabilities\":{\"tools\":{\"listChanged\":");
-    tenon_buffer_puts(out, program->live ? "true}}" : "false}}");
-    tenon_json_write_member(out, "instructions", program->instructions);
+    tenon_buffer_puts(out, tenon_service_can_change(service) ? "true}}" : "false}}");
+    tenon_json_write_member(out, "instructions", service->program->instructions);
 }
 
 void tenon_mcp_initialize(const struct message *message) {
@@ -17,7 +17,7 @@ void tenon_mcp_initialize(const struct message *message) {
 
     struct draft draft = tenon_result_begin(&message->asker);
     tenon_json_write_member(draft.out, "protocolVersion", revision_name(session->revision));
-    write_offer(draft.out, session->service->program);
+    write_offer(draft.out, session->service);
     tenon_json_write_key(draft.out, "serverInfo");
     tenon_write_server_info(draft.out, session->service->program, session->revision);
     tenon_result_end(&draft, false);
@@ -47,7 +47,7 @@ void tenon_write_supported_revisions(tenon_buffer *out) {
 /* Even a fixed list is kept only for a minute: the next start may have other options. */
 void tenon_write_cache_hints(tenon_buffer *out, const tenon_session *session) {
     tenon_buffer_puts(out, ",\"cacheScope\":\"private\",\"ttlMs\":");
-    tenon_buffer_puts(out, session->service->program->live ? "0" : "60000");
+    tenon_buffer_puts(out, tenon_service_can_change(session->service) ? "0" : "60000");
 }
 
 void tenon_mcp_discover(const struct message *message) {
@@ -55,7 +55,7 @@ void tenon_mcp_discover(const struct message *message) {
     struct draft draft = tenon_result_begin(&message->asker);
     tenon_json_write_key(draft.out, "supportedVersions");
     tenon_write_supported_revisions(draft.out);
-    write_offer(draft.out, session->service->program);
+    write_offer(draft.out, session->service);
     tenon_write_cache_hints(draft.out, session);
     tenon_result_end(&draft, false);
 }

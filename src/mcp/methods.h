@@ -23,6 +23,7 @@ static inline bool tenon_session_is_backed_up(const tenon_session *session) {
 
 /* session.c */
 void tenon_session_take_swap(tenon_session *session);
+void tenon_session_note_new_tools(tenon_session *session);
 
 /* lifecycle.c */
 void tenon_mcp_initialize(const struct message *message);
@@ -50,10 +51,14 @@ void tenon_mcp_listen(const struct message *message);
 void tenon_subscriptions_cancel(tenon_session *session, const char *id);
 void tenon_subscriptions_end(tenon_session *session);
 void tenon_announce_new_tools(tenon_session *session);
+json_t *tenon_subscriptions_state_create(const tenon_session *session);
+bool tenon_subscriptions_resume(tenon_session *session, const json_t *state);
 
 /* roots.c */
 void tenon_mcp_roots_changed(const struct message *message);
 void tenon_roots_ask(tenon_session *session);
 void tenon_roots_hear(tenon_session *session, const json_t *response);
+void tenon_roots_adopt(tenon_session *session, const json_t *roots);
+json_t *tenon_roots_state_create(const tenon_session *session); /* as a client lists them */
 
 #endif

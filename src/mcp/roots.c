@@ -67,11 +67,7 @@ static void add_root(const tenon_session *session, json_t *paths, const json_t *
     tenon_buffer_free(&path);
 }
 
-void tenon_roots_hear(tenon_session *session, const json_t *response) {
-    if (!session->roots_request ||
-        json_integer_value(json_object_get(response, "id")) != session->roots_request)
-        return;
-    const json_t *roots = json_object_get(json_object_get(response, "result"), "roots");
+void tenon_roots_adopt(tenon_session *session, const json_t *roots) {
     json_t *paths = json_array();
     for (size_t i = 0; i < json_array_size(roots); i++) {
         const json_t *uri = json_object_get(json_array_get(roots, i), "uri");
@@ -80,4 +76,34 @@ void tenon_roots_hear(tenon_session *session, const json_t *response) {
     }
     tenon_scheduler_set_roots(&session->scheduler, paths);
     json_decref(paths);
+}
+
+void tenon_roots_hear(tenon_session *session, const json_t *response) {
+    if (session->roots_request &&
+        json_integer_value(json_object_get(response, "id")) == session->roots_request)
+        tenon_roots_adopt(session, json_object_get(json_object_get(response, "result"), "roots"));
+}
+
+/* A URI, because a path need not be UTF-8. */
+static json_t *root_create(const char *path) {
+    tenon_buffer uri = {0};
+    tenon_buffer_puts(&uri, "file:///");
+    for (path++; *path; path++)
+        tenon_buffer_printf(&uri, "%%%02X", (unsigned char)*path);
+    json_t *root = uri.failed ? NULL : json_pack("{s:s%}", "uri", uri.data, uri.size);
+    tenon_buffer_free(&uri);
+    return root;
+}
+
+json_t *tenon_roots_state_create(const tenon_session *session) {
+    const json_t *paths = session->scheduler.roots;
+    json_t *roots = paths ? json_array() : json_null();
+    for (size_t i = 0; i < json_array_size(paths); i++) {
+        const char *path = json_string_value(json_array_get(paths, i));
+        if (json_array_append_new(roots, root_create(path)) < 0) {
+            json_decref(roots);
+            return NULL;
+        }
+    }
+    return roots;
 }

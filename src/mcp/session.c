@@ -24,6 +24,14 @@ bool tenon_session_open(tenon_session *session, const tenon_service *service, uv
     return true;
 }
 
+void tenon_session_note_new_tools(tenon_session *session) {
+    session->generation++;
+    tenon_listings_free(session);
+    tenon_announce_new_tools(session);
+    if (!session->roots_request)
+        tenon_roots_ask(session);
+}
+
 void tenon_session_take_swap(tenon_session *session) {
     tenon_registry *swapped = tenon_live_take(session->service->program->live);
     if (!swapped)
@@ -36,11 +44,7 @@ void tenon_session_take_swap(tenon_session *session) {
     }
     tenon_registry_free(session->registry);
     session->registry = admitted;
-    session->generation++;
-    tenon_listings_free(session);
-    tenon_announce_new_tools(session);
-    if (!session->roots_request)
-        tenon_roots_ask(session);
+    tenon_session_note_new_tools(session);
 }
 
 bool tenon_session_has_room(const tenon_session *session) {

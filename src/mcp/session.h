@@ -18,7 +18,12 @@ typedef struct tenon_service {
     const tenon_middleware *middleware;
     size_t middleware_count;
     size_t page_size; /* 0 for one page */
+    bool reloads;     /* another program may take the session over */
 } tenon_service;
+
+static inline bool tenon_service_can_change(const tenon_service *service) {
+    return service->program->live || service->reloads;
+}
 
 /* A tools/list, rendered once for each registry and revision. */
 struct listing {
@@ -66,6 +71,13 @@ void tenon_session_advance(tenon_session *session);
 
 /* Closes the subscriptions. Calls go on until they are answered. */
 void tenon_session_end_input(tenon_session *session);
+
+/* All that another program needs to go on where no call is unanswered. NULL without memory. */
+json_t *tenon_session_state_create(const tenon_session *session);
+
+/* Has a session that was just opened go on from `state`, and tell the client that the tools have
+ * changed. False if the state is not understood, or without memory. */
+bool tenon_session_resume(tenon_session *session, json_t *state);
 
 /* Only when the scheduler has no jobs. */
 void tenon_session_close(tenon_session *session);

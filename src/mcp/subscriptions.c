@@ -25,20 +25,27 @@ static struct draft begin_notice(const struct subscription *subscription, const 
     return draft;
 }
 
+static struct subscription *add_subscription(const struct asker *asker, bool wants_changes) {
+    struct subscription *subscription = malloc(sizeof *subscription + asker->id.size);
+    if (!subscription)
+        return NULL;
+    subscription->asker = *asker;
+    subscription->asker.id.data = memcpy(subscription->id, asker->id.data, asker->id.size);
+    subscription->wants_changes = wants_changes;
+    list_append(&asker->session->subscriptions, &subscription->link);
+    asker->session->subscription_count++;
+    return subscription;
+}
+
 static void subscribe(const struct asker *asker, const json_t *filter) {
     tenon_session *session = asker->session;
-    struct subscription *subscription = malloc(sizeof *subscription + asker->id.size);
+    const struct subscription *subscription =
+        add_subscription(asker, tenon_service_can_change(session->service) &&
+                                    json_is_true(json_object_get(filter, "toolsListChanged")));
     if (!subscription) {
         tenon_reply_no_memory(asker);
         return;
     }
-    subscription->asker = *asker;
-    subscription->asker.id.data = memcpy(subscription->id, asker->id.data, asker->id.size);
-    subscription->wants_changes = session->service->program->live &&
-                                  json_is_true(json_object_get(filter, "toolsListChanged"));
-    list_append(&session->subscriptions, &subscription->link);
-    session->subscription_count++;
-
     struct draft draft = begin_notice(subscription, "notifications/subscriptions/acknowledged");
     tenon_json_write_key(draft.out, "notifications");
     tenon_buffer_puts(draft.out,
@@ -104,4 +111,33 @@ void tenon_announce_new_tools(tenon_session *session) {
         struct draft draft = begin_notice(subscription, method);
         tenon_notice_end(&draft, session);
     }
+}
+
+json_t *tenon_subscriptions_state_create(const tenon_session *session) {
+    json_t *state = json_array();
+    LIST_EACH(link, &session->subscriptions) {
+        const struct subscription *each = ITEM_OF(link, struct subscription, link);
+        json_t *item = json_pack("[s%, s, b]", each->id, each->asker.id.size,
+                                 revision_name(each->asker.revision), each->wants_changes);
+        if (json_array_append_new(state, item) < 0) {
+            json_decref(state);
+            return NULL;
+        }
+    }
+    return state;
+}
+
+bool tenon_subscriptions_resume(tenon_session *session, const json_t *state) {
+    for (size_t i = 0; i < json_array_size(state); i++) {
+        struct asker asker = {.session = session};
+        const char *revision;
+        int wants_changes;
+        if (json_unpack(json_array_get(state, i), "[s%, s, b]", &asker.id.data, &asker.id.size,
+                        &revision, &wants_changes) < 0)
+            return false;
+        asker.revision = revision_named(tenon_string_of(revision), false);
+        if (asker.revision == REVISION_COUNT || !add_subscription(&asker, wants_changes))
+            return false;
+    }
+    return true;
 }
