@@ -27,6 +27,11 @@ static const char *describe(int fault) {
     return fault == FAULT_NO_START ? "the working directory is gone" : strerror(fault);
 }
 
+bool tenon_folders_absolute(char *path, const char *named, tenon_error *error) {
+    int fault = make_absolute(path, named);
+    return !fault || tenon_error_set(error, "cannot use the path '%s': %s", named, describe(fault));
+}
+
 static bool add_folder(tenon_folders *folders, const char *path, bool read_only,
                        tenon_error *error) {
     char given[TENON_PATH_MAX], real[TENON_PATH_MAX];

@@ -14,6 +14,10 @@ tenon_folders *tenon_folders_create(const tenon_folders *model);
 tenon_folders *tenon_folders_retain(tenon_folders *folders);
 void tenon_folders_free(tenon_folders *folders);
 
+/* Fills `path`, of TENON_PATH_MAX bytes, with what a path on the command line means from anywhere.
+ * Symlinks stay as they are. */
+bool tenon_folders_absolute(char *path, const char *named, tenon_error *error);
+
 /* Adds a folder as the user named it. On failure it is skipped, and `error` says why. */
 bool tenon_folders_allow(tenon_folders *folders, const char *path, bool read_only,
                          tenon_error *error);
