@@ -30,7 +30,7 @@ unit_main = declare_dependency(
 unit_tests = {}    # name: executable
 test_programs = [] # what the wire tests start, besides tenon
 python_folders = ['compile', 'interop']
-foreach name : ['core'] + toolsets.keys()
+foreach name : ['core', 'threads', 'cli', 'setup', 'library'] + toolsets.keys()
   foreach kind : ['unit', 'wire']
     if fs.exists(kind / name / 'meson.build')
       subdir(kind / name)
@@ -51,7 +51,7 @@ foreach folder : python_folders
   if fs.is_dir(folder)
     test(fs.name(folder), pytest,
       args: ['--tap', '-p', 'no:terminal', meson.current_source_dir() / folder],
-      suite: folder.split('/')[0],
+      suite: [folder.split('/')[0], fs.name(folder)],
       depends: [tenon, test_programs],
       protocol: 'tap',
       env: test_environment,
