@@ -30,7 +30,7 @@ TENON_ENUM(datetime_format, value(ISO, "iso"), value(HUMAN, "human"));
 TENON_STRUCT(now_args,
     defaulted(timezone, cstring, "UTC",
               "A tzdata name (Europe/Oslo), UTC, an offset (+05:30), or local"),
-    defaulted(format, enum(datetime_format), ISO, "How to write datetime: ISO 8601, or in words"));
+    defaulted(format, enum(datetime_format), ISO, "How to write datetime"));
 
 TENON_STRUCT(components,
     required(year, integer, "Year"),
@@ -42,8 +42,8 @@ TENON_STRUCT(components,
     required(day_of_week, cstring, "Such as MONDAY", .key = "dayOfWeek"));
 
 TENON_STRUCT(now,
-    required(datetime, cstring, "In the format asked for"),
-    required(timezone, cstring, "The zone"),
+    required(datetime, cstring, "As asked for"),
+    required(timezone, cstring, "Zone"),
     required(timestamp, integer, "Unix milliseconds"),
     required(iso8601, cstring, "With its offset"),
     required(components, struct(components), "In that zone"));
@@ -84,18 +84,18 @@ TENON_STRUCT(conversion_args,
     required(source_timezone, cstring,
              "A tzdata name (Europe/Oslo), UTC, an offset (+05:30), or local for the user's"),
     required(time, cstring, "24-hour HH:MM or HH:MM:SS"),
-    required(target_timezone, cstring, "The zone to convert to, in the same forms"),
-    optional(date, cstring, "YYYY-MM-DD; today in the source zone if left out"));
+    required(target_timezone, cstring, "In the same forms"),
+    optional(date, cstring, "YYYY-MM-DD; by default today at the source"));
 
 TENON_STRUCT(zoned_time,
-    required(timezone, cstring, "The zone"),
+    required(timezone, cstring, "Zone"),
     required(datetime, cstring, "ISO 8601"),
-    required(day_of_week, cstring, "Such as Monday"),
-    required(is_dst, boolean, "In daylight saving"));
+    required(day_of_week, cstring, "Weekday"),
+    required(is_dst, boolean, "Summer time"));
 
 #define CONVERSION_FIELDS                                                                          \
-    required(source, struct(zoned_time), "The time given"),                                        \
-        required(target, struct(zoned_time), "The time converted"),                                \
+    required(source, struct(zoned_time), "As given"),                                        \
+        required(target, struct(zoned_time), "Converted"),                                \
         required(time_difference, cstring, "Target minus source")
 
 TENON_STRUCT(alternative, CONVERSION_FIELDS);
@@ -139,7 +139,7 @@ static tenon_result convert_time(tenon_call *call, const struct conversion_args 
 }
 
 TENON_TOOL(convert_time, (reads, takes(conversion_args), gives(conversion)),
-    "Converts a time of day from one time zone to another.",
+    "Converts a time from one zone to another.",
     .title = "Convert a time", .run = TENON_ISOLATED);
 
 TENON_ENUM(operation,
@@ -153,8 +153,8 @@ TENON_STRUCT(calculator_args,
              "Such as (2 + 3) * sqrt(16). Has + - * / ^, % (remainder), pi, e, and sqrt abs min "
              "max floor ceil round exp ln log2 log10 sin cos tan asin acos atan, in radians"),
     optional(operation, enum(operation), "In place of expression; percentage is a percent of b"),
-    optional(a, number, "The first operand of operation"),
-    optional(b, number, "The second, except for sqrt and abs"));
+    optional(a, number, "First operand"),
+    optional(b, number, "Second operand, if any"));
 
 TENON_STRUCT(calculated,
     required(expression, cstring, "What was computed"),
@@ -284,12 +284,12 @@ TENON_ENUM(json_operation,
     value(VALIDATE, "validate"));
 
 TENON_STRUCT(json_args,
-    required(operation, enum(json_operation), "What to do with json"),
+    required(operation, enum(json_operation), "What to do"),
     required(json, string, "The JSON, as text"),
     optional(path, cstring, "For query: such as data.users[0].name, or [\"a.b\"] for an odd key"));
 
 TENON_STRUCT(json_answer,
-    required(success, boolean, "False if validate found a fault"),
+    required(success, boolean, "False if invalid"),
     required(result, json, "The value, or whether it is valid"),
     required(formatted, string, "The same as text"));
 
