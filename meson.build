@@ -21,13 +21,11 @@ add_project_link_arguments(cc.get_supported_link_arguments('-Wl,--gc-sections'),
 static = get_option('static_libraries')
 
 as_fallback = ['default_library=static', 'warning_level=0', 'werror=false']
-shared_dependencies = [
-  dependency('libuv', version: '>= 1.44',
-    default_options: as_fallback + ['build_tests=false', 'build_benchmarks=false']),
-  dependency('jansson', version: '>= 2.14', default_options: as_fallback),
-  dependency('libutf8proc'),
-  dependency('threads'),
-]
+libuv = dependency('libuv', version: '>= 1.44',
+  default_options: as_fallback + ['build_tests=false', 'build_benchmarks=false'])
+jansson = dependency('jansson', version: '>= 2.14', default_options: as_fallback)
+private_dependencies = [libuv, dependency('libutf8proc'), dependency('threads')]
+shared_dependencies = private_dependencies + jansson
 program_dependencies = shared_dependencies
 static_libuv = dependency('libuv-static', static: true, required: false)
 if static and static_libuv.found()
@@ -39,6 +37,10 @@ if static and static_libuv.found()
   ]
 endif
 
+# As a subproject tenon gives its two dependencies, and installs nothing.
+standalone = not meson.is_subproject()
+pkgconfig = import('pkgconfig')
+
 public_headers = include_directories('include')
 private_headers = include_directories('src')
 
@@ -48,9 +50,15 @@ subdir('tools')
 tenon = executable('tenon', 'tools/main.c',
   c_args: program_flags,
   dependencies: [libtenon, program_toolsets],
-  install: not meson.is_subproject(),
+  build_by_default: standalone,
+  install: standalone,
 )
 
-if not meson.is_subproject()
+if standalone
+  if fs.exists('completion/tenon.bash')
+    install_data('completion/tenon.bash', rename: 'tenon',
+      install_dir: get_option('datadir') / 'bash-completion' / 'completions')
+  endif
+  subdir('man')
   subdir('tests')
 endif

@@ -71,6 +71,7 @@ static_libtenon = static_library('tenon', library_sources,
   dependencies: library_headers,
   gnu_symbol_visibility: 'hidden',
   pic: true,
+  install: standalone,
 )
 
 libtenon = declare_dependency(
@@ -78,3 +79,22 @@ libtenon = declare_dependency(
   include_directories: public_headers,
   dependencies: program_dependencies,
 )
+meson.override_dependency('tenon', libtenon)
+
+if standalone
+  # Until 1.0 any minor release may change the descriptors that authors' programs hold.
+  version = meson.project_version().split('.')
+  shared_libtenon = shared_library('tenon',
+    link_whole: static_libtenon,
+    dependencies: shared_dependencies,
+    version: meson.project_version(),
+    soversion: version[0] == '0' ? '0.' + version[1] : version[0],
+    install: true,
+  )
+  install_subdir('../include/tenon', install_dir: get_option('includedir'), install_tag: 'devel')
+  pkgconfig.generate(shared_libtenon,
+    description: 'Build an MCP server from tools that are declared once',
+    libraries: jansson,
+    libraries_private: private_dependencies,
+  )
+endif

@@ -1,22 +1,8 @@
 /* main.c - the tenon program: its toolsets, handed to libtenon as any server's would be. */
 #include <tenon/tenon.h>
+#include <tenon/toolsets.h>
 
-#include "examples.h"
-#ifdef WITH_FILES
-#include "files.h"
-#endif
-#ifdef WITH_STORE
-#include "store.h"
-#endif
-#ifdef WITH_BASICS
-#include "basics.h"
-#endif
-#ifdef WITH_PROCESS
-#include "process.h"
-#endif
-#ifdef WITH_WEB
-#include "web.h"
-#endif
+#include "new.h"
 
 int main(int argc, char **argv) {
     const tenon_toolset toolsets[] = {
@@ -36,6 +22,7 @@ int main(int argc, char **argv) {
         web_toolset(),
 #endif
         tenon_on_request(examples_toolset()),
+        new_toolset(),
     };
     const tenon_program program = {
         .name = "tenon",

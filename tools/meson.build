@@ -1,5 +1,7 @@
 # Each folder adds its library to this table, unless it is left out or lacks a component.
 toolsets = {}
+# What a program must link beside the archives of these toolsets.
+toolset_libraries = []
 subdir('examples')
 foreach name : ['files', 'store', 'basics', 'process', 'web']
   if get_option(name).allowed() and fs.is_dir(name)
@@ -7,12 +9,31 @@ foreach name : ['files', 'store', 'basics', 'process', 'web']
   endif
 endforeach
 
-program_toolsets = []
+built_toolsets = [declare_dependency(include_directories: 'include')]
+archives = []
 program_flags = ['-DTENON_VERSION="@0@"'.format(meson.project_version())]
 foreach name, toolset : toolsets
-  program_toolsets += toolset
+  built_toolsets += toolset
+  archives += toolset.as_link_whole()
   program_flags += '-DWITH_' + name.to_upper()
 endforeach
+
+# Authors get the toolsets as archives, from which a program takes only those that it names.
+meson.override_dependency('tenon-toolsets',
+  declare_dependency(dependencies: [built_toolsets, libtenon]))
+if standalone
+  install_headers('include/tenon/toolsets.h', subdir: 'tenon')
+  installed_toolsets = static_library('tenon-toolsets', dependencies: archives, install: true)
+  pkgconfig.generate(
+    name: 'tenon-toolsets',
+    description: 'libtenon with its own toolsets: ' + ', '.join(toolsets.keys()),
+    libraries: ['-L${libdir}', '-ltenon-toolsets', toolset_libraries],
+    requires: 'tenon',
+  )
+endif
+
+subdir('new')
+program_toolsets = built_toolsets + new_command
 
 # Spares the program the loading of glibc's libm at each start.
 if static and cc.has_header('gnu/lib-names.h')

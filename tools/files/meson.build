@@ -11,6 +11,7 @@ endforeach
 # macOS keeps iconv outside libc.
 files_components += dependency('iconv')
 
+toolset_libraries += files_components
 toolsets += {'files': declare_dependency(
   link_with: static_library('tenon-files',
     'answer.c', 'diff.c', 'edit.c', 'encoding.c', 'files.c', 'find.c', 'grep.c', 'ignore.c',

@@ -4,6 +4,7 @@ store_dependencies = [
 ]
 
 if store_dependencies[0].found() and store_dependencies[1].found()
+  toolset_libraries += store_dependencies
   toolsets += {'store': declare_dependency(
     link_with: static_library('tenon-store',
       'base64.c', 'blobs.c', 'canonical.c', 'check.c', 'commit.c', 'dialect.c', 'disk.c',

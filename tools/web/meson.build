@@ -19,6 +19,7 @@ else
   gumbo_name = 'libgumbo.so.' + fs.name(gumbo_file).split('.')[2]
 endif
 
+toolset_libraries += [iconv, dl]
 toolsets += {'web': declare_dependency(
   link_with: static_library('tenon-web',
     'address.c', 'body.c', 'charset.c', 'exchange.c', 'fetch.c', 'hosts.c', 'html.c', 'libcurl.c',

@@ -1,0 +1,178 @@
+"""tenon new, and the project that it writes: on the installed library, and on a wrap."""
+import os
+import re
+import resource
+import shutil
+import subprocess
+
+import pytest
+
+from harness import PATIENCE, ROOT, SANITIZED, TENON
+
+
+def new(*words, **options):
+    return subprocess.run([os.path.abspath(TENON), "new", *map(str, words)], capture_output=True,
+                          text=True, timeout=PATIENCE, **options)
+
+
+def contents(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+def edit(path, old, replacement):
+    text = path.read_text()
+    assert old in text
+    path.write_text(text.replace(old, replacement))
+
+
+def tools_of(serve, *arguments, **options):
+    server = serve(*arguments, **options)
+    server.initialize()
+    return server.tools()
+
+
+@pytest.fixture(scope="module")
+def built(installed, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("new") / "with space" / "my-server"
+    folder.parent.mkdir()
+    installed.run(installed.tenon, "new", folder)
+    output = installed.run("meson", "setup", "build", "--werror", cwd=folder)
+    assert "WARNING" not in output
+    installed.run("ninja", "-C", "build", cwd=folder)
+    return folder
+
+
+@pytest.fixture
+def project(built):
+    """The built project, whose sources are put back afterwards."""
+    sources = {path: path.read_text() for path in built.glob("*.c")}
+    yield built
+    for path, text in sources.items():
+        if path.read_text() != text:
+            path.write_text(text)
+
+
+def test_the_project_passes_its_test_and_serves(installed, project, serve):
+    assert re.search(r"Ok: +1\b", installed.run("meson", "test", "-C", "build", cwd=project))
+    server = serve(program=project / "build/my-server")
+    assert server.initialize()["serverInfo"]["name"] == "my-server"
+    assert list(server.tools()) == ["say_hello"]
+    assert server.text("say_hello", name="Ada") == "Hello, Ada!"
+
+
+def test_the_installed_server_finds_libtenon_by_itself(installed, project, serve, tmp_path):
+    installed.run("meson", "install", "-C", "build", "--destdir", tmp_path, cwd=project)
+    program, = tmp_path.glob("**/bin/my-server")
+    assert list(tools_of(serve, program=program, env={})) == ["say_hello"]
+
+
+def test_its_test_fails_when_the_tool_is_wrong(installed, project):
+    edit(project / "tools.c", '"%s, %s!"', '"%s, %s?"')
+    done = installed.attempt("meson", "test", "-C", "build", "--print-errorlogs", cwd=project)
+    assert done.returncode == 1
+    assert "gave: Hello, Ada?" in done.stdout
+
+
+def test_each_of_tenons_toolsets_is_one_line(installed, project, serve, tmp_path):
+    names = installed.run(installed.tenon, "--help")
+    names = [name for name in re.findall(r"^Toolset (\w+)", names, re.M) if name != "examples"]
+    for name in names:
+        edit(project / "main.c", f"// {name}_toolset(),", f"{name}_toolset(),")
+    installed.run("ninja", "-C", "build", cwd=project)
+
+    options = [tmp_path, *["--allow-command", "true"] * ("process" in names),
+               *["--allow-host", "example.invalid"] * ("web" in names)]
+    tools = tools_of(serve, *options, program=project / "build/my-server")
+    assert tools.pop("say_hello")
+    assert tools == tools_of(serve, *options)
+
+
+@pytest.mark.skipif(SANITIZED, reason="it builds its own libtenon, which no sanitizer would watch")
+def test_the_project_builds_on_a_wrap_with_nothing_installed(installed, serve, tmp_path):
+    origin = tmp_path / "origin"
+    origin.mkdir()
+    for name in ["include", "src", "tools"]:
+        shutil.copytree(ROOT / name, origin / name)
+    for name in ["meson.build", "meson_options.txt"]:
+        shutil.copy(ROOT / name, origin)
+    git = ["git", "-C", origin, "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    for command in (["init"], ["add", "."], ["commit", "-m", "Start"]):
+        installed.run(*git, *command)
+
+    folder = tmp_path / "wrapped"
+    assert new(folder).returncode == 0
+    edit(folder / "main.c", "own_toolset(),", "own_toolset(), examples_toolset(),")
+    wrap = re.search(r"```ini\n(.*?)```", (ROOT / "man/libtenon.3.md").read_text(), re.S)[1]
+    (folder / "subprojects").mkdir()
+    (folder / "subprojects/tenon.wrap").write_text(
+        re.sub(r"url = .*", f"url = {origin.as_uri()}", wrap))
+
+    left_out = [f"-Dtenon:{name}=disabled" for name in "files store basics process web".split()]
+    installed.run("meson", "setup", "build", "--force-fallback-for=tenon", "--buildtype=plain",
+                  "-Dc_std=c11", *left_out, cwd=folder)
+    installed.run("meson", "test", "-C", "build", cwd=folder)
+    installed.run("meson", "install", "-C", "build", "--destdir", tmp_path / "root", cwd=folder)
+
+    program, = (path for path in (tmp_path / "root").rglob("*") if path.is_file())
+    assert {"say_hello", "add"} <= set(tools_of(serve, program=program, env={}))
+
+
+@pytest.mark.parametrize("word", ["weather", "weather/", "./weather//", "../here/weather"])
+def test_the_last_part_of_the_path_is_the_name(tmp_path, word):
+    (tmp_path / "here").mkdir()
+    done = new(word, cwd=tmp_path / "here")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "build/weather call" in done.stdout
+    files = contents(tmp_path / "here/weather")
+    assert files[tmp_path / "here/weather/meson.build"].startswith(b"project('weather',")
+    assert not any(b"@NAME@" in text for text in files.values())
+
+
+@pytest.mark.parametrize("kind", ["project", "empty folder", "file", "link", "dangling link"])
+def test_nothing_is_overwritten(tmp_path, kind):
+    path = tmp_path / "taken"
+    if kind == "project":
+        new(path)
+        (path / "tools.c").write_text("a day's work")
+        (path / "test.c").unlink()
+    elif kind == "empty folder":
+        path.mkdir()
+    elif kind == "file":
+        path.write_text("a day's work")
+    else:
+        path.symlink_to(tmp_path if kind == "link" else "elsewhere")
+    before = contents(tmp_path)
+
+    done = new(path)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "exists already" in done.stderr
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize("words, status, cause", [
+    *(([name], 1, "cannot name a project") for name in
+      ["", ".", "..", "/", "my server", "it's", 'a"b', "a\nb", "_a", "météo", "a.b", "a" * 65]),
+    (["test"], 1, "try my-test"),
+    (["meson-tools"], 1, "Meson keeps the name"),
+    (["absent/weather"], 1, "No such file or directory"),
+    (["weather", "--read-only"], 2, "--read-only"),
+    (["my", "server"], 2, "new NAME"),
+    ([], 2, "new NAME"),
+])
+def test_a_refusal_names_its_cause_and_makes_nothing(tmp_path, words, status, cause):
+    done = new(*words, cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (status, "")
+    assert cause in done.stderr
+    assert contents(tmp_path) == {}
+
+
+def test_a_failed_write_leaves_no_half_project(tmp_path):
+    new(tmp_path / "a")
+    largest = max(path.stat().st_size for path in (tmp_path / "a").iterdir())
+    before = contents(tmp_path)
+    for limit in (0, largest - 1):
+        done = new(tmp_path / "b",
+                   preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)))
+        assert done.returncode == 1
+        assert "File too large" in done.stderr
+        assert contents(tmp_path) == before
