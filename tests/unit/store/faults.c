@@ -229,7 +229,8 @@ static void fail_each_step(const struct write *write, enum trouble trouble) {
     ck_assert_str_ne(before, after);
     tenon_registry_free(registry);
 
-    for (int way = 0; way < 4; way++) {
+    /* Opening takes memory a thousand times, and the first write has to open the file anyway. */
+    for (int way = 0; way < (trouble == NO_MEMORY ? 2 : 4); way++) {
         fault.lasting = way & 1;
         int step = 0;
         do
