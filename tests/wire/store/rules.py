@@ -3,6 +3,7 @@ import base64
 import contextlib
 import hashlib
 import json
+import os
 import sqlite3
 import subprocess
 
@@ -96,10 +97,11 @@ def database(path):
 
 def overwrite(path, old, new):
     """Damages a file in place, behind SQLite's back."""
-    at = path.read_bytes().index(old)
+    at, changed = path.read_bytes().index(old), path.stat().st_mtime
     with path.open("r+b") as file:
         file.seek(at)
         file.write(new)
+    os.utime(path, (changed, changed + 2))  # the file system's clock may not have ticked
 
 
 def files_in(folder):
