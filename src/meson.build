@@ -9,6 +9,7 @@ library_sources = folder_sources + files(
   'base/number.c',
   'base/system.c',
   'base/utf8.c',
+  'json/load.c',
   'json/parse.c',
   'json/raw.c',
   'json/scan.c',

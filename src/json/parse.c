@@ -1,8 +1,8 @@
 /* parse.c - the scan, and then jansson, which is the judge of what is valid. */
-#include <errno.h>
 #include <stdio.h>
 #include <tenon/tenon.h>
 
+#include "json/load.h"
 #include "json/scan.h"
 
 TENON_PRINTF(3, 4)
@@ -22,15 +22,7 @@ static json_t *no_memory(tenon_json_error *error) {
     return refuse(error, TENON_JSON_NO_MEMORY, "out of memory");
 }
 
-static json_t *load(tenon_string text, size_t flags, json_error_t *complaint) {
-    errno = 0;
-    return json_loadb(text.data, text.size, flags | JSON_DECODE_ANY | JSON_ALLOW_NUL, complaint);
-}
-
-/* jansson mistakes some failures of malloc for faults of the text, so errno decides. */
 static json_t *pass_on(const json_error_t *complaint, tenon_json_error *error) {
-    if (errno == ENOMEM)
-        return no_memory(error);
     bool inexact = json_error_code(complaint) == json_error_duplicate_key ||
                    strncmp(complaint->text, "too big", strlen("too big")) == 0;
     refuse(error, inexact ? TENON_JSON_INEXACT : TENON_JSON_INVALID, "%s", complaint->text);
@@ -51,19 +43,21 @@ static json_t *load_scanned(const tenon_scan *scan, tenon_string text, size_t fl
                       TENON_JSON_MAX_VALUES);
 
     json_error_t complaint;
+    bool starved = false;
     tenon_string skeleton = {scan->skeleton.data, scan->skeleton.size};
-    json_t *value = load(skeleton.size ? skeleton : text, flags, &complaint);
+    json_t *value = tenon_json_load(skeleton.size ? skeleton : text, flags, &complaint, &starved);
     if (value && tenon_scan_restore(scan, value))
         return value;
-    if (value || errno == ENOMEM) {
+    if (value || starved) {
         json_decref(value);
         return no_memory(error);
     }
 
     /* The complaint must quote, and count columns in, the text that was sent. */
     if (skeleton.size && error)
-        json_decref(load(text, flags ? flags : JSON_DECODE_INT_AS_REAL, &complaint));
-    return pass_on(&complaint, error);
+        json_decref(
+            tenon_json_load(text, flags ? flags : JSON_DECODE_INT_AS_REAL, &complaint, &starved));
+    return starved ? no_memory(error) : pass_on(&complaint, error);
 }
 
 json_t *tenon_json_parse(tenon_string text, int flags, tenon_json_error *error) {
@@ -81,12 +75,15 @@ json_t *tenon_json_parse(tenon_string text, int flags, tenon_json_error *error) 
 
     /* A short text is within every limit, and needs the scan only if jansson turns it down. */
     size_t strictness = flags & TENON_JSON_EXACT ? JSON_REJECT_DUPLICATES : 0;
-    json_t *value = text.size <= TENON_JSON_MAX_DEPTH ? load(text, strictness, NULL) : NULL;
+    bool starved = false;
+    json_t *value = text.size <= TENON_JSON_MAX_DEPTH
+                        ? tenon_json_load(text, strictness, NULL, &starved)
+                        : NULL;
     if (value)
         return value;
 
     tenon_scan scan = {0};
-    value = tenon_scan_text(&scan, text, flags & TENON_JSON_EXACT)
+    value = !starved && tenon_scan_text(&scan, text, flags & TENON_JSON_EXACT)
                 ? load_scanned(&scan, text, strictness, error)
                 : no_memory(error);
     tenon_scan_free(&scan);

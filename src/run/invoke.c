@@ -68,6 +68,11 @@ tenon_answer *tenon_invoke(tenon_registry *registry, const char *name, const cha
         call->tool = &unknown;
         answer->result = explain_unknown(call, registry, name);
     }
+    if (tenon_arena_failed(&call->arena)) {
+        answer->result = tenon_no_memory(call);
+        answer->text = call->no_memory_text;
+        return answer;
+    }
     answer->text = gather_text(call, &answer->result);
     if (!tenon_arena_failed(&call->arena))
         return answer;
