@@ -30,13 +30,13 @@ unit_main = declare_dependency(
 unit_tests = {}    # name: executable
 test_programs = [] # what the wire tests start, besides tenon
 python_folders = ['compile', 'interop']
-foreach name : ['core', 'threads', 'cli', 'setup', 'library'] + toolsets.keys()
+foreach part : ['core', 'threads', 'cli', 'setup', 'library'] + toolsets.keys()
   foreach kind : ['unit', 'wire']
-    if fs.exists(kind / name / 'meson.build')
-      subdir(kind / name)
+    if fs.exists(kind / part / 'meson.build')
+      subdir(kind / part)
     endif
   endforeach
-  python_folders += 'wire' / name
+  python_folders += 'wire' / part
 endforeach
 subdir('bench')
 if fs.exists('interop/meson.build')

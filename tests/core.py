@@ -1,0 +1,43 @@
+"""What the tests of the core share: the two servers, and the forms of the protocol."""
+import pathlib
+import time
+
+from harness import BUILD, PATIENCE, notification
+
+EXAMPLES = ("--tools", "examples")
+TEST_SERVER = BUILD / "tests/wire/core/test-server"
+
+HANDSHAKE_REVISIONS = ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"]
+STATELESS_REVISION = "2026-07-28"
+MCP = "io.modelcontextprotocol/"
+STATELESS = {MCP + "protocolVersion": STATELESS_REVISION, MCP + "clientCapabilities": {}}
+PROGRESS = {"progressToken": "p"}
+
+
+def cancel(id):
+    return notification("notifications/cancelled", {"requestId": id})
+
+
+def error_type(result):
+    assert result["isError"] is True and "structuredContent" not in result
+    return result["_meta"]["tenon/error"]["errorType"]
+
+
+def receive_results(server, count):
+    """The results of the next replies, by id."""
+    replies = [server.receive() for _ in range(count)]
+    return {reply["id"]: reply["result"] for reply in replies}
+
+
+def eventually(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline, "it never came true"
+        time.sleep(0.01)
+
+
+def is_running(pid):
+    try:
+        return pathlib.Path(f"/proc/{pid}/stat").read_text().rsplit(") ", 1)[1][0] not in "ZX"
+    except (FileNotFoundError, ProcessLookupError):
+        return False

@@ -1,0 +1,174 @@
+/* registry.c - composing toolsets, and the mistakes that only registration can find. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "unit.h"
+
+static void assert_text(tenon_registry *registry, const char *name, const char *expected) {
+    tenon_answer *answer = tenon_invoke(registry, name, NULL);
+    ck_assert_str_eq(answer->text, expected);
+    tenon_answer_free(answer);
+}
+
+struct counter {
+    int count;
+};
+
+static tenon_result count_up(tenon_call *call, struct counter *counter) {
+    return tenon_text(call, "%d", ++counter->count);
+}
+TENON_TOOL(count_up, (writes, uses(counter)), "Counts.");
+TENON_TOOLSET(counting, (uses(counter)), "Counts", tool(count_up));
+
+TENON_STRUCT(sign_options,
+    defaulted(word, cstring, "open", "What the sign says"));
+
+struct sign {
+    const char *word;
+};
+static int signs_open;
+
+static bool open_sign(tenon_setup *setup, struct sign *sign, const struct sign_options *options) {
+    if (!*options->word)
+        return tenon_setup_fail(setup, "a sign needs a word");
+    sign->word = options->word;
+    signs_open++;
+    return true;
+}
+
+static void close_sign(struct sign *sign) {
+    (void)sign;
+    signs_open--;
+}
+
+static tenon_result read_sign(tenon_call *call, const struct sign *sign) {
+    return tenon_text(call, "%s", sign->word);
+}
+TENON_TOOL(read_sign, (reads, uses(sign)), "Reads the sign.");
+TENON_TOOLSET(signs, (opens(sign, sign_options, open_sign, close_sign)), "Signs", tool(read_sign));
+
+START_TEST(merged_registries_share_state_and_close_it_once) {
+    struct counter counter = {0};
+    tenon_registry *parts[] = {
+        tenon_registry_create(TENON_TOOLSETS(counting_toolset(&counter)), NULL),
+        tenon_registry_open(TENON_TOOLSETS(signs_toolset()),
+                            (const char *const[]){"--word", "shut", NULL}, NULL)};
+    tenon_registry *both = tenon_registry_merge(parts, 2, NULL);
+    assert_text(parts[0], "count_up", "1");
+    tenon_registry_free(parts[0]);
+    tenon_registry_free(parts[1]);
+
+    assert_text(both, "count_up", "2");
+    assert_text(both, "read_sign", "shut");
+    ck_assert_ptr_eq(tenon_registry_tool(both, 1), TENON_TOOL_OF(read_sign));
+    ck_assert_ptr_null(tenon_registry_tool(both, 2));
+    ck_assert_int_eq(signs_open, 1);
+    tenon_registry_free(both);
+    ck_assert_int_eq(signs_open, 0);
+}
+END_TEST
+
+START_TEST(an_unknown_name_lists_the_tools_that_the_options_left) {
+    struct counter counter = {0};
+    tenon_registry *registry =
+        tenon_registry_open(TENON_TOOLSETS(counting_toolset(&counter), signs_toolset()),
+                            (const char *const[]){"--read-only", NULL}, NULL);
+    tenon_answer *answer = tenon_invoke(registry, "count_up", "{}");
+    ck_assert_int_eq(answer->result.outcome, TENON_UNKNOWN_TOOL);
+    ck_assert_ptr_nonnull(
+        strstr(answer->text, "Unknown tool 'count_up'. The tools are: read_sign"));
+    tenon_answer_free(answer);
+    tenon_registry_free(registry);
+}
+END_TEST
+
+static void assert_refused(const tenon_registry *registry, const tenon_error *error,
+                           const char *part) {
+    ck_assert_ptr_null(registry);
+    ck_assert_msg(strstr(error->message, part), "%s", error->message);
+}
+
+START_TEST(a_toolset_can_refuse_its_options) {
+    tenon_error error;
+    assert_refused(tenon_registry_open(TENON_TOOLSETS(signs_toolset()),
+                                       (const char *const[]){"--word=", NULL}, &error),
+                   &error, "a sign needs a word");
+    assert_refused(tenon_registry_create(TENON_TOOLSETS(signs_toolset()), &error), &error,
+                   "use tenon_registry_open");
+    ck_assert_int_eq(signs_open, 0);
+}
+END_TEST
+
+START_TEST(a_repeated_name_is_an_error) {
+    tenon_error error;
+    struct counter one, other;
+    assert_refused(tenon_registry_create(
+                       TENON_TOOLSETS(counting_toolset(&one), counting_toolset(&other)), &error),
+                   &error, "two tools are named 'count_up'");
+}
+END_TEST
+
+TENON_ENUM(echoing, value(ONCE, "same"), value(TWICE, "same"));
+TENON_ENUM(side, value(LEFT, "left"), value(RIGHT, "right"));
+TENON_STRUCT(high, defaulted(depth, integer_in(0, 4), 5, "Too high"));
+TENON_STRUCT(nested, required(inner, array(struct(high)), "Holds a fault"));
+TENON_STRUCT(few, defaulted(items, array_in(string, 1, 3), empty, "Too few"));
+TENON_STRUCT(no_side, defaulted(side, enum(side), 2, "Neither"));
+TENON_STRUCT(backwards, required(ratio, number_in(1, 0), "Nothing fits"));
+TENON_STRUCT(twins, required(a, string, "One"), required(b, string, "Other", .key = "a"));
+TENON_STRUCT(echoes, required(which, enum(echoing), "Either"));
+
+static const struct {
+    tenon_tool tool;
+    const char *message;
+} mistakes[] = {
+    {{.name = "two words"}, "'two words' is not a legal name"},
+    {{.name = "fine", .key = ""}, "'' is not a legal name"},
+    {{.name = "t", .input = &tenon__struct_high}, "default of 'depth' is outside its range"},
+    {{.name = "t", .output = &tenon__struct_nested}, "must be between 0 and 4"},
+    {{.name = "t", .input = &tenon__struct_few}, "must have between 1 and 3 items"},
+    {{.name = "t", .input = &tenon__struct_no_side}, "must be 'left' or 'right'"},
+    {{.name = "t", .input = &tenon__struct_backwards}, "the range of 'ratio' is empty"},
+    {{.name = "t", .input = &tenon__struct_twins}, "the key 'a' is declared twice"},
+    {{.name = "t", .input = &tenon__struct_echoes}, "has the value 'same' twice"},
+    {{.name = "t", .effect = TENON_WRITES, .pure = true}, "is not pure"},
+};
+
+START_TEST(a_faulty_declaration_is_an_error) {
+    tenon_error error;
+    const tenon_tool *tool = &mistakes[_i].tool;
+    const tenon_toolset toolset = {.name = "faulty", .tools = &tool, .tool_count = 1};
+    assert_refused(tenon_registry_create(TENON_TOOLSETS(toolset), &error), &error,
+                   mistakes[_i].message);
+}
+END_TEST
+
+START_TEST(finds_each_of_ten_thousand_tools) {
+    enum { COUNT = 10000 };
+    static tenon_tool tools[COUNT];
+    static const tenon_tool *pointers[COUNT];
+    static char names[COUNT][16];
+    for (int i = 0; i < COUNT; i++) {
+        snprintf(names[i], sizeof names[i], "%d", i + 1);
+        tools[i] = *TENON_TOOL_OF(count_up);
+        tools[i].key = names[i];
+        pointers[i] = &tools[i];
+    }
+    struct counter counter = {0};
+    const tenon_toolset many = {
+        .name = "many", .tools = pointers, .tool_count = COUNT, .state = &counter};
+    tenon_registry *registry = tenon_registry_create(TENON_TOOLSETS(many), NULL);
+    for (int i = 0; i < COUNT; i++)
+        assert_text(registry, names[i], names[i]);
+    tenon_registry_free(registry);
+}
+END_TEST
+
+void unit_suite(TCase *tests) {
+    tcase_add_test(tests, merged_registries_share_state_and_close_it_once);
+    tcase_add_test(tests, an_unknown_name_lists_the_tools_that_the_options_left);
+    tcase_add_test(tests, a_toolset_can_refuse_its_options);
+    tcase_add_test(tests, a_repeated_name_is_an_error);
+    tcase_add_loop_test(tests, a_faulty_declaration_is_an_error, 0, TENON_COUNT(mistakes));
+    tcase_add_test(tests, finds_each_of_ten_thousand_tools);
+}

@@ -1,0 +1,100 @@
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "server.h"
+
+TENON_ENUM(fault,
+    value(NONE, "none"), value(SEGFAULT, "segfault"), value(ABORT, "abort"), value(EXIT, "exit"),
+    value(PRINT, "print"), value(READ_STDIN, "read_stdin"), value(HANG, "hang"),
+    value(FORK_AND_HANG, "fork_and_hang"), value(FORK_AND_ABORT, "fork_and_abort"),
+    value(FORK_AND_RETURN, "fork_and_return"), value(FLOOD, "flood"), value(WARN, "warn"),
+    value(BAD_BYTES, "bad_bytes"), value(WAIT_ON_PIPE, "wait_on_pipe"), value(REFUSE, "refuse"),
+    value(TIME_LEFT, "time_left"), value(FOLDERS, "folders"));
+TENON_STRUCT(fault_args, required(how, enum(fault), "What to do"));
+
+static _Noreturn void hang(void) {
+    for (;;)
+        pause();
+}
+
+static _Noreturn void die_of(int number) {
+    signal(number, SIG_DFL); /* or a sanitizer would catch it */
+    raise(number);
+    _exit(EXIT_FAILURE);
+}
+
+/* Tells the test, as progress, which processes to look for. */
+static void leave_a_child(tenon_call *call) {
+    pid_t child = fork();
+    if (child == 0)
+        hang();
+    tenon_progress(call, 1, 0, tenon_format(call, "%d %d", (int)getpid(), (int)child));
+}
+
+static tenon_result wait_on_pipe(tenon_call *call) {
+    int ends[2];
+    if (pipe(ends) < 0)
+        return tenon_fail(call, "no pipe.");
+    struct pollfd readable = {.fd = ends[0], .events = POLLIN};
+    struct pollfd writable = {.fd = ends[1], .events = POLLOUT};
+    bool as_expected = tenon_wait(call, &writable, 1, 3600) == TENON_WAKE_READY &&
+                       tenon_wait(call, &readable, 1, 0.001) == TENON_WAKE_ELAPSED;
+    tenon_progress(call, 1, 0, as_expected ? "waiting" : "wrong");
+    if (tenon_wait(call, &readable, 1, 3600) == TENON_WAKE_STOP && tenon_should_stop(call))
+        tenon_warn(call, "woke to stop");
+    close(ends[0]);
+    close(ends[1]);
+    return tenon_stopped(call);
+}
+
+static tenon_result list_folders(tenon_call *call) {
+    tenon_buffer *text = tenon_call_buffer(call);
+    tenon_folders_list(tenon_call_folders(call), "\n", text);
+    return tenon_text_of(call, tenon_buffer_string(text));
+}
+
+static tenon_result misbehave(tenon_call *call, const struct fault_args *args) {
+    enum { MANY = 100000 };
+    switch (args->how) {
+    case NONE: break;
+    case SEGFAULT: die_of(SIGSEGV);
+    case ABORT: die_of(SIGABRT);
+    case EXIT: exit(3);
+    case PRINT: printf("stray words\n"); break;
+    case READ_STDIN: return tenon_text(call, "%d", getchar());
+    case HANG: tenon_progress(call, 1, 0, "hanging"); hang();
+    case FORK_AND_HANG: leave_a_child(call); hang();
+    case FORK_AND_ABORT: leave_a_child(call); die_of(SIGABRT);
+    case FORK_AND_RETURN: leave_a_child(call); break;
+    case FLOOD:
+        for (int i = 0; i < MANY; i++)
+            tenon_progress(call, i - i % 2, MANY, NULL);
+        break;
+    case WARN:
+        for (int i = 0; i < MANY / 10; i++)
+            tenon_warn(call, "a warning that helps to fill any pipe");
+        break;
+    case BAD_BYTES: return tenon_text(call, "a\xff");
+    case WAIT_ON_PIPE: return wait_on_pipe(call);
+    case REFUSE: return tenon_refuse(call, "ask for something else.");
+    case TIME_LEFT: return tenon_text(call, "%f", tenon_seconds_left(call));
+    case FOLDERS: return list_folders(call);
+    }
+    return tenon_text(call, "fine");
+}
+
+#define MISBEHAVING_TOOL(name, ...)                                                                \
+    static tenon_result name(tenon_call *call, const struct fault_args *args) {                    \
+        return misbehave(call, args);                                                              \
+    }                                                                                              \
+    TENON_TOOL(name, (writes, takes(fault_args)), "Misbehaves as it is told to.", __VA_ARGS__)
+
+MISBEHAVING_TOOL(on_loop, .run = TENON_INLINE);
+MISBEHAVING_TOOL(on_worker, .run = TENON_WORKER);
+MISBEHAVING_TOOL(apart, .run = TENON_ISOLATED);
+MISBEHAVING_TOOL(hasty, .timeout = 0.05);
+
+TENON_TOOLSET(faults, (stateless, independent, needs_folders), "Handlers that misbehave",
+    tool(on_loop), tool(on_worker), tool(apart), tool(hasty));
