@@ -2,10 +2,14 @@
 
 #include <fcntl.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 #include <uv.h>
 #ifdef __GLIBC__
 #include <malloc.h>
+#endif
+#ifdef __linux__
+#include <link.h>
 #endif
 
 bool tenon_system_own_program(char *path, size_t size) {
@@ -13,6 +17,44 @@ bool tenon_system_own_program(char *path, size_t size) {
     return (size_t)snprintf(path, size, "/proc/self/exe") < size;
 #else
     return uv_exepath(path, &size) == 0;
+#endif
+}
+
+/* Linkers put the table of sections last. macOS itself refuses a file that lacks its end. */
+bool tenon_system_program_is_cut_short(const char *path) {
+#ifdef __linux__
+    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    ElfW(Ehdr) header;
+    struct stat status;
+    bool cut =
+        read(fd, &header, sizeof header) == sizeof header && fstat(fd, &status) == 0 &&
+        memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 &&
+        header.e_shoff + (size_t)header.e_shnum * header.e_shentsize > (size_t)status.st_size;
+    close(fd);
+    return cut;
+#else
+    (void)path;
+    return false;
+#endif
+}
+
+struct timespec tenon_system_modified(const struct stat *status) {
+#ifdef __APPLE__
+    return status->st_mtimespec;
+#else
+    return status->st_mtim;
+#endif
+}
+
+const char *tenon_system_settings_folder(const char **variable) {
+#ifdef __APPLE__
+    *variable = NULL;
+    return "~/Library/Application Support";
+#else
+    *variable = "XDG_CONFIG_HOME";
+    return "~/.config";
 #endif
 }
 

@@ -4,9 +4,20 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/stat.h>
 
 /* A path that starts this very program, even after its file was replaced. */
 bool tenon_system_own_program(char *path, size_t size);
+
+/* Whether an executable ends before its header says. It may then start, and fail only later. */
+bool tenon_system_program_is_cut_short(const char *path);
+
+/* When a file's contents last changed. */
+struct timespec tenon_system_modified(const struct stat *status);
+
+/* Where a user's applications keep their settings: a variable that names the folder, or NULL, and
+ * the folder that it is otherwise. */
+const char *tenon_system_settings_folder(const char **variable);
 
 /* Has malloc keep the memory of an ordinary large message, so that the next need not fault it in.
  */

@@ -30,6 +30,9 @@ TENON_STRUCT(tenon_options,
     optional(page_size, integer_in(1, INT64_MAX), "Tools on a page of tools/list",
         .placeholder = "N"),
     optional(log, cstring, "Write one JSON line for each call; - is stderr", .placeholder = "FILE"),
+    optional(trace, cstring, "Record all that the client and the server send, in a private file",
+        .placeholder = "FILE"),
+    defaulted(watch, boolean, false, "Become the new program when the executable is replaced"),
     defaulted(help, boolean, false, "Show this help"),
     defaulted(version, boolean, false, "Show the version"));
 

@@ -2,13 +2,22 @@
 #include <stdlib.h>
 
 #include "cli/commands.h"
+#include "cli/own_path.h"
 #include "cli/service.h"
 #include "run/isolate.h"
+#include "stdio/handover.h"
 #include "stdio/server.h"
 
 static int serve_service(const tenon_service *service, const tenon_command_line *line) {
-    (void)line;
-    return tenon_serve(service);
+    const struct tenon_options *options = line->options;
+    char own_path[TENON_PATH_MAX];
+    tenon_error error;
+    if (options->watch && !tenon_own_path(own_path, line->settings->argv[0], &error))
+        return tenon_complain(service->program, error.message, EXIT_FAILURE);
+    const tenon_stdio_options stdio = {.trace = options->has_trace ? options->trace : NULL,
+                                       .watched = options->watch ? own_path : NULL,
+                                       .handover = options->watch ? tenon_handover_claim() : -1};
+    return tenon_serve(service, &stdio);
 }
 
 static int serve(const tenon_program *program, const tenon_command_line *line) {

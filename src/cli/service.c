@@ -33,7 +33,8 @@ static int use_registry(const tenon_program *program, const tenon_command_line *
                                    .registry = registry,
                                    .middleware = chain,
                                    .middleware_count = count,
-                                   .page_size = (size_t)options->page_size};
+                                   .page_size = (size_t)options->page_size,
+                                   .reloads = options->watch};
     int status = use(&service, line);
     tenon_cache_free(&cache);
     if (options->has_log)

@@ -27,7 +27,7 @@ static void skim_until(tenon_lines *lines, tenon_session *session, size_t end) {
     lines->start = end;
 }
 
-void tenon_lines_read(tenon_lines *lines, tenon_stream *input, tenon_session *session) {
+tenon_string tenon_lines_read(tenon_lines *lines, tenon_stream *input, tenon_session *session) {
     tenon_buffer *bytes = &lines->bytes;
     if (bytes->size >= READ_SIZE / 2)
         tenon_stream_widen(input);
@@ -35,13 +35,21 @@ void tenon_lines_read(tenon_lines *lines, tenon_stream *input, tenon_session *se
         session->broken |= !bytes->size;
         bytes->failed = false;
         lines->fate = LINE_WITHOUT_MEMORY;
-        return;
+        return (tenon_string){0};
     }
-    ssize_t size = read(input->fd, bytes->data + bytes->size, bytes->capacity - bytes->size - 1);
-    if (size > 0)
-        bytes->size += (size_t)size;
-    else if (size == 0 || (errno != EAGAIN && errno != EINTR))
-        lines->ended = true;
+    char *fresh = bytes->data + bytes->size;
+    ssize_t size = read(input->fd, fresh, bytes->capacity - bytes->size - 1);
+    if (size <= 0) {
+        lines->ended = size == 0 || (errno != EAGAIN && errno != EINTR);
+        return (tenon_string){0};
+    }
+    bytes->size += (size_t)size;
+    return (tenon_string){fresh, (size_t)size};
+}
+
+tenon_string tenon_lines_unserved(const tenon_lines *lines) {
+    size_t size = lines->bytes.size - lines->start;
+    return (tenon_string){size ? lines->bytes.data + lines->start : NULL, size};
 }
 
 static void serve_line(tenon_lines *lines, tenon_session *session, size_t end) {

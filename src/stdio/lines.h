@@ -13,8 +13,11 @@ typedef struct tenon_lines {
     bool ended;
 } tenon_lines;
 
-/* One read. Only when tenon_lines_serve has no whole line left. */
-void tenon_lines_read(tenon_lines *lines, tenon_stream *input, tenon_session *session);
+/* One read, whose bytes it returns. Only when tenon_lines_serve has no whole line left. */
+tenon_string tenon_lines_read(tenon_lines *lines, tenon_stream *input, tenon_session *session);
+
+/* What was read and not yet served. It is all of that only while the line's fate is to be kept. */
+tenon_string tenon_lines_unserved(const tenon_lines *lines);
 
 /* Hands over lines while the session has room. Returns whether it ran out of lines first. */
 bool tenon_lines_serve(tenon_lines *lines, tenon_session *session);

@@ -7,14 +7,19 @@
 
 #include "base/log.h"
 #include "base/system.h"
+#include "stdio/handover.h"
 #include "stdio/lines.h"
+#include "stdio/reload.h"
 #include "stdio/signals.h"
+#include "stdio/trace.h"
 
 struct server {
     uv_loop_t loop;
     tenon_session session;
     tenon_stream input, output;
     tenon_lines lines;
+    tenon_log_file *trace; /* or NULL */
+    tenon_reload reload;
     struct bell bell;
     uv_poll_t bell_poll;
     uv_prepare_t turn_end;
@@ -30,16 +35,19 @@ static void fail(struct server *server, const char *what, const char *why) {
     server->status = EXIT_FAILURE;
 }
 
+static void read_input(struct server *server) {
+    tenon_string fresh = tenon_lines_read(&server->lines, &server->input, &server->session);
+    tenon_trace_bytes(server->trace, "in", fresh);
+}
+
 static void on_file_turn(uv_idle_t *idle) {
-    struct server *server = idle->loop->data;
-    tenon_lines_read(&server->lines, &server->input, &server->session);
+    read_input(idle->loop->data);
 }
 
 /* If the poll failed, so will the read or the write, which says what to make of that. */
 static void on_readable(uv_poll_t *poll, int status, int events) {
     (void)status, (void)events;
-    struct server *server = poll->loop->data;
-    tenon_lines_read(&server->lines, &server->input, &server->session);
+    read_input(poll->loop->data);
 }
 
 static void on_writable(uv_poll_t *poll, int status, int events) {
@@ -80,6 +88,10 @@ static bool write_replies(struct server *server) {
         return true;
     }
 
+    if (!server->output_lost)
+        tenon_trace_bytes(server->trace, "out",
+                          (tenon_string){out->data + session->sent, (size_t)size});
+
     /* Moving the rest down only when it is the smaller part keeps the cost linear. */
     session->sent += (size_t)size;
     unsent -= (size_t)size;
@@ -99,8 +111,27 @@ static void abandon_if_asked(struct server *server) {
         return;
     if (session->broken)
         fail(server, "cannot go on", "out of memory");
+    tenon_trace_event(server->trace, server->output_lost ? "the output was closed"
+                                     : session->broken   ? "memory ran out"
+                                                         : "a signal asked the server to end");
     server->phase = ABANDONING;
     tenon_scheduler_abandon(&session->scheduler);
+}
+
+static void flush_middleware(const tenon_service *service) {
+    for (size_t i = 0; i < service->middleware_count; i++)
+        if (service->middleware[i].flush)
+            service->middleware[i].flush(service->middleware[i].state);
+}
+
+/* Returns only if the old program goes on. */
+static void reload_if_due(struct server *server) {
+    if (!tenon_reload_is_due(&server->reload) || server->phase != SERVING ||
+        server->lines.fate != LINE_KEPT)
+        return;
+    flush_middleware(server->session.service);
+    tenon_reload_now(&server->reload, &server->input, &server->output,
+                     tenon_lines_unserved(&server->lines));
 }
 
 /* Returns whether more input is wanted. */
@@ -109,6 +140,7 @@ static bool serve_lines(struct server *server) {
         return false;
     if (!server->lines.ended)
         return true;
+    tenon_trace_event(server->trace, "the input ended");
     server->phase = DRAINING;
     tenon_session_end_input(&server->session);
     return false;
@@ -146,20 +178,20 @@ static void on_turn_end(uv_prepare_t *prepare) {
     bool wants_input, again;
     do {
         abandon_if_asked(server);
-        wants_input = serve_lines(server);
+        reload_if_due(server);
+        bool was_held = tenon_reload_holds_input(&server->reload);
+        wants_input = !was_held && serve_lines(server);
         bool was_full = !tenon_session_has_room(session);
         tenon_session_advance(session);
         was_full |= !tenon_session_has_room(session);
         bool wrote = write_replies(server);
         again = (wrote && session->out.size) ||
-                (was_full && (wrote || tenon_session_has_room(session)));
+                (was_full && (wrote || tenon_session_has_room(session))) ||
+                (was_held && !tenon_reload_holds_input(&server->reload));
     } while (again);
     abandon_if_asked(server);
 
-    const tenon_service *service = session->service;
-    for (size_t i = 0; i < service->middleware_count; i++)
-        if (service->middleware[i].flush)
-            service->middleware[i].flush(service->middleware[i].state);
+    flush_middleware(session->service);
     watch(server, wants_input && server->phase == SERVING);
     end_if_done(server);
 }
@@ -180,34 +212,75 @@ static void run(struct server *server) {
     tenon_signals_catch(&server->bell, &server->output);
     uv_run(loop, UV_RUN_DEFAULT);
     tenon_stream_restore(&server->output);
+    tenon_reload_close(&server->reload);
     if (server->session.scheduler.jobs)
         _exit(server->status);
     tenon_signals_release();
+}
 
-    tenon_session_close(&server->session);
-    tenon_buffer_free(&server->lines.bytes);
+static void tell_person_at_terminal(const char *program) {
+    tenon_log(program,
+              "waiting for an MCP client to send JSON-RPC on stdin, one message a line.\n"
+              "To try it, paste this line. Ctrl-D ends the input, and '%s --help' says more.\n"
+              "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"tools/list\"}",
+              program);
+}
+
+/* Returns whether there is a conversation to carry on, or to begin. */
+static bool begin(struct server *server, const tenon_stdio_options *options) {
+    if (options->watched)
+        tenon_reload_watch(&server->reload, options->watched, &server->session, &server->loop);
+    if (options->handover < 0) {
+        tenon_trace_event(server->trace, "the server started");
+        if (server->input.is_terminal)
+            tell_person_at_terminal(server->session.service->program->name);
+        return true;
+    }
+
+    tenon_trace_event(server->trace, "a new program took over");
+    bool is_trial = options->handover == TENON_HANDOVER_OF_TRIAL;
+    int handover = is_trial ? server->input.fd : options->handover;
+    bool taken = tenon_handover_read(handover, &server->session, &server->lines.bytes);
+    if (!is_trial)
+        close(handover);
+    if (!taken)
+        fail(server, "cannot take over", "the old program's session could not be read");
+    return taken;
 }
 
 /* Returns a libuv error, or 0 once the server has run. */
-static int open_and_run(struct server *server, const tenon_service *service) {
+static int open_and_run(struct server *server, const tenon_service *service,
+                        const tenon_stdio_options *options) {
     if (!tenon_streams_take(&server->input, &server->output, &server->loop))
         return uv_translate_sys_error(errno);
     int error = uv_poll_init(&server->loop, &server->bell_poll, server->bell.heard);
     if (!error && !tenon_session_open(&server->session, service, &server->loop, &server->bell))
         error = UV_ENOMEM;
-    if (!error)
+    if (error)
+        return error;
+    if (begin(server, options))
         run(server);
-    return error;
+    tenon_session_close(&server->session);
+    tenon_buffer_free(&server->lines.bytes);
+    return 0;
 }
 
-int tenon_serve(const tenon_service *service) {
+int tenon_serve(const tenon_service *service, const tenon_stdio_options *options) {
+    tenon_log_file trace;
+    tenon_error why;
+    if (options->trace && !tenon_trace_open(&trace, options->trace, &why)) {
+        tenon_log(service->program->name, "%s", why.message);
+        return EXIT_FAILURE;
+    }
     tenon_system_keep_memory();
     struct server server = {.input.fd = -1, .output.fd = -1};
+    if (options->trace && options->handover != TENON_HANDOVER_OF_TRIAL)
+        server.trace = &trace;
     int error =
         bell_open(&server.bell) ? uv_loop_init(&server.loop) : uv_translate_sys_error(errno);
     if (!error) {
         server.loop.data = &server;
-        error = open_and_run(&server, service);
+        error = open_and_run(&server, service, options);
         uv_walk(&server.loop, close_handle, NULL);
         uv_run(&server.loop, UV_RUN_DEFAULT);
         uv_loop_close(&server.loop);
@@ -215,6 +288,8 @@ int tenon_serve(const tenon_service *service) {
         close(server.input.fd);
         close(server.output.fd);
     }
+    if (options->trace)
+        tenon_log_file_close(&trace);
     if (error)
         tenon_log(service->program->name, "cannot start: %s", uv_strerror(error));
     return error ? EXIT_FAILURE : server.status;

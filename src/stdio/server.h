@@ -4,8 +4,14 @@
 
 #include "mcp/session.h"
 
+typedef struct tenon_stdio_options {
+    const char *trace;   /* the file to record in, or NULL */
+    const char *watched; /* the path of the program, to reload from, or NULL */
+    int handover;        /* from tenon_handover_claim, or -1 */
+} tenon_stdio_options;
+
 /* Returns the exit status. If a handler is still running by then, it exits instead: that handler
  * would otherwise see its state freed. */
-int tenon_serve(const tenon_service *service);
+int tenon_serve(const tenon_service *service, const tenon_stdio_options *options);
 
 #endif

@@ -24,17 +24,24 @@ static bool move_stream(tenon_stream *stream, int from) {
 static void prepare_stream(tenon_stream *stream, uv_loop_t *loop, bool is_output) {
     uv_handle_type kind = uv_guess_handle(stream->fd);
     stream->pollable = kind != UV_FILE && uv_poll_init(loop, &stream->poll, stream->fd) == 0;
-    if (stream->pollable && (!is_output || kind == UV_TTY))
+    stream->is_terminal = kind == UV_TTY;
+    if (stream->pollable && (!is_output || stream->is_terminal))
         tenon_stream_restore(stream);
 }
 
-bool tenon_streams_take(tenon_stream *input, tenon_stream *output, uv_loop_t *loop) {
-    if (!move_stream(input, STDIN_FILENO) || !move_stream(output, STDOUT_FILENO))
-        return false;
+static bool divert_standard_streams(void) {
     int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
-    if (nothing < 0 || dup2(nothing, STDIN_FILENO) < 0 || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
+    if (nothing < 0)
         return false;
+    bool diverted = dup2(nothing, STDIN_FILENO) >= 0 && dup2(STDERR_FILENO, STDOUT_FILENO) >= 0;
     close(nothing);
+    return diverted;
+}
+
+bool tenon_streams_take(tenon_stream *input, tenon_stream *output, uv_loop_t *loop) {
+    if (!move_stream(input, STDIN_FILENO) || !move_stream(output, STDOUT_FILENO) ||
+        !divert_standard_streams())
+        return false;
     /* What a handler prints should show at once, and leave nothing to block the exit. */
     setvbuf(stdout, NULL, _IONBF, 0);
 
@@ -42,6 +49,18 @@ bool tenon_streams_take(tenon_stream *input, tenon_stream *output, uv_loop_t *lo
     prepare_stream(input, loop, false);
     prepare_stream(output, loop, true);
     return true;
+}
+
+bool tenon_streams_give_back(const tenon_stream *input, const tenon_stream *output) {
+    tenon_stream_restore(output);
+    return dup2(input->fd, STDIN_FILENO) >= 0 && dup2(output->fd, STDOUT_FILENO) >= 0;
+}
+
+/* Should the diversion fail, the protocol is only less well guarded. */
+void tenon_streams_take_again(const tenon_stream *output) {
+    divert_standard_streams();
+    if (output->pollable && !output->is_terminal)
+        fcntl(output->fd, F_SETFL, output->flags_found | O_NONBLOCK);
 }
 
 void tenon_stream_watch(tenon_stream *stream, bool wanted, int events, uv_poll_cb on_ready) {

@@ -9,7 +9,7 @@ typedef struct tenon_stream {
     int fd;
     int flags_found; /* other processes may share them, so they are put back */
     bool pollable;   /* a file is not, but it never has to be waited for */
-    bool widened;
+    bool is_terminal, widened;
     uv_poll_t poll;
 } tenon_stream;
 
@@ -19,6 +19,10 @@ bool tenon_streams_ensure(void);
 /* Moves the protocol to private descriptors. Descriptor 1 then leads to stderr and 0 to /dev/null,
  * so neither a stray printf nor a child process can harm it. Returns false with errno set. */
 bool tenon_streams_take(tenon_stream *input, tenon_stream *output, uv_loop_t *loop);
+
+/* Puts the protocol back on 0 and 1 as it was found, for exec; and undoes that, if exec fails. */
+bool tenon_streams_give_back(const tenon_stream *input, const tenon_stream *output);
+void tenon_streams_take_again(const tenon_stream *output);
 
 /* Starts or stops waiting for a pollable stream. */
 void tenon_stream_watch(tenon_stream *stream, bool wanted, int events, uv_poll_cb on_ready);

@@ -1,0 +1,24 @@
+#include "base/spawn.h"
+
+#include <spawn.h>
+#include <unistd.h>
+
+extern char **environ; // NOLINT(readability-redundant-declaration): only glibc declares it
+
+int tenon_spawn(pid_t *pid, const char *program, char *const *argv, char *const *environment,
+                const int streams[3]) {
+    posix_spawn_file_actions_t actions;
+    int error = posix_spawn_file_actions_init(&actions);
+    if (error)
+        return error;
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO && !error; fd++)
+        error = posix_spawn_file_actions_adddup2(&actions, streams[fd], fd);
+    if (!error)
+        error = posix_spawnp(pid, program, &actions, NULL, argv, environment);
+    posix_spawn_file_actions_destroy(&actions);
+    return error;
+}
+
+char **tenon_environment(void) {
+    return environ;
+}

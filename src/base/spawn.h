@@ -1,0 +1,15 @@
+/* spawn.h - starting another program, with no shell and no loop. */
+#ifndef TENON_SPAWN_H
+#define TENON_SPAWN_H
+
+#include <sys/types.h>
+
+/* Returns an errno, or 0. A `program` with no slash is looked for on PATH. `streams` become its
+ * descriptors 0, 1 and 2. */
+int tenon_spawn(pid_t *pid, const char *program, char *const *argv, char *const *environment,
+                const int streams[3]);
+
+/* The environment of this process. */
+char **tenon_environment(void);
+
+#endif
