@@ -11,6 +11,7 @@ library_sources = folder_sources + files(
   'base/spawn.c',
   'base/system.c',
   'base/utf8.c',
+  'json/edit.c',
   'json/load.c',
   'json/parse.c',
   'json/raw.c',
@@ -64,6 +65,12 @@ library_sources = folder_sources + files(
   'cli/progress.c',
   'cli/serve.c',
   'cli/service.c',
+  'cli/setup/by_command.c',
+  'cli/setup/by_editing.c',
+  'cli/setup/clients.c',
+  'cli/setup/config.c',
+  'cli/setup/entry.c',
+  'cli/setup/setup.c',
   'cli/toolset_command.c',
 )
 

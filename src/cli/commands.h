@@ -5,6 +5,7 @@
 #include "cli/compose.h"
 
 extern const tenon_command tenon_serve_command;
+extern const tenon_command tenon_setup_command;
 
 int tenon_command_help(const tenon_program *program, const tenon_command_line *line);
 

@@ -10,6 +10,7 @@
 
 static const tenon_command *const commands[] = {
     &tenon_serve_command,
+    &tenon_setup_command,
 };
 
 int tenon_complain(const tenon_program *program, const char *message, int status) {

@@ -79,7 +79,7 @@ void tenon_finder_free(tenon_finder *finder) {
 tenon_string tenon_json_next_item(tenon_string *array) {
     const char *start = array->data + 1, *end = array->data + array->size, *at = start;
     bool escaped = false;
-    for (size_t depth = 0; depth || (*at != ',' && *at != ']'); at++) {
+    for (size_t depth = 0; depth || (*at != ',' && *at != ']' && *at != '}'); at++) {
         if (*at == '"')
             at = tenon_json_string_end(at + 1, end, &escaped);
         else

@@ -22,7 +22,8 @@ typedef struct tenon_finder {
 void tenon_finder_feed(tenon_finder *finder, tenon_string piece);
 void tenon_finder_free(tenon_finder *finder);
 
-/* Takes the next item off the text of a valid array, which starts at its bracket. */
+/* Takes the next item off the text of a valid array, or the next member off that of an object. The
+ * text starts at its bracket or brace. */
 tenon_string tenon_json_next_item(tenon_string *array);
 
 #endif

@@ -1,0 +1,122 @@
+/* by_command.c - having a client add the entry itself. That replaces an old entry whole. */
+#include <errno.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/spawn.h"
+#include "cli/setup/place.h"
+
+/* PROGRAM mcp VERB [--scope SCOPE] NAME [-- WORD...] */
+static const char **command_words(const tenon_client_entry *entry, const char *verb,
+                                  const char *const *tail) {
+    const tenon_client *client = entry->client;
+    const char *head[] = {client->program,
+                          "mcp",
+                          verb,
+                          client->scope ? "--scope" : NULL,
+                          client->scope,
+                          entry->name,
+                          *tail ? "--" : NULL};
+    size_t tail_count = 0, count = 0;
+    while (tail[tail_count])
+        tail_count++;
+    const char **words =
+        tenon_arena_alloc(entry->arena, TENON_COUNT(head) + tail_count + 1, sizeof *words);
+    if (!words)
+        return NULL;
+    for (size_t i = 0; i < TENON_COUNT(head); i++)
+        if (head[i])
+            words[count++] = head[i];
+    memcpy(words + count, tail, tail_count * sizeof *tail);
+    return words;
+}
+
+const char **tenon_command_to_add(const tenon_client_entry *entry) {
+    return command_words(entry, "add", entry->words);
+}
+
+/* Returns whether it succeeded. `said` is then all that it printed, and nothing else. */
+static bool run(const char **words, tenon_buffer *said, tenon_error *error) {
+    if (!words)
+        return tenon_error_set(error, "out of memory");
+    pid_t pid = 0;
+    int output = tenon_file_scratch(), status = -1;
+    int fault = output < 0 ? errno
+                           : tenon_spawn(&pid, words[0], (char *const *)words, tenon_environment(),
+                                         (int[]){STDIN_FILENO, output, output});
+    said->size = 0;
+    if (!fault && waitpid(pid, &status, 0) == pid)
+        tenon_file_read(output, said); /* without its words, the status still tells */
+    if (output >= 0)
+        close(output);
+
+    if (fault == ENOENT && output >= 0)
+        return tenon_error_set(error, "the command %s is not on PATH", words[0]);
+    if (fault)
+        return tenon_error_set(error, "%s cannot be run: %s", words[0], strerror(fault));
+    return status == 0 || tenon_error_set(error, "'%s mcp %s' failed", words[0], words[2]);
+}
+
+/* Claude Code refuses a name that it has, where Codex overwrites. */
+static bool add_or_replace(const tenon_client_entry *entry, tenon_error *error) {
+    const char **add = tenon_command_to_add(entry);
+    tenon_buffer *said = tenon_arena_buffer(entry->arena);
+    bool added = run(add, said, error);
+    if (!added && strstr(tenon_buffer_string(said).data, "already exists") &&
+        run(command_words(entry, "remove", (const char *[]){NULL}), said, error)) {
+        tenon_error why;
+        added = run(add, said, &why) ||
+                tenon_error_set(error, "%s, after the old entry was removed", why.message);
+    }
+    if (!added)
+        fputs(tenon_buffer_string(said).data, stderr);
+    return added;
+}
+
+/* The first setting of `old` that only a person can have added, or NULL. */
+static const char *added_by_hand(const tenon_client_entry *entry, json_t *old) {
+    const char *key;
+    json_t *value;
+    json_object_foreach(old, key, value) {
+        bool is_empty = json_is_object(value) && !json_object_size(value);
+        if (!is_empty && strcmp(key, "type") != 0 && !json_object_get(entry->json, key))
+            return key;
+    }
+    return NULL;
+}
+
+static bool starts_alike(const json_t *one, const json_t *other) {
+    return json_equal(json_object_get(one, "command"), json_object_get(other, "command")) &&
+           json_equal(json_object_get(one, "args"), json_object_get(other, "args"));
+}
+
+static bool has_changed(const tenon_config *config) {
+    tenon_config now;
+    return !tenon_config_read(&now, config->path, config->arena, NULL) ||
+           now.bytes.size != config->bytes.size ||
+           memcmp(now.bytes.data, config->bytes.data, now.bytes.size) != 0;
+}
+
+enum tenon_placing tenon_place_by_command(const tenon_client_entry *entry, tenon_config *config,
+                                          tenon_error *error) {
+    /* A file that cannot be parsed here is for its client to judge. */
+    const json_t *root = entry->client->is_toml ? NULL : tenon_config_parse(config, NULL);
+    json_t *old = json_object_get(json_object_get(root, entry->client->key), entry->name);
+    if (starts_alike(old, entry->json))
+        return TENON_ALREADY_THERE;
+    const char *setting = added_by_hand(entry, old);
+    if (setting) {
+        tenon_error_set(error, "its entry %s has '%s', which the client's command would drop",
+                        entry->name, setting);
+        return TENON_NOT_PLACED;
+    }
+
+    bool added = add_or_replace(entry, error);
+    /* Only after a change, or a second run would put its own result in place of the original. */
+    tenon_error why;
+    if (config->exists && has_changed(config) && !tenon_config_back_up(config, &why))
+        fprintf(stderr, "%s: %s has changed, but %s\n", entry->name, config->path, why.message);
+    return added ? TENON_PLACED : TENON_NOT_PLACED;
+}
