@@ -82,7 +82,7 @@ static bool fill_batch(struct searcher *searcher) {
     searcher->paths.size = 0;
     searcher->prefix = (size_t)(walk->name - walk->path);
     size_t visit = walk->visit;
-    for (int i = 0; i < BATCH_FILES && go_to_file(search) && walk->visit == visit; i++) {
+    for (int i = 0; go_to_file(search) && walk->visit == visit && i < BATCH_FILES; i++) {
         tenon_buffer_append(&searcher->paths, walk->path, walk->size + 1);
         search->waiting = false;
     }

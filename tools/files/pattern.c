@@ -1,11 +1,7 @@
-/* pattern.c - PCRE2, and a way to pass over many lines in one call to it.
- *
- * Most patterns have a finder: a twin that cannot match across a line break, and that matches in a
- * run of lines wherever the pattern matches in one of them. The pattern itself has the last word.
- */
+/* pattern.c - all that calls PCRE2. */
 #include "pattern.h"
 
-#include <ctype.h>
+#include "finder.h"
 #include <errno.h>
 
 enum { MATCH_LIMIT = 10000000, FINDER_LIMIT = 20000, MAX_STACK = 64 << 20 };
@@ -19,88 +15,22 @@ static pcre2_code *compile(tenon_string source, uint32_t options, uint32_t jit, 
     return code;
 }
 
-static bool is_punctuation(char byte) {
-    return byte >= ' ' && byte < 0x7f && !isalnum((unsigned char)byte);
-}
-
-static bool is_control(char byte) {
-    return (unsigned char)byte < ' ';
-}
-
-/* Each of these three copies one piece and returns what follows it, or NULL if it is not sure. */
-
-static const char *confine_escape(const char *at, tenon_buffer *out) {
-    if (at[1] == 's')
-        tenon_buffer_puts(out, "[^\\S\\n]");
-    else if (at[1] == 'W' || at[1] == 'D')
-        tenon_buffer_printf(out, "[^\\%c\\n]", at[1] | 0x20);
-    else if (is_punctuation(at[1]) || (at[1] && strchr("bBdhStw", at[1])))
-        tenon_buffer_append(out, at, 2);
-    else
-        return NULL;
-    return at + 2;
-}
-
-static const char *confine_class(const char *at, tenon_buffer *out) {
-    bool negated = at[1] == '^';
-    const char *first = at + 1 + negated, *end = first;
-    for (; *end != ']'; end++) {
-        if (is_control(*end) || *end == '[')
-            return NULL;
-        if (*end == '\\' && !is_punctuation(*++end) &&
-            (!*end || !strchr(negated ? "dwsnrt" : "dw", *end)))
-            return NULL;
-    }
-    if (end == first || (negated && *first == '-'))
-        return NULL;
-    tenon_buffer_puts(out, negated ? "[^\\n" : "[");
-    tenon_buffer_append(out, first, (size_t)(end - first) + 1);
-    return end + 1;
-}
-
-static const char *confine_piece(const char *at, tenon_buffer *out) {
-    if (*at == '\\')
-        return confine_escape(at, out);
-    if (*at == '[')
-        return confine_class(at, out);
-
-    bool possessive = strchr("*+?}", *at) && at[1] == '+';
-    bool special =
-        *at == '(' && (at[1] == '*' || (at[1] == '?' && at[2] != ':' && strncmp(at, "(?i)", 4)));
-    if (is_control(*at) || possessive || special)
-        return NULL;
-    if (*at == '$')
-        tenon_buffer_puts(out, "(?=\\r?$)");
-    else
-        tenon_buffer_putc(out, *at);
-    return at + 1;
-}
-
-static pcre2_code *compile_finder(const struct pattern *pattern, tenon_buffer *source) {
-    const char *at = pattern->source.data, *end = at + pattern->source.size;
-    while (at && at < end)
-        at = confine_piece(at, source);
+/* Without one the search is only slower, so a failure here is no error. */
+static void compile_finder(struct pattern *pattern, tenon_buffer *scratch) {
+    struct finder finder = files_derive_finder(pattern->source, scratch);
+    uint32_t options = pattern->options | PCRE2_MULTILINE | (finder.any_case ? PCRE2_CASELESS : 0);
     int error;
     size_t offset;
-    return at && source->size && !source->failed
-               ? compile(tenon_buffer_string(source), pattern->options | PCRE2_MULTILINE,
-                         PCRE2_JIT_COMPLETE, &error, &offset)
-               : NULL;
-}
-
-static tenon_string quote(tenon_string text, tenon_buffer *out) {
-    for (size_t i = 0; i < text.size; i++) {
-        if (is_punctuation(text.data[i]))
-            tenon_buffer_putc(out, '\\');
-        tenon_buffer_putc(out, text.data[i]);
-    }
-    return tenon_buffer_string(out);
+    if (finder.source.size)
+        pattern->finder = compile(finder.source, options, PCRE2_JIT_COMPLETE, &error, &offset);
+    pattern->finder_is_plain = finder.plain;
 }
 
 tenon_result files_compile(tenon_call *call, const struct files_grep_args *args,
                            struct pattern *pattern) {
     pattern->call = call;
-    pattern->source = args->literal ? quote(args->pattern, tenon_call_buffer(call)) : args->pattern;
+    pattern->source =
+        args->literal ? files_quote(args->pattern, tenon_call_buffer(call)) : args->pattern;
     pattern->options = PCRE2_UTF | PCRE2_UCP | PCRE2_MATCH_INVALID_UTF | PCRE2_NEVER_BACKSLASH_C |
                        (args->ignore_case ? PCRE2_CASELESS : 0);
     int error;
@@ -116,7 +46,7 @@ tenon_result files_compile(tenon_call *call, const struct files_grep_args *args,
                             "To search for plain text, set literal to true.",
                             (const char *)why, offset);
     }
-    pattern->finder = compile_finder(pattern, tenon_call_buffer(call));
+    compile_finder(pattern, tenon_call_buffer(call));
     return tenon_done();
 }
 

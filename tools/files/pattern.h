@@ -14,6 +14,7 @@ struct pattern {
     uint32_t options;
     pcre2_code *line;
     pcre2_code *finder; /* NULL if lines must be tried one by one */
+    bool finder_is_plain;
 };
 
 struct matcher {
@@ -36,8 +37,8 @@ void files_pattern_free(struct pattern *pattern);
 bool files_matcher_create(struct matcher *matcher, const struct pattern *pattern);
 void files_matcher_free(struct matcher *matcher);
 
-/* In whole lines, none of them long: a position in the first that might match, or SIZE_MAX. False
- * if it cannot tell. */
+/* In whole lines, none of them long unless the finder is plain: a position in the first that might
+ * match, or SIZE_MAX. False if it cannot tell. */
 bool files_find_candidate(struct matcher *matcher, tenon_string lines, size_t *at);
 
 struct match {

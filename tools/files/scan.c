@@ -49,7 +49,8 @@ static bool has_long_line(tenon_string lines) {
 
 /* `lines` are whole. With `final`, the file ends with them. */
 static int scan_lines(struct scan *scan, tenon_string lines, bool final) {
-    bool leap = scan->matcher->pattern->finder && !has_long_line(lines);
+    const struct pattern *pattern = scan->matcher->pattern;
+    bool leap = pattern->finder && (pattern->finder_is_plain || !has_long_line(lines));
     const char *passed = lines.data, *end = lines.data + lines.size;
     while (lines.size && !files_report_is_full(scan->report)) {
         size_t at;

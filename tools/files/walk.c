@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 struct entry {
-    uint64_t key; /* the name's first bytes, which settle most comparisons */
+    uint64_t key; /* the first bytes that not all names share, which settle most comparisons */
     const char *name;
     ino_t inode;
     unsigned short size;
@@ -44,26 +44,36 @@ static unsigned char type_of(DIR *listing, const struct dirent *found) {
     return found->d_type;
 }
 
+static void sort_entries(struct entry *entries, size_t count, const char *names) {
+    size_t shared = entries[0].size;
+    for (size_t i = 0, at = 0; i < count; at += entries[i++].size + 1) {
+        entries[i].name = names + at;
+        size_t same = 0;
+        while (same < shared && names[at + same] == names[same])
+            same++;
+        shared = same;
+    }
+    for (struct entry *entry = entries; entry < entries + count; entry++)
+        for (size_t i = shared; i < shared + sizeof entry->key; i++)
+            entry->key = entry->key << 8 | (i < entry->size ? (unsigned char)entry->name[i] : 0);
+    qsort(entries, count, sizeof *entries, by_name);
+}
+
 static int read_entries(struct level *level) {
     for (const struct dirent *found; errno = 0, (found = readdir(level->listing));) {
         const char *name = found->d_name;
         if (name[0] == '.' && (!name[1] || (name[1] == '.' && !name[2])))
             continue;
         struct entry entry = {0, NULL, found->d_ino, strlen(name), type_of(level->listing, found)};
-        for (size_t i = 0; i < sizeof entry.key; i++)
-            entry.key = entry.key << 8 | (i < entry.size ? (unsigned char)name[i] : 0);
         tenon_buffer_append(&level->names, name, entry.size + 1);
         tenon_buffer_append(&level->entries, &entry, sizeof entry);
     }
     if (errno || level->names.failed || level->entries.failed)
         return errno ? errno : ENOMEM;
 
-    struct entry *entries = (struct entry *)level->entries.data;
-    level->count = level->entries.size / sizeof *entries;
-    for (size_t i = 0, at = 0; i < level->count; at += entries[i++].size + 1)
-        entries[i].name = level->names.data + at;
+    level->count = level->entries.size / sizeof(struct entry);
     if (level->count)
-        qsort(entries, level->count, sizeof *entries, by_name);
+        sort_entries((struct entry *)level->entries.data, level->count, level->names.data);
     return 0;
 }
 

@@ -42,6 +42,25 @@ def test_how_a_file_was_saved_changes_nothing(start, root, codec, mark, ending):
         assert saved.replace("/b/f", "/a/f") == clean, pattern
 
 
+def test_passing_over_lines_misses_none(start, root):
+    """A lookahead that always holds has the same pattern tried on each line in turn."""
+    chance = random.Random(5)
+    words = ["ab", "abc", "ABC", "aé", "é", ".", " ", "1", "2,", "{", "}", "-", "\r", "\n", "\r\n"]
+    plant(root, {"f": "".join(chance.choices(words, k=3000))})
+    pieces = ["a", "ab", "abc", "bc", "é", " ", r"\.", ".", "?", "*", "+", "{0,2}", "{1}", "{", "}",
+              "2,", "|", "(abc)", "(?:a|ab )", "(?i)", "^", "$", r"\b", r"\B", r"\s", r"\S", r"\W",
+              r"\D", "[^a]", "[^-b]", "[a|(]", r"[^\s]", r"[\w-]", "[^]]"]
+    server, compiled = start(root), 0
+    for _ in range(1500):
+        pattern = "".join(chance.choices(pieces, k=chance.randint(1, 5)))
+        quick, slow = (server.call("grep_files", path="f", pattern=each, output="count")
+                       for each in (pattern, f"(?=)(?:{pattern})"))
+        if not quick.get("isError"):
+            assert quick == slow, pattern
+            compiled += 1
+    assert compiled > 1000
+
+
 def test_what_is_searched(files, root):
     plant(root, {".hidden": "hit", ".git/f": "hit", ".gitignore": "*.log\nbuild/\n", "a.log": "hit",
                  "build/f": "hit", "build/g.log": "hit", "binary": b"hit\n\0",
