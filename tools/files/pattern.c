@@ -4,7 +4,12 @@
 #include "finder.h"
 #include <errno.h>
 
+#define UNICODE (PCRE2_UTF | PCRE2_UCP | PCRE2_MATCH_INVALID_UTF)
+
 enum { MATCH_LIMIT = 10000000, FINDER_LIMIT = 20000, MAX_STACK = 64 << 20 };
+
+/* A match can take time quadratic in the line, so one above this size must be able to stop. */
+enum { LONG_LINE = 16 << 10 };
 
 static pcre2_code *compile(tenon_string source, uint32_t options, uint32_t jit, int *error,
                            size_t *offset) {
@@ -15,14 +20,24 @@ static pcre2_code *compile(tenon_string source, uint32_t options, uint32_t jit, 
     return code;
 }
 
-/* Without one the search is only slower, so a failure here is no error. */
-static void compile_finder(struct pattern *pattern, tenon_buffer *scratch) {
+static bool is_ascii(tenon_string text) {
+    char bits = 0;
+    for (size_t i = 0; i < text.size; i++)
+        bits |= text.data[i];
+    return !(bits & 0x80);
+}
+
+/* Without them the search is only slower, so a failure here is no error. */
+static void compile_finders(struct pattern *pattern, tenon_buffer *scratch) {
     struct finder finder = files_derive_finder(pattern->source, scratch);
     uint32_t options = pattern->options | PCRE2_MULTILINE | (finder.any_case ? PCRE2_CASELESS : 0);
     int error;
     size_t offset;
     if (finder.source.size)
         pattern->finder = compile(finder.source, options, PCRE2_JIT_COMPLETE, &error, &offset);
+    if (pattern->finder && is_ascii(finder.source) && (!finder.plain || (options & PCRE2_CASELESS)))
+        pattern->ascii_finder =
+            compile(finder.source, options & ~UNICODE, PCRE2_JIT_COMPLETE, &error, &offset);
     pattern->finder_is_plain = finder.plain;
 }
 
@@ -31,8 +46,7 @@ tenon_result files_compile(tenon_call *call, const struct files_grep_args *args,
     pattern->call = call;
     pattern->source =
         args->literal ? files_quote(args->pattern, tenon_call_buffer(call)) : args->pattern;
-    pattern->options = PCRE2_UTF | PCRE2_UCP | PCRE2_MATCH_INVALID_UTF | PCRE2_NEVER_BACKSLASH_C |
-                       (args->ignore_case ? PCRE2_CASELESS : 0);
+    pattern->options = UNICODE | PCRE2_NEVER_BACKSLASH_C | (args->ignore_case ? PCRE2_CASELESS : 0);
     int error;
     size_t offset;
     pattern->line = compile(pattern->source, pattern->options, PCRE2_JIT_COMPLETE, &error, &offset);
@@ -46,13 +60,14 @@ tenon_result files_compile(tenon_call *call, const struct files_grep_args *args,
                             "To search for plain text, set literal to true.",
                             (const char *)why, offset);
     }
-    compile_finder(pattern, tenon_call_buffer(call));
+    compile_finders(pattern, tenon_call_buffer(call));
     return tenon_done();
 }
 
 void files_pattern_free(struct pattern *pattern) {
     pcre2_code_free(pattern->line);
     pcre2_code_free(pattern->finder);
+    pcre2_code_free(pattern->ascii_finder);
 }
 
 static int check_for_stop(pcre2_callout_block *block, void *data) {
@@ -82,8 +97,6 @@ void files_matcher_free(struct matcher *matcher) {
 
 static int run(struct matcher *matcher, const pcre2_code *code, tenon_string text, size_t from,
                uint32_t options) {
-    pcre2_set_match_limit(matcher->context,
-                          code == matcher->pattern->finder ? FINDER_LIMIT : MATCH_LIMIT);
     int outcome = pcre2_match(code, (PCRE2_SPTR)text.data, text.size, from, options, matcher->data,
                               matcher->context);
     /* Few patterns need more than the small stack that comes free. */
@@ -94,8 +107,24 @@ static int run(struct matcher *matcher, const pcre2_code *code, tenon_string tex
     return run(matcher, code, text, from, options);
 }
 
-bool files_find_candidate(struct matcher *matcher, tenon_string lines, size_t *at) {
-    int outcome = run(matcher, matcher->pattern->finder, lines, 0, 0);
+static bool has_long_line(tenon_string lines) {
+    enum { HALF = LONG_LINE / 2 };
+    for (size_t at = 0; at + HALF <= lines.size; at += HALF)
+        if (!memchr(lines.data + at, '\n', HALF))
+            return true;
+    return false;
+}
+
+const pcre2_code *files_choose_finder(const struct pattern *pattern, tenon_string lines) {
+    if (!pattern->finder || (!pattern->finder_is_plain && has_long_line(lines)))
+        return NULL;
+    return pattern->ascii_finder && is_ascii(lines) ? pattern->ascii_finder : pattern->finder;
+}
+
+bool files_find_candidate(struct matcher *matcher, const pcre2_code *finder, tenon_string lines,
+                          size_t *at) {
+    pcre2_set_match_limit(matcher->context, FINDER_LIMIT);
+    int outcome = run(matcher, finder, lines, 0, 0);
     *at = outcome >= 0 ? pcre2_get_startchar(matcher->data) : SIZE_MAX;
     return outcome >= 0 || outcome == PCRE2_ERROR_NOMATCH;
 }
@@ -128,11 +157,12 @@ static pcre2_code *compile_stoppable(const struct pattern *pattern) {
 int files_match(struct matcher *matcher, tenon_string line, size_t from, bool unfinished,
                 struct match *match) {
     const pcre2_code *code = matcher->pattern->line;
-    if (line.size > FILES_LONG_LINE || unfinished) {
+    if (line.size > LONG_LINE || unfinished) {
         if (!matcher->stoppable && !(matcher->stoppable = compile_stoppable(matcher->pattern)))
             return ENOMEM;
         code = matcher->stoppable;
     }
+    pcre2_set_match_limit(matcher->context, MATCH_LIMIT);
     int outcome = check_for_stop(NULL, matcher);
     if (!outcome)
         outcome = run(matcher, code, line, from, unfinished ? PCRE2_PARTIAL_HARD : 0);

@@ -13,7 +13,8 @@ struct pattern {
     tenon_string source;
     uint32_t options;
     pcre2_code *line;
-    pcre2_code *finder; /* NULL if lines must be tried one by one */
+    pcre2_code *finder;       /* NULL if lines must be tried one by one */
+    pcre2_code *ascii_finder; /* for lines of ASCII, where it is up to three times as fast */
     bool finder_is_plain;
 };
 
@@ -26,9 +27,6 @@ struct matcher {
     unsigned attempts;
 };
 
-/* A match can take time quadratic in the line, so one above this size must be able to stop. */
-enum { FILES_LONG_LINE = 16 << 10 };
-
 tenon_result files_compile(tenon_call *call, const struct files_grep_args *args,
                            struct pattern *pattern);
 void files_pattern_free(struct pattern *pattern);
@@ -37,9 +35,12 @@ void files_pattern_free(struct pattern *pattern);
 bool files_matcher_create(struct matcher *matcher, const struct pattern *pattern);
 void files_matcher_free(struct matcher *matcher);
 
-/* In whole lines, none of them long unless the finder is plain: a position in the first that might
- * match, or SIZE_MAX. False if it cannot tell. */
-bool files_find_candidate(struct matcher *matcher, tenon_string lines, size_t *at);
+/* The finder for these whole lines, or NULL if they must be tried one by one. */
+const pcre2_code *files_choose_finder(const struct pattern *pattern, tenon_string lines);
+
+/* Gives a position in the first line that might match, or SIZE_MAX. False if it cannot tell. */
+bool files_find_candidate(struct matcher *matcher, const pcre2_code *finder, tenon_string lines,
+                          size_t *at);
 
 struct match {
     enum { MATCH_NONE, MATCH_FOUND, MATCH_NEEDS_MORE } kind;

@@ -39,22 +39,15 @@ static void drop(tenon_buffer *window, size_t size) {
     window->size -= size;
 }
 
-static bool has_long_line(tenon_string lines) {
-    enum { HALF = FILES_LONG_LINE / 2 };
-    for (size_t at = 0; at + HALF <= lines.size; at += HALF)
-        if (!memchr(lines.data + at, '\n', HALF))
-            return true;
-    return false;
-}
-
 /* `lines` are whole. With `final`, the file ends with them. */
 static int scan_lines(struct scan *scan, tenon_string lines, bool final) {
-    const struct pattern *pattern = scan->matcher->pattern;
-    bool leap = pattern->finder && (pattern->finder_is_plain || !has_long_line(lines));
+    const pcre2_code *finder = files_choose_finder(scan->matcher->pattern, lines);
     const char *passed = lines.data, *end = lines.data + lines.size;
     while (lines.size && !files_report_is_full(scan->report)) {
         size_t at;
-        if (leap && (leap = files_find_candidate(scan->matcher, lines, &at))) {
+        if (finder && !files_find_candidate(scan->matcher, finder, lines, &at))
+            finder = NULL;
+        if (finder) {
             size_t start = at == SIZE_MAX ? lines.size : files_line_start(lines.data, at);
             lines = (tenon_string){lines.data + start, lines.size - start};
             if (!lines.size)

@@ -46,14 +46,15 @@ def test_passing_over_lines_misses_none(start, root):
     """A lookahead that always holds has the same pattern tried on each line in turn."""
     chance = random.Random(5)
     words = ["ab", "abc", "ABC", "aé", "é", ".", " ", "1", "2,", "{", "}", "-", "\r", "\n", "\r\n"]
-    plant(root, {"f": "".join(chance.choices(words, k=3000))})
+    text = "".join(chance.choices(words, k=3000))
+    plant(root, {"mixed": text, "ascii": text.replace("é", "e")})
     pieces = ["a", "ab", "abc", "bc", "é", " ", r"\.", ".", "?", "*", "+", "{0,2}", "{1}", "{", "}",
               "2,", "|", "(abc)", "(?:a|ab )", "(?i)", "^", "$", r"\b", r"\B", r"\s", r"\S", r"\W",
               r"\D", "[^a]", "[^-b]", "[a|(]", r"[^\s]", r"[\w-]", "[^]]"]
     server, compiled = start(root), 0
     for _ in range(1500):
         pattern = "".join(chance.choices(pieces, k=chance.randint(1, 5)))
-        quick, slow = (server.call("grep_files", path="f", pattern=each, output="count")
+        quick, slow = (server.call("grep_files", path="", pattern=each, output="count")
                        for each in (pattern, f"(?=)(?:{pattern})"))
         if not quick.get("isError"):
             assert quick == slow, pattern
@@ -76,6 +77,13 @@ def test_what_is_searched(files, root):
     assert found(glob="src/*.c") == "src/a.c"
     assert (found("build"), found("a.log"), found("link")) == ("build/f", "a.log", ".hidden")
     assert "binary" in files.error("grep_files", path="binary", pattern="hit")
+
+
+def test_case_is_ignored_beyond_ascii(files, root):
+    plant(root, {"ascii": "kelvin", "sign": "\u212aelvin"})
+    for pattern in ["KELVIN", "\u212aELVIN"]:
+        found = files.text("grep_files", path="", pattern=pattern, ignoreCase=True, output="files")
+        assert found == f"{root}/ascii\n{root}/sign"
 
 
 def test_literal_text_and_invalid_bytes(files, root):
