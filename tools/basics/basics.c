@@ -94,8 +94,8 @@ TENON_STRUCT(zoned_time,
     required(is_dst, boolean, "Summer time"));
 
 #define CONVERSION_FIELDS                                                                          \
-    required(source, struct(zoned_time), "As given"),                                        \
-        required(target, struct(zoned_time), "Converted"),                                \
+    required(source, struct(zoned_time), "As given"),                                              \
+        required(target, struct(zoned_time), "Converted"),                                         \
         required(time_difference, cstring, "Target minus source")
 
 TENON_STRUCT(alternative, CONVERSION_FIELDS);

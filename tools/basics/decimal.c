@@ -60,12 +60,18 @@ const char *basics_decimal_read(const char *text, basics_decimal *number) {
     return read_exponent(end, number);
 }
 
+/* For up to 19 digits. */
+static uint64_t whole_of(const basics_decimal *number) {
+    uint64_t whole = 0;
+    for (size_t i = 0; i < number->count; i++)
+        whole = whole * 10 + (uint64_t)(number->digits[i] - '0');
+    return whole;
+}
+
 double basics_decimal_value(const basics_decimal *number) {
     /* Up to here both factors are exact, so one operation rounds correctly. */
     if (number->count <= BASICS_SAFE_DIGITS && labs(number->exponent) <= 22) {
-        double whole = 0, scale = 1;
-        for (size_t i = 0; i < number->count; i++)
-            whole = whole * 10 + (number->digits[i] - '0');
+        double whole = (double)whole_of(number), scale = 1;
         for (long i = labs(number->exponent); i > 0; i--)
             scale *= 10;
         return number->exponent < 0 ? whole / scale : whole * scale;
@@ -93,6 +99,26 @@ void basics_decimal_round(double value, int digits, basics_decimal *number) {
 bool basics_decimal_equal(const basics_decimal *one, const basics_decimal *other) {
     return one->count == other->count && (!one->count || one->exponent == other->exponent) &&
            !memcmp(one->digits, other->digits, kept_digits(one));
+}
+
+/* Measurements come by the thousand and printf is slow, so ordinary sizes are done in integers. */
+bool basics_decimal_is_rounded(const basics_decimal *number, double value) {
+    enum { MANTISSA_BITS = 52, EXPONENT_BIAS = 1075 };
+    __extension__ typedef unsigned __int128 wide;
+    uint64_t bits, implied = (uint64_t)1 << MANTISSA_BITS;
+    memcpy(&bits, &(double){fabs(value)}, sizeof bits);
+    int shift = EXPONENT_BIAS - (int)(bits >> MANTISSA_BITS); /* value is mantissa / 2^shift */
+    if (number->exponent > 0 || number->exponent < -22 || shift < 1 || shift > 126) {
+        basics_decimal rounded;
+        basics_decimal_round(value, (int)number->count, &rounded);
+        return basics_decimal_equal(number, &rounded);
+    }
+
+    wide scaled = (bits & (implied - 1)) | implied;
+    for (long i = number->exponent; i < 0; i++)
+        scaled *= 10;
+    wide below_half = ((wide)1 << (shift - 1)) - 1, is_odd = scaled >> shift & 1;
+    return (scaled + below_half + is_odd) >> shift == whole_of(number);
 }
 
 const char *basics_number_text(tenon_call *call, double value) {

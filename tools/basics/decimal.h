@@ -27,6 +27,9 @@ void basics_decimal_round(double value, int digits, basics_decimal *number);
 
 bool basics_decimal_equal(const basics_decimal *one, const basics_decimal *other);
 
+/* Whether `number`, of from 1 to 17 digits, is the size of `value` rounded to as many. */
+bool basics_decimal_is_rounded(const basics_decimal *number, double value);
+
 /* The shortest text that reads back as `value`. */
 const char *basics_number_text(tenon_call *call, double value);
 

@@ -35,14 +35,14 @@ static bool survives(const basics_decimal *number, double value, tenon_buffer *s
         return true;
     if (number->count > BASICS_DOUBLE_DIGITS)
         return false;
+    if (basics_decimal_is_rounded(number, value))
+        return true;
 
+    /* Next to a power of two, the shortest text need not be the nearest of its length. */
     basics_decimal again;
     scratch->size = 0;
     tenon_buffer_number(scratch, fabs(value));
     basics_decimal_read(tenon_buffer_string(scratch).data, &again);
-    if (basics_decimal_equal(number, &again))
-        return true;
-    basics_decimal_round(value, (int)number->count, &again);
     return basics_decimal_equal(number, &again);
 }
 

@@ -61,6 +61,18 @@ def test_a_double_printed_with_17_digits_is_that_double(basics):
                   json="0.10000000000000001")["formatted"] == "0.1"
 
 
+def test_a_long_decimal_passes_only_as_a_spelling_of_its_double(basics):
+    dice = random.Random(4)
+    texts = [f"{dice.randint(1, 9)}.{dice.randrange(10**places):0{places}}e{dice.randint(-9, 18)}"
+             for places in (15, 16) for _ in range(1000)]
+    texts += [repr(2.0**power) for power in range(-1074, 1024)]
+    for text, result in zip(texts, results(
+            basics, "json_tool", [{"operation": "parse", "json": text} for text in texts])):
+        places = len(Decimal(text).normalize().as_tuple().digits) - 1
+        spellings = {Decimal(repr(float(text))), Decimal(f"{float(text):.{places}e}")}
+        assert bool(result.get("isError")) == (Decimal(text) not in spellings), text
+
+
 @pytest.mark.parametrize("text, named", [
     ("[1e400]", "line 1"), ("[-1e-400]", "-1e-400"), ("[4.9e-324, 3e-324]", "3e-324"),
     ("[18446744073709551616]", "18446744073709551616"), ("[1" + "0" * 400 + "]", "line 1"),
