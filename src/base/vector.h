@@ -17,17 +17,15 @@ static inline vector vector_load(const char *at) {
     return bytes;
 }
 
-/* The index of the first byte with its top bit set, or VECTOR_SIZE. */
-static inline size_t vector_first(vector_flags flags) {
+/* The top bit of each byte, the first byte's being the lowest. */
+static inline unsigned vector_bits(vector_flags flags) {
 #ifdef __SSE2__
-    return (size_t)__builtin_ctz((unsigned)__builtin_ia32_pmovmskb128(flags) | 1U << VECTOR_SIZE);
+    return (unsigned)__builtin_ia32_pmovmskb128(flags);
 #else
     _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the first byte must be the lowest");
-    uint64_t halves[2], tops = 0x8080808080808080;
+    uint64_t halves[2], tops = 0x8080808080808080, gather = 0x0002040810204081;
     memcpy(halves, &flags, sizeof halves);
-    if (halves[0] & tops)
-        return (size_t)__builtin_ctzll(halves[0] & tops) / 8;
-    return halves[1] & tops ? 8 + (size_t)__builtin_ctzll(halves[1] & tops) / 8 : VECTOR_SIZE;
+    return (unsigned)((halves[0] & tops) * gather >> 56 | (halves[1] & tops) * gather >> 56 << 8);
 #endif
 }
 
@@ -35,7 +33,7 @@ static inline bool vector_is_ascii(const char *at, size_t vectors) {
     vector all = {0};
     for (size_t i = 0; i < vectors; i++)
         all |= vector_load(at + i * VECTOR_SIZE);
-    return vector_first((vector_flags)all) == VECTOR_SIZE;
+    return !vector_bits((vector_flags)all);
 }
 
 /* Whether each byte may follow the three before it in UTF-8. Reads those three too. */
@@ -51,35 +49,74 @@ static inline bool vector_is_utf8(const char *at) {
     wrong |= (vector_flags)(before == 0xED) & ~below_a0; /* a surrogate */
     wrong |= (vector_flags)(before == 0xF0) & below_90;  /* overlong */
     wrong |= (vector_flags)(before == 0xF4) & ~below_90; /* past U+10FFFF */
-    return vector_first(wrong) == VECTOR_SIZE;
+    return !vector_bits(wrong);
 }
 
-/* How many bytes from `at` stand for themselves in a JSON string: no quote, backslash or control.
- * With `separators` it also stops where U+2028 or U+2029 may start. With `copy` it copies them
- * there, and up to VECTOR_SIZE bytes more. Inlined, so that neither choice costs a test. */
-__attribute__((always_inline)) static inline size_t
-vector_plain_run(const char *at, const char *end, bool separators, char *copy) {
-    size_t run = 0, size = (size_t)(end - at);
+/* What ends a run of bytes that stand for themselves in a JSON string. A quote, a backslash and a
+ * control always do. The functions that take this are inlined, so that it costs no test. */
+enum run_end { AT_ESCAPE, AT_SEPARATOR_TOO, AT_NON_ASCII_TOO };
+
+#define VECTOR_INLINE __attribute__((always_inline)) static inline
+
+/* A bit for each byte that ends a run. For U+2028 and U+2029 it reads two bytes more. */
+VECTOR_INLINE unsigned vector_run_ends(const char *at, enum run_end end) {
+    vector bytes = vector_load(at);
+    /* Flipping one bit moves the quote next to the controls, so that one test finds both. */
+    vector_flags ends = (vector_flags)(((bytes ^ 2) <= ' ') | (bytes == '\\'));
+    if (end == AT_SEPARATOR_TOO)
+        ends |= (vector_flags)((bytes == 0xE2) & ((vector_load(at + 2) | 1) == 0xA9));
+    return vector_bits(end == AT_NON_ASCII_TOO ? ends | (vector_flags)bytes : ends);
+}
+
+/* The length of the run at `at`; it may end early, at any byte 0xE2. With `copy` it is copied
+ * there, with up to VECTOR_SIZE bytes more. */
+VECTOR_INLINE size_t vector_run(const char *at, const char *limit, enum run_end end, char *copy) {
+    size_t run = 0, size = (size_t)(limit - at);
     for (; run + VECTOR_SIZE + 2 <= size; run += VECTOR_SIZE) {
-        vector bytes = vector_load(at + run);
         if (copy)
-            memcpy(copy + run, &bytes, sizeof bytes);
-        /* Flipping one bit moves the quote next to the controls, so that one test finds both. */
-        vector_flags stops = (vector_flags)(((bytes ^ 2) <= ' ') | (bytes == '\\'));
-        if (separators)
-            stops |= (vector_flags)((bytes == 0xE2) & ((vector_load(at + run + 2) | 1) == 0xA9));
-        size_t first = vector_first(stops);
-        if (first < VECTOR_SIZE)
-            return run + first;
+            memcpy(copy + run, at + run, VECTOR_SIZE);
+        unsigned ends = vector_run_ends(at + run, end);
+        if (ends)
+            return run + (size_t)__builtin_ctz(ends);
     }
     for (; run < size; run++) {
         uint8_t byte = (uint8_t)at[run];
-        if (byte < ' ' || byte == '"' || byte == '\\' || (separators && byte == 0xE2))
+        if ((byte ^ 2) <= ' ' || byte == '\\' || (end == AT_SEPARATOR_TOO && byte == 0xE2) ||
+            (end == AT_NON_ASCII_TOO && byte >= 0x80))
             break;
         if (copy)
             copy[run] = at[run];
     }
     return run;
+}
+
+/* In source code runs are short, so their ends are found a block at a time and kept. Starts as {0}.
+ */
+enum { VECTOR_BLOCK = 4 * VECTOR_SIZE };
+struct run_ends {
+    uintptr_t block;
+    uint64_t bits;
+};
+
+/* vector_run for one run after another of a text. It copies up to VECTOR_BLOCK bytes more. */
+VECTOR_INLINE size_t vector_next_run(struct run_ends *known, const char *at, const char *limit,
+                                     enum run_end end, char *copy) {
+    size_t run = 0;
+    while (limit - (at + run) >= VECTOR_BLOCK + 2) {
+        size_t passed = (uintptr_t)(at + run) - known->block;
+        if (passed >= VECTOR_BLOCK) {
+            *known = (struct run_ends){(uintptr_t)(at + run), 0};
+#pragma GCC unroll 4
+            for (int i = 0; i < VECTOR_BLOCK; i += VECTOR_SIZE)
+                known->bits |= (uint64_t)vector_run_ends(at + run + i, end) << i;
+            passed = 0;
+        }
+        memcpy(copy + run, at + run, VECTOR_BLOCK);
+        if (known->bits >> passed)
+            return run + (size_t)__builtin_ctzll(known->bits >> passed);
+        run += VECTOR_BLOCK - passed;
+    }
+    return run + vector_run(at + run, limit, end, copy + run);
 }
 
 #endif

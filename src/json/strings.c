@@ -11,7 +11,7 @@ const char *tenon_json_string_end(const char *at, const char *end, bool *escaped
             *escaped = false;
             at++;
         }
-        at += vector_plain_run(at, end, false, NULL);
+        at += vector_run(at, end, AT_ESCAPE, NULL);
         if (at == end || *at == '"')
             break;
         *escaped = *at++ == '\\';
@@ -49,12 +49,12 @@ const char *tenon_json_string_decode(const char *at, const char *end, tenon_buff
     static const char unescaped[256] = {['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',
                                         ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t'};
     const char *start = at;
-    char *to = tenon_buffer_reserve(out, (size_t)(end - at) + VECTOR_SIZE);
+    char *to = tenon_buffer_reserve(out, (size_t)(end - at) + VECTOR_BLOCK);
     if (!to)
         return NULL;
 
-    for (;;) {
-        size_t run = vector_plain_run(at, end, false, to);
+    for (struct run_ends known = {0};;) {
+        size_t run = vector_next_run(&known, at, end, AT_ESCAPE, to);
         at += run, to += run;
         if (end - at < 2 || *at != '\\')
             break;

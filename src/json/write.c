@@ -23,11 +23,11 @@ static char *escape_byte(char *to, char byte) {
 static void write_valid_text(tenon_buffer *out, const char *at, const char *end) {
     while (at < end) {
         const char *stop = end - at > PIECE ? at + PIECE : end;
-        char *to = tenon_buffer_reserve(out, (size_t)(stop - at) * LONGEST_ESCAPE + VECTOR_SIZE);
+        char *to = tenon_buffer_reserve(out, (size_t)(stop - at) * LONGEST_ESCAPE + VECTOR_BLOCK);
         if (!to)
             return;
-        while (at < stop) {
-            size_t run = vector_plain_run(at, stop, true, to);
+        for (struct run_ends known = {0}; at < stop;) {
+            size_t run = vector_next_run(&known, at, stop, AT_SEPARATOR_TOO, to);
             at += run, to += run;
             if (at == stop)
                 break;
@@ -45,7 +45,18 @@ static void write_valid_text(tenon_buffer *out, const char *at, const char *end)
 }
 
 void tenon_json_write_string(tenon_buffer *out, tenon_string text) {
-    tenon_buffer_putc(out, '"');
+    char *to = tenon_buffer_reserve(out, 1 + text.size + VECTOR_SIZE);
+    if (!to)
+        return;
+    *to = '"';
+    out->size++;
+
+    /* Most strings are plain ASCII to their end, which one pass both checks and copies. */
+    if (text.size) {
+        size_t plain = vector_run(text.data, text.data + text.size, AT_NON_ASCII_TOO, to + 1);
+        out->size += plain;
+        text = (tenon_string){text.data + plain, text.size - plain};
+    }
     while (text.size) {
         size_t passed = tenon_utf8_prefix(text);
         write_valid_text(out, text.data, text.data + passed);
