@@ -1,0 +1,29 @@
+/* start.ld - gathers what a start runs and reads, away from the bulk of SQLite and PCRE2.
+ *
+ * The kernel maps a file's pages in runs of 64 KiB, so each stray function costs a fault and a run.
+ * Only the layout changes: whatever is not named here stays where the linker would put it.
+ */
+SECTIONS {
+    .text.start : {
+        *crt*.o(.text .text.*)
+        *libc_nonshared.a:*(.text)
+        *(.text.startup .text.startup.* .text.*_toolset .text.tenon__open_*)
+        *libjansson.a:*(.text .text.*)
+        *libuv*.a:*(.text .text.*)
+        *libtenon.a:[!c]*(.text .text.*) /* all but the commands */
+        *libtenon.a:cli_main.*(.text.*) *libtenon.a:cli_options.*(.text.*)
+        *libtenon.a:cli_compose.*(.text.*) *libtenon.a:cli_serv*(.text.*)
+    }
+} INSERT BEFORE .text;
+
+SECTIONS {
+    .rodata.start : {
+        *main.c.o(.rodata .rodata.*)
+        *libjansson.a:*(.rodata .rodata.*)
+        *libuv*.a:*(.rodata .rodata.*)
+        *libtenon*.a:*(.rodata .rodata.*)
+    }
+    /* nettle asks the processor what it can do, which is slow in a virtual machine. Without its
+     * constructor it asks at its first use, as on systems that have no constructors. */
+    /DISCARD/ : { *libnettle.a:*(.init_array) }
+} INSERT AFTER .rodata;
