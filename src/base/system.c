@@ -10,6 +10,7 @@
 #endif
 #ifdef __linux__
 #include <link.h>
+#include <sys/xattr.h>
 #endif
 
 bool tenon_system_own_program(char *path, size_t size) {
@@ -34,6 +35,15 @@ bool tenon_system_program_is_cut_short(const char *path) {
         header.e_shoff + (size_t)header.e_shnum * header.e_shentsize > (size_t)status.st_size;
     close(fd);
     return cut;
+#else
+    (void)path;
+    return false;
+#endif
+}
+
+bool tenon_system_has_acl(const char *path) {
+#ifdef __linux__
+    return getxattr(path, "system.posix_acl_access", NULL, 0) > 0;
 #else
     (void)path;
     return false;

@@ -12,6 +12,9 @@ bool tenon_system_own_program(char *path, size_t size);
 /* Whether an executable ends before its header says. It may then start, and fail only later. */
 bool tenon_system_program_is_cut_short(const char *path);
 
+/* Whether an ACL says who may use a file. Its mode's group bits then mean something else. */
+bool tenon_system_has_acl(const char *path);
+
 /* When a file's contents last changed. */
 struct timespec tenon_system_modified(const struct stat *status);
 

@@ -7,8 +7,9 @@ bool tenon_trace_open(tenon_log_file *trace, const char *path, tenon_error *erro
     if (!tenon_log_file_open(trace, path, error))
         return false;
     struct stat status;
-    if (!trace->is_file || (!fstat(trace->fd, &status) && status.st_uid == geteuid() &&
-                            !fchmod(trace->fd, status.st_mode & S_IRWXU)))
+    if (!trace->is_file || strcmp(path, "-") == 0 ||
+        (!fstat(trace->fd, &status) && status.st_uid == geteuid() &&
+         !fchmod(trace->fd, status.st_mode & S_IRWXU)))
         return true;
     tenon_log_file_close(trace);
     return tenon_error_set(error, "cannot make the trace '%s' private; name a file of your own",

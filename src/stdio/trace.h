@@ -4,7 +4,7 @@
 
 #include "base/log_file.h"
 
-/* Opens the file, and makes it private even if it was not. */
+/* Opens the file, and makes it private even if it was not. Stderr stays as it is. */
 bool tenon_trace_open(tenon_log_file *trace, const char *path, tenon_error *error);
 
 /* These do nothing where `trace` is NULL. `direction` is "in" or "out". */

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/system.h"
 
 static bool fail(tenon_error *error, const char *what) {
     return tenon_error_set(error, "%s: %s", what, strerror(errno));
@@ -122,6 +123,8 @@ bool tenon_config_back_up(tenon_config *config, tenon_error *error) {
 static bool find_place(const tenon_config *config, char *real, tenon_error *error) {
     if (config->exists && config->status.st_nlink > 1)
         return tenon_error_set(error, "it has another hard link, which would keep the old text");
+    if (tenon_system_has_acl(config->path))
+        return tenon_error_set(error, "it has an ACL, which a new file would lack");
     if (config->exists)
         return (realpath(config->path, real) && access(real, W_OK) == 0) ||
                fail(error, "it cannot be written");

@@ -1,6 +1,9 @@
 /* setup.c - the command that registers this server with a client. */
+#include <errno.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "cli/commands.h"
 #include "cli/setup/place.h"
@@ -41,6 +44,16 @@ static bool check_folders(const tenon_command_line *line, tenon_error *error) {
     return tenon_compose_folders(line, FIRST_FOLDER_WORD, false, error) &&
            (tenon_folders_count(line->settings->folders) == named ||
             tenon_error_set(error, "every folder in an entry must be there to be used"));
+}
+
+/* Without making the file, since only --write may change anything. */
+static bool check_log(const char *named, tenon_error *error) {
+    char path[TENON_PATH_MAX];
+    if (!named || strcmp(named, "-") == 0)
+        return true;
+    return tenon_folders_absolute(path, named, error) &&
+           (access(path, W_OK) == 0 || (errno == ENOENT && access(dirname(path), W_OK) == 0) ||
+            tenon_error_set(error, "the server could not write '%s': %s", named, strerror(errno)));
 }
 
 /* Opens the toolsets as the server will, so that a mistake shows here and not inside the client. */
@@ -123,6 +136,7 @@ static int setup(const tenon_program *program, const tenon_command_line *line) {
     char path[TENON_PATH_MAX];
     const tenon_client *client = find_client(line, &error);
     if (!client || !check_folders(line, &error) || !check_tools(line, &error) ||
+        !check_log(line->options->log, &error) || !check_log(line->options->trace, &error) ||
         !tenon_client_entry_build(&entry, client, line, FIRST_FOLDER_WORD, &error))
         return tenon_complain(program, error.message, TENON_EXIT_USAGE);
     if (!tenon_client_file(client, path, &error))

@@ -61,9 +61,12 @@ def test_a_trace_that_cannot_be_opened_stops_the_start(tmp_path):
     assert done.returncode == 1 and b"no/trace': No such file" in done.stderr
 
 
-def test_a_dash_is_stderr():
-    done = run("--trace", "-", input=line_of(request(1, "ping")))
-    assert stream(done.stderr, b"out") == done.stdout
+def test_a_dash_is_stderr_whose_mode_is_not_the_servers_to_change(serve):
+    server = serve("--trace", "-", preexec_fn=lambda: os.fchmod(2, 0o644))
+    server.ask("ping")
+    server.close()
+    assert json.loads(stream(server.stderr().encode(), b"out"))["result"] == {}
+    assert stat.S_IMODE(os.fstat(server.errors.fileno()).st_mode) == 0o644
 
 
 def test_on_a_terminal_the_server_offers_a_line_that_works():

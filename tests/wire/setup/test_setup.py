@@ -6,6 +6,7 @@ import random
 import resource
 import shlex
 import stat
+import struct
 import subprocess
 import sys
 import tomllib
@@ -132,6 +133,7 @@ def test_a_variable_moves_the_file(user, client, variable, file):
     (["vs-code"], "the nearest is vscode"),
     (["cursor", ".", "missing"], "cannot use the folder 'missing'"),
     (["cursor", "--tools", "fiels"], "unknown toolset 'fiels'"),
+    (["cursor", "--trace", "no/trace"], "could not write 'no/trace'"),
     (["cursor", "--hide", b"\xff"], "is not UTF-8"),
 ])
 def test_a_mistake_is_refused_before_anything_is_written(user, words, message):
@@ -272,6 +274,18 @@ def test_so_is_one_that_cannot_be_replaced(user, make, cause):
     make(user.file("cursor"), other)
     assert cause in user.setup("cursor", "--write", status=1).stderr
     assert other.read_text() == "{}"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="sets an ACL in Linux's way")
+def test_a_file_that_an_acl_keeps_from_its_group_is_left_alone(user):
+    owner, other_user, group, mask, others = 1, 2, 4, 16, 32
+    rights = [(owner, 6), (other_user, 4), (group, 0), (mask, 4), (others, 0)]
+    acl = struct.pack("<I", 2) + b"".join(struct.pack("<HHI", *right, 1234) for right in rights)
+    try:
+        os.setxattr(user.file("cursor", "{}"), "system.posix_acl_access", acl)
+    except OSError:
+        pytest.skip("the file system has no ACLs")
+    assert "has an ACL" in user.setup("cursor", "--write", status=1).stderr
 
 
 def test_a_write_that_fails_leaves_the_old_file_and_no_other(user):
