@@ -17,7 +17,7 @@ static atomic_int asked_to_end;
 
 static void on_alarm(int number) {
     (void)number;
-    tenon_stream_restore(protocol_output);
+    tenon_stream_restore(protocol_output); // NOLINT(bugprone-signal-handler): it is one fcntl
     _exit(1);
 }
 
