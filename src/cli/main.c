@@ -74,6 +74,8 @@ int tenon_main(const tenon_program *program, int argc, char **argv) {
         line.settings->program = named.name;
         line.settings->argv = argv;
         status = run_command(&named, &line);
+    } else if (getenv(TENON_ISOLATED_VARIABLE)) {
+        tenon_isolated_serve(NULL, &error);
     } else {
         status = tenon_complain(&named, error.message, TENON_EXIT_USAGE);
     }

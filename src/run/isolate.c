@@ -8,11 +8,10 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 
+#include "base/spawn.h"
 #include "base/system.h"
 #include "tool/result.h"
 #include "json/write.h"
-
-extern char **environ; // NOLINT(readability-redundant-declaration): only glibc declares it
 
 enum { READ_SIZE = 64 << 10, MOST_PRINTED = 256 };
 
@@ -44,15 +43,16 @@ static tenon_string describe_call(tenon_call *call) {
 }
 
 static char **environment_for(tenon_call *call) {
+    char **own = tenon_environment();
     size_t count = 0;
-    while (environ && environ[count])
+    while (own && own[count])
         count++;
     const char **variables = tenon_alloc(call, count + 2, sizeof *variables);
     if (!variables)
         return NULL;
     variables[0] = tenon_format(call, TENON_ISOLATED_VARIABLE "=%s", call->toolset->name);
     for (size_t i = 0; i < count; i++)
-        variables[i + 1] = environ[i];
+        variables[i + 1] = own[i];
     return (char **)variables;
 }
 
@@ -115,6 +115,11 @@ static int start(struct child *child) {
 
 static void hear_line(struct child *child, tenon_string line) {
     tenon_call *call = child->call;
+    if (line.data[0] != '{') {
+        child->has_result = true;
+        child->result = tenon_fail(call, "%.*s.", (int)line.size, line.data);
+        return;
+    }
     tenon_json_error error;
     json_t *message = tenon_json_parse(line, 0, &error);
     double done, total;

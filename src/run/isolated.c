@@ -14,16 +14,35 @@ enum { CANNOT_SERVE = 126 };
 
 static int channel;
 
-static void say(tenon_buffer *line) {
-    tenon_buffer_putc(line, '\n');
-    for (size_t sent = 0; sent < line->size;) {
-        ssize_t size = line->failed ? 0 : write(channel, line->data + sent, line->size - sent);
+static void send_all(tenon_string bytes) {
+    for (size_t sent = 0; sent < bytes.size;) {
+        ssize_t size = write(channel, bytes.data + sent, bytes.size - sent);
         if (size > 0)
             sent += (size_t)size;
         else if (size == 0 || errno != EINTR)
             _exit(CANNOT_SERVE);
     }
+}
+
+/* Needs no memory, since that may be what is lacking. */
+static _Noreturn void give_up(const char *what, const char *why) {
+    send_all(tenon_string_of(what));
+    send_all(tenon_string_of(why));
+    send_all(tenon_string_of("\n"));
+    _exit(0);
+}
+
+static _Noreturn void give_up_without_memory(void) {
+    give_up("", "out of memory");
+}
+
+/* Frees the line. Without memory, sends none of it and returns false. */
+static bool say(tenon_buffer *line) {
+    tenon_buffer_putc(line, '\n');
+    bool whole = !line->failed;
+    send_all(tenon_buffer_string(line));
     tenon_buffer_free(line);
+    return whole;
 }
 
 static void say_progress(tenon_call *call, const tenon_report *report) {
@@ -35,7 +54,7 @@ static void say_progress(tenon_call *call, const tenon_report *report) {
     tenon_buffer_number(&line, report->total);
     tenon_json_write_member(&line, "message", report->message);
     tenon_buffer_putc(&line, '}');
-    say(&line);
+    say(&line); /* a report may be lost */
 }
 
 /* The mount is closed before the result goes, because the parent kills this process on reading it.
@@ -47,7 +66,8 @@ static _Noreturn void conclude(const tenon_result *result, tenon_call *call, ten
         tenon_call_close(call);
     tenon_mount_free(mount);
     fflush(stdout);
-    say(&line);
+    if (!say(&line))
+        give_up_without_memory();
     _exit(0);
 }
 
@@ -72,7 +92,7 @@ static _Noreturn void run(tenon_call *call, tenon_mount *mount) {
     uv_thread_t watcher;
     uv_thread_options_t small = {UV_THREAD_HAS_STACK_SIZE, 256 << 10};
     if (uv_thread_create_ex(&watcher, &small, die_with_parent, NULL) < 0)
-        _exit(CANNOT_SERVE);
+        give_up("its process could not start a thread: ", "out of memory, or of processes");
 
     /* A worker started this process, and workers block signals. */
     sigset_t none;
@@ -96,34 +116,37 @@ static json_t *read_request(void) {
     tenon_buffer line = {0};
     while (!line.size || line.data[line.size - 1] != '\n') {
         char *room = tenon_buffer_reserve(&line, READ_SIZE);
-        ssize_t size = room ? read(channel, room, READ_SIZE) : 0;
+        if (!room)
+            give_up_without_memory();
+        ssize_t size = read(channel, room, READ_SIZE);
         if (size > 0)
             line.size += (size_t)size;
         else if (size == 0 || errno != EINTR)
             _exit(CANNOT_SERVE);
     }
-    json_t *request = tenon_json_parse((tenon_string){line.data, line.size}, 0, NULL);
+    tenon_json_error error;
+    json_t *request = tenon_json_parse((tenon_string){line.data, line.size}, 0, &error);
+    if (!request)
+        give_up("its process could not read its arguments: ", error.message);
     tenon_buffer_free(&line);
     return request;
 }
 
-static _Noreturn void decline(const char *name, const char *why) {
-    tenon_buffer text = {0};
-    tenon_buffer_printf(&text, TENON_FAILURE_FORMAT "its process could not open it: %s", name, why);
-    const tenon_block block = {.data = tenon_buffer_string(&text)};
-    conclude(&(tenon_result){.outcome = TENON_FAILED, .blocks = &block, .block_count = 1}, NULL,
-             NULL);
+static _Noreturn void decline(const char *why) {
+    give_up("its process could not open it: ", why);
 }
 
 static const tenon_tool *find_tool(const tenon_toolset *toolset, const char *name) {
     for (size_t i = 0; i < toolset->tool_count; i++)
         if (strcmp(tenon_tool_key(toolset->tools[i]), name) == 0)
             return toolset->tools[i];
-    decline(name, "the program, started again, has no such tool");
+    decline("the program, started again, has no such tool");
 }
 
 void tenon_isolated_serve(tenon_mount *mount, const tenon_error *why_not) {
     take_channel();
+    if (!mount)
+        decline(why_not->message);
     const char *name;
     double deadline;
     int wants_progress = false;
@@ -132,15 +155,14 @@ void tenon_isolated_serve(tenon_mount *mount, const tenon_error *why_not) {
                     &deadline, "progress", &wants_progress, "roots", &roots, "arguments",
                     &arguments) < 0)
         _exit(CANNOT_SERVE);
-    if (!mount)
-        decline(name, why_not->message);
 
     tenon_call call;
     tenon_call_open(&call, find_tool(&mount->toolset, name), &mount->toolset, mount->settings);
     call.limit = deadline - call.started;
     call.on_progress = wants_progress ? say_progress : NULL;
-    if (json_is_array(roots))
-        call.folders = tenon_settings_roots_create(mount->settings, roots);
+    if (json_is_array(roots) &&
+        !(call.folders = tenon_settings_roots_create(mount->settings, roots)))
+        give_up_without_memory();
     tenon_result refusal;
     if (!tenon_call_decode(&call, json_is_null(arguments) ? NULL : arguments, &refusal))
         conclude(&refusal, &call, mount);

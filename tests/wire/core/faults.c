@@ -1,6 +1,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "server.h"
@@ -11,7 +12,7 @@ TENON_ENUM(fault,
     value(FORK_AND_HANG, "fork_and_hang"), value(FORK_AND_ABORT, "fork_and_abort"),
     value(FORK_AND_RETURN, "fork_and_return"), value(FLOOD, "flood"), value(WARN, "warn"),
     value(BAD_BYTES, "bad_bytes"), value(WAIT_ON_PIPE, "wait_on_pipe"), value(REFUSE, "refuse"),
-    value(TIME_LEFT, "time_left"), value(FOLDERS, "folders"));
+    value(TIME_LEFT, "time_left"), value(FOLDERS, "folders"), value(STARVE, "starve"));
 TENON_STRUCT(fault_args, required(how, enum(fault), "What to do"));
 
 static _Noreturn void hang(void) {
@@ -55,6 +56,17 @@ static tenon_result list_folders(tenon_call *call) {
     return tenon_text_of(call, tenon_buffer_string(text));
 }
 
+/* Leaves its process no memory for passing on a large report, or a large result. */
+static tenon_result starve(tenon_call *call) {
+    enum { LARGE = 8 << 20 };
+    char *text = tenon_alloc(call, LARGE + 1, 1);
+    if (!text || setrlimit(RLIMIT_AS, &(struct rlimit){0}) < 0)
+        return tenon_fail(call, "it could not starve.");
+    tenon_progress(call, 1, 0, memset(text, 'x', LARGE));
+    tenon_progress(call, 2, 0, "still here");
+    return tenon_text_of(call, (tenon_string){text, LARGE});
+}
+
 static tenon_result misbehave(tenon_call *call, const struct fault_args *args) {
     enum { MANY = 100000 };
     switch (args->how) {
@@ -81,6 +93,7 @@ static tenon_result misbehave(tenon_call *call, const struct fault_args *args) {
     case REFUSE: return tenon_refuse(call, "ask for something else.");
     case TIME_LEFT: return tenon_text(call, "%f", tenon_seconds_left(call));
     case FOLDERS: return list_folders(call);
+    case STARVE: return starve(call);
     }
     return tenon_text(call, "fine");
 }

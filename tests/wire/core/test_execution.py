@@ -127,6 +127,19 @@ def test_an_isolated_handlers_fault_is_named_and_the_next_call_works(server, how
     assert server.text("apart", how="none") == "fine"
 
 
+@pytest.mark.skipif(SANITIZED, reason="a sanitizer cannot run under a cap on memory")
+def test_an_isolated_call_that_runs_out_of_memory_says_so(server):
+    server.send(tool_call(1, "apart", {"how": "starve"}, _meta=PROGRESS))
+    report, reply = server.close()
+    assert report["params"]["message"] == "still here"
+    assert text_of(reply["result"]) == "Tool call 'apart' failed with error: out of memory."
+
+
+def test_arguments_that_outgrow_the_way_to_an_isolated_process_are_named(server):
+    error = server.error("mirror_apart", flag=True, text="\u2028" * 12_000_000)
+    assert "could not read its arguments" in error and "64 MiB" in error
+
+
 def test_an_isolated_call_carries_what_any_call_does(server):
     assert server.call("gallery_apart") == server.call("gallery")
     large = {"flag": True, "text": 'é\0"\n' * 500_000, "any": {"a": [0.1, 2**62]}}
