@@ -13,6 +13,7 @@
 enum { CANNOT_SERVE = 126 };
 
 static int channel;
+static pid_t parent;
 
 static void send_all(tenon_string bytes) {
     for (size_t sent = 0; sent < bytes.size;) {
@@ -72,6 +73,7 @@ static _Noreturn void conclude(const tenon_result *result, tenon_call *call, ten
 }
 
 static void take_channel(void) {
+    parent = getppid();
     channel = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
     if (channel < 0 || nothing < 0 || dup2(nothing, STDIN_FILENO) < 0)
@@ -79,10 +81,12 @@ static void take_channel(void) {
     close(nothing);
 }
 
+/* The socket stays open while any other fork of the parent lives, so its end is not enough. */
 static void die_with_parent(void *unused) {
     (void)unused;
-    char byte;
-    while (read(channel, &byte, 1) < 0 && errno == EINTR)
+    enum { LOOK_MILLISECONDS = 100 };
+    struct pollfd ended = {.fd = channel, .events = POLLIN};
+    while (poll(&ended, 1, LOOK_MILLISECONDS) <= 0 && getppid() == parent)
         continue;
     kill(-getpid(), SIGKILL);
     _exit(CANNOT_SERVE);

@@ -1,5 +1,6 @@
 """Workers, order, deadlines, cancellation, progress and isolation."""
 import os
+import signal
 
 import pytest
 
@@ -162,6 +163,18 @@ def test_no_child_outlives_its_call_or_its_server(serve_tests, how, ending):
         result = server.receive()["result"]
         assert error_type(result) == ending if ending else text_of(result) == "fine"
     eventually(lambda: not any(map(is_running, processes)))
+
+
+def test_an_isolated_child_dies_with_its_server_though_a_fork_holds_their_socket(server):
+    server.send(tool_call(1, "apart", {"how": "fork_and_hang"}, _meta=PROGRESS))
+    isolated = server.receive()["params"]["message"].split()
+    server.send(tool_call(2, "on_worker", {"how": "fork_and_hang"}, _meta=PROGRESS))
+    holder = int(server.receive()["params"]["message"].split()[1])
+    try:
+        server.kill()
+        eventually(lambda: not any(map(is_running, isolated)))
+    finally:
+        os.kill(holder, signal.SIGKILL)
 
 
 def answer_roots(server, *uris):
