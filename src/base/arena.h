@@ -34,7 +34,7 @@ bool tenon_arena_defer(tenon_arena *arena, void (*release)(void *), void *thing)
 /* Has the arena release `value`. Returns it, or NULL if it was NULL or there is no memory. */
 json_t *tenon_arena_json_take(tenon_arena *arena, json_t *value);
 
-/* Whether any request failed, those of its buffers included. */
+/* Whether any request failed, those of its buffers included. It looks at each of them. */
 bool tenon_arena_failed(const tenon_arena *arena);
 
 void tenon_arena_free(tenon_arena *arena);

@@ -72,7 +72,7 @@ tenon_result tenon_call_run(tenon_call *call) {
         return tenon_no_memory(call);
     bool has_message = result.outcome != TENON_OK && result.block_count;
     if (out && !has_message)
-        return add_structure(call, result, out);
+        return tenon_call_settle(call, add_structure(call, result, out));
     if (result.outcome != TENON_OK && !has_message)
         return tenon_result_error(call, result.outcome, "it gave no reason.");
     return result;

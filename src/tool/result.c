@@ -21,7 +21,7 @@ tenon_result tenon_no_memory(tenon_call *call) {
 
 static tenon_result one_block(tenon_call *call, tenon_outcome outcome, tenon_block block) {
     tenon_block *copy = tenon_alloc(call, 1, sizeof *copy);
-    if (!copy || tenon_arena_failed(&call->arena))
+    if (!copy)
         return tenon_no_memory(call);
     *copy = block;
     return (tenon_result){.outcome = outcome, .blocks = copy, .block_count = 1};
@@ -87,7 +87,8 @@ static tenon_result error_of(tenon_call *call, tenon_outcome outcome, const char
     tenon_buffer *text = tenon_call_buffer(call);
     tenon_buffer_printf(text, TENON_FAILURE_FORMAT, tenon_tool_key(call->tool));
     tenon_buffer_vprintf(text, format, values);
-    return one_block(call, outcome, (tenon_block){.data = tenon_buffer_string(text)});
+    tenon_block block = {.data = tenon_buffer_string(text)};
+    return text->failed ? tenon_no_memory(call) : one_block(call, outcome, block);
 }
 
 tenon_result tenon_result_error(tenon_call *call, tenon_outcome outcome, const char *format, ...) {

@@ -211,6 +211,23 @@ START_TEST(an_isolated_tool_is_isolated_without_a_server) {
 }
 END_TEST
 
+static tenon_result count_out(tenon_call *call, const struct amount *amount) {
+    tenon_result *parts = tenon_alloc(call, (size_t)amount->count, sizeof *parts);
+    for (int i = 0; parts && i < amount->count; i++)
+        parts[i] = tenon_text(call, "%d", i);
+    return parts ? tenon_join(call, parts, (size_t)amount->count) : tenon_no_memory(call);
+}
+TENON_TOOL(count_out, (reads, takes(amount)), "Gives a block for each number.");
+
+/* At a cost for each block that grew with those before it, this would pass the deadline. */
+START_TEST(a_result_may_have_very_many_blocks) {
+    tenon_answer *answer = tenon_invoke_tool(TENON_TOOL_OF(count_out), NULL, "{\"count\":300000}");
+    ck_assert_uint_eq(answer->result.block_count, 300000);
+    ck_assert_str_eq(answer->result.blocks[299999].data.data, "299999");
+    tenon_answer_free(answer);
+}
+END_TEST
+
 void unit_suite(TCase *tests) {
     tcase_add_test(tests, a_handler_gets_defaults);
     tcase_add_test(tests, a_handler_gets_each_type_in_its_c_form);
@@ -222,4 +239,5 @@ void unit_suite(TCase *tests) {
     tcase_add_test(tests, a_lack_of_memory_fails_the_call_whatever_the_handler_says);
     tcase_add_test(tests, a_tools_own_limit_holds_without_a_server);
     tcase_add_test(tests, an_isolated_tool_is_isolated_without_a_server);
+    tcase_add_test(tests, a_result_may_have_very_many_blocks);
 }
