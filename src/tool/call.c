@@ -21,6 +21,8 @@ void tenon_call_open(tenon_call *call, const tenon_tool *tool, const tenon_tools
 }
 
 tenon_result tenon_call_settle(tenon_call *call, tenon_result result) {
+    if (result.outcome > TENON_TIMED_OUT)
+        result.outcome = TENON_FAILED;
     return tenon_arena_failed(&call->arena) ? tenon_no_memory(call) : result;
 }
 
@@ -68,8 +70,7 @@ tenon_result tenon_call_run(tenon_call *call) {
         return tenon_no_memory(call);
 
     tenon_result result = tool->invoke(call, call->toolset->state, call->args, out);
-    if (tenon_arena_failed(&call->arena))
-        return tenon_no_memory(call);
+    result = tenon_call_settle(call, result);
     bool has_message = result.outcome != TENON_OK && result.block_count;
     if (out && !has_message)
         return tenon_call_settle(call, add_structure(call, result, out));

@@ -53,7 +53,8 @@ bool tenon_call_decode(tenon_call *call, json_t *arguments, tenon_result *refusa
 /* Runs the handler here, whatever its mode, and adds what it gives() to its result. */
 tenon_result tenon_call_run(tenon_call *call);
 
-/* `result`, unless the call ran out of memory on the way to it. */
+/* `result`, unless the call ran out of memory on the way to it. An outcome that only the core may
+ * give becomes a failure: a call that claimed to be cancelled would get no reply. */
 tenon_result tenon_call_settle(tenon_call *call, tenon_result result);
 
 /* The result of a call that is out of time. `why` is NULL once the handler has begun; before that

@@ -12,7 +12,8 @@ TENON_ENUM(fault,
     value(FORK_AND_HANG, "fork_and_hang"), value(FORK_AND_ABORT, "fork_and_abort"),
     value(FORK_AND_RETURN, "fork_and_return"), value(FLOOD, "flood"), value(WARN, "warn"),
     value(BAD_BYTES, "bad_bytes"), value(WAIT_ON_PIPE, "wait_on_pipe"), value(REFUSE, "refuse"),
-    value(TIME_LEFT, "time_left"), value(FOLDERS, "folders"), value(STARVE, "starve"));
+    value(TIME_LEFT, "time_left"), value(FOLDERS, "folders"), value(STARVE, "starve"),
+    value(CLAIM_CANCELLED, "claim_cancelled"));
 TENON_STRUCT(fault_args, required(how, enum(fault), "What to do"));
 
 static _Noreturn void hang(void) {
@@ -94,6 +95,7 @@ static tenon_result misbehave(tenon_call *call, const struct fault_args *args) {
     case TIME_LEFT: return tenon_text(call, "%f", tenon_seconds_left(call));
     case FOLDERS: return list_folders(call);
     case STARVE: return starve(call);
+    case CLAIM_CANCELLED: return tenon_done_as(TENON_CANCELLED);
     }
     return tenon_text(call, "fine");
 }

@@ -111,6 +111,14 @@ def test_a_cancellation_stops_just_the_call_that_it_names(server, tmp_path):
     assert server.text("look") == "kept" and server.close() == []
 
 
+@pytest.mark.parametrize("tool", ["on_loop", "on_worker", "apart"])
+def test_only_the_client_can_cancel_a_reply(server, tool):
+    server.send(tool_call(1, tool, {"how": "claim_cancelled"}))
+    (reply,) = server.close()
+    assert error_type(reply["result"]) == "execution_error"
+    assert text_of(reply["result"]).endswith("it gave no reason.")
+
+
 def test_a_cancellation_gets_through_a_long_queue(examples):
     ids = range(1200)
     examples.send(*(tool_call(id, "wait", {"seconds": 3600}) for id in ids), request("p", "ping"))
