@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include <getopt.h>
+#include <stdlib.h>
 
 #include "schema/decode.h"
 #include "schema/type.h"
@@ -129,6 +130,7 @@ static bool check_value(tenon_arena *arena, const tenon_argument *argument, json
     if (!decoder.problems.count)
         return true;
 
+    type = tenon_type_refusing(type, strtod(argument->text, NULL));
     tenon_buffer *text = tenon_arena_buffer(arena);
     tenon_write_option_name(text, argument->field);
     if (type->bounded) {

@@ -117,7 +117,7 @@ void tenon_problem_invalid(tenon_problems *problems, const struct place *place,
     if (type->kind == TENON_KIND_CSTRING)
         tenon_buffer_puts(text, "be text with no NUL character");
     else
-        tenon_type_write_range(text, type);
+        tenon_type_write_range(text, tenon_type_refusing(type, json_number_value(value)));
 
     tenon_buffer_puts(text, ", not ");
     if (json_is_string(value)) {

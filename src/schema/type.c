@@ -107,6 +107,15 @@ void tenon_type_write_range(tenon_buffer *out, const tenon_type *type) {
     }
 }
 
+const tenon_type *tenon_type_refusing(const tenon_type *type, double number) {
+    static const tenon_type any_integer = {.kind = TENON_KIND_INTEGER};
+    if (type->kind != TENON_KIND_INTEGER)
+        return type;
+    bool too_wide = (number >= 0x1p63 && type->integer.max == INT64_MAX) ||
+                    (number <= -0x1p63 && type->integer.min == INT64_MIN);
+    return too_wide ? &any_integer : type;
+}
+
 static bool check_type(const tenon_type *type, const char *owner, const char *key,
                        tenon_error *error);
 

@@ -47,6 +47,10 @@ bool tenon_type_allows(const tenon_type *type, const void *value);
 /* That range, to follow "must": "be between 0 and 4", "be 'a' or 'b'", "have at least 1 item". */
 void tenon_type_write_range(tenon_buffer *out, const tenon_type *type);
 
+/* The type whose range explains why `number` was refused: `type`, or any integer if it is past 64
+ * bits on a side that `type` leaves open. */
+const tenon_type *tenon_type_refusing(const tenon_type *type, double number);
+
 /* Finds what the compiler cannot: a repeated key or name, an empty range, a default outside its
  * range. `owner` starts the message. */
 bool tenon_type_check(const tenon_type *type, const char *owner, tenon_error *error);

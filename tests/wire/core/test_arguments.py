@@ -72,6 +72,8 @@ def test_arguments_are_taken_as_clients_send_them(server, sent, meant):
     ({"whole": 3.5}, "'whole' has wrong type - expected integer but got number"),
     ({"whole": True}, "'whole' has wrong type - expected integer but got boolean"),
     ({"whole": -2**63 - 1}, "'whole' must be an integer that fits in 64 bits, not -92233720368547"),
+    ({"points": [{"x": 1, "yValue": 1e20}]}, "must be an integer that fits in 64 bits, not 1000"),
+    ({"points": [{"x": 1, "yValue": -1e20}]}, "must be at least 0, not -1000"),
     ({"text": 5}, "'text' has wrong type - expected string but got number"),
     ({"path": "a\0\n"}, "'path' must be text with no NUL character, not 'a\\x00\\n'"),
     ({"real": -0.5}, "'real' must be at least 0, not -0.5"),

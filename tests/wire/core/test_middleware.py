@@ -69,6 +69,12 @@ def test_an_option_that_would_do_nothing_stops_the_start(option, value):
     assert outcome.returncode != 0 and f"'{value}'" in outcome.stderr
 
 
+def test_an_option_too_large_to_hold_is_not_called_too_small():
+    outcome = subprocess.run([TENON, "--max-result", "1e30"], input="", text=True,
+                             capture_output=True, timeout=PATIENCE)
+    assert "--max-result must be an integer that fits in 64 bits, not '1e30'" in outcome.stderr
+
+
 def test_the_cache_is_keyed_on_decoded_arguments_and_keeps_no_errors(server):
     spellings = [{}, {"size": 0}, {"size": "0.0", "other": 1}, {"size": None}]
     assert {server.text("stamp", **arguments) for arguments in spellings} == {"run 1"}
