@@ -144,7 +144,16 @@ static bool check_value(tenon_arena *arena, const tenon_argument *argument, json
     return tenon_error_set(error, "--%s, not '%s'", tenon_buffer_string(text).data, argument->text);
 }
 
-/* Every value is given as a string, which the decoder reads as whatever type is declared. */
+/* Every value is given as a string, which the decoder reads as whatever type is declared. People
+ * type .5, which JSON does not allow. */
+static json_t *value_create(const tenon_argument *argument) {
+    bool is_number = tenon_option_type(argument->field)->kind == TENON_KIND_NUMBER;
+    const char *text = argument->text;
+    return is_number && text[0] == '.' && !text[1 + strspn(text + 1, "0123456789")]
+               ? json_sprintf("0%s", text)
+               : json_string_nocheck(text);
+}
+
 static bool gather_field(const tenon_command_line *line, const tenon_field *field, json_t *object,
                          tenon_error *error) {
     tenon_arena *arena = &line->settings->arena;
@@ -153,7 +162,7 @@ static bool gather_field(const tenon_command_line *line, const tenon_field *fiel
         const tenon_argument *argument = &line->arguments[i];
         if (argument->field != field)
             continue;
-        json_t *value = tenon_arena_json_take(arena, json_string_nocheck(argument->text));
+        json_t *value = tenon_arena_json_take(arena, value_create(argument));
         if (value && !check_value(arena, argument, value, error))
             return false;
         if (field->type->kind != TENON_KIND_ARRAY) {

@@ -58,6 +58,10 @@ def test_calls_behind_a_stuck_writer_time_out_and_never_run(serve_tests, tmp_pat
     assert server.text("look") == "a"
 
 
+def test_a_timeout_needs_no_digit_before_its_point(serve_tests):
+    assert "after 0.01 seconds" in serve_tests("--timeout", ".01").error("wait", seconds=3600)
+
+
 def test_a_tool_may_have_a_shorter_limit_but_not_a_longer(serve_tests):
     assert "after 0.05 seconds" in serve_tests().error("hasty", how="wait_on_pipe")
     assert "after 0.01 seconds" in serve_tests("--timeout", "0.01").error("hasty",
