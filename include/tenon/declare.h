@@ -28,7 +28,8 @@
 
 /* TENON_STRUCT(name,
  *     required(field, type, "description"),
- *     optional(field, type, "description"),           also gives has_field
+ *     optional(field, type, "description"),           also gives has_field; if absent, a string is
+ *                                                      empty, and a cstring NULL
  *     defaulted(field, type, default, "description"))  an array's or a map's default is `empty`
  * A field may end in settings of tenon_field, such as .key = "wireName". */
 #define TENON_STRUCT(name, ...) TENON__STRUCT(name, __VA_ARGS__)

@@ -143,6 +143,8 @@ static void set_flag_after(const tenon_type *type, void *value) {
 static void leave_unset(const tenon_field *field, void *to) {
     if (field->fallback)
         memcpy(to, field->fallback, field->type->size);
+    else if (field->type->kind == TENON_KIND_STRING)
+        *(tenon_string *)to = tenon_string_of("");
     else if (field->type->kind == TENON_KIND_NULLABLE)
         set_flag_after(field->type->of, to);
 }

@@ -228,6 +228,18 @@ START_TEST(a_result_may_have_very_many_blocks) {
 }
 END_TEST
 
+TENON_STRUCT(remark, optional(text, string, "A remark"));
+
+static tenon_result measure(tenon_call *call, const struct remark *remark) {
+    return tenon_text(call, "%d %zu", remark->has_text, strlen(remark->text.data));
+}
+TENON_TOOL(measure, (reads, takes(remark)), "Measures a remark.");
+
+START_TEST(a_string_that_was_not_sent_can_be_read) {
+    ASSERT_CALL(measure, NULL, "{}", TENON_OK, "0 0");
+}
+END_TEST
+
 void unit_suite(TCase *tests) {
     tcase_add_test(tests, a_handler_gets_defaults);
     tcase_add_test(tests, a_handler_gets_each_type_in_its_c_form);
@@ -240,4 +252,5 @@ void unit_suite(TCase *tests) {
     tcase_add_test(tests, a_tools_own_limit_holds_without_a_server);
     tcase_add_test(tests, an_isolated_tool_is_isolated_without_a_server);
     tcase_add_test(tests, a_result_may_have_very_many_blocks);
+    tcase_add_test(tests, a_string_that_was_not_sent_can_be_read);
 }
