@@ -35,7 +35,11 @@ static void send_progress(tenon_job *job, const tenon_report *report) {
 
 static void send_answer(tenon_job *job, const tenon_result *result) {
     const struct asker *asker = &exchange_of(job)->asker;
-    if (result->outcome != TENON_CANCELLED)
+    /* A writer has had its effect by now, so its result must go out whatever the size. */
+    bool is_read = result->outcome == TENON_OK && job->call.tool->effect == TENON_READS;
+    if (is_read && batch_is_full(asker->batch))
+        tenon_reply_error(asker, RPC_INVALID_REQUEST, "Invalid request: " BATCH_IS_FULL);
+    else if (result->outcome != TENON_CANCELLED)
         tenon_reply_result(asker, job->call.tool, result);
     tenon_batch_release(asker->batch, asker->session);
 }

@@ -158,8 +158,8 @@ static const char *fault_of_envelope(const struct message *message, const json_t
         return "method must be a string";
     if (id && !is_id(id))
         return "id must be a string or a number";
-    if (id && message->asker.batch && message->asker.batch->replies.size > TENON_JSON_MAX_BYTES)
-        return "the batch's reply is already past the limit for a line";
+    if (id && batch_is_full(message->asker.batch))
+        return BATCH_IS_FULL;
     return NULL;
 }
 

@@ -20,6 +20,12 @@ struct batch {
     tenon_buffer replies;
 };
 
+static inline bool batch_is_full(const struct batch *batch) {
+    return batch && batch->replies.size > TENON_JSON_MAX_BYTES;
+}
+
+#define BATCH_IS_FULL "the batch's reply is already past the limit for a line"
+
 /* Who is owed a reply, and in what form. */
 struct asker {
     tenon_session *session;

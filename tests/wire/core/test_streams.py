@@ -171,3 +171,13 @@ def test_a_closed_output_ends_the_server_though_its_input_is_open(start):
     eventually(lambda: process.poll() is not None)
     assert process.returncode == 0
     process.stdin.close()
+
+
+def test_a_batch_of_slow_calls_has_a_bounded_reply(server):
+    server.initialize("2025-03-26")
+    server.text("append", entry="x" * (8 << 20))
+    server.send([*(tool_call(id, "look") for id in range(12)), tool_call("writer", "append")])
+    replies = {reply["id"]: reply for reply in server.receive()}
+    assert text_of(replies.pop("writer")["result"]) == "added"
+    refused = [reply["error"]["message"] for reply in replies.values() if "error" in reply]
+    assert len(replies) == 12 and len(refused) == 4 and "past the limit" in refused[0]
