@@ -41,6 +41,7 @@ tenon_string tenon_lines_read(tenon_lines *lines, tenon_stream *input, tenon_ses
     ssize_t size = read(input->fd, fresh, bytes->capacity - bytes->size - 1);
     if (size <= 0) {
         lines->ended = size == 0 || (errno != EAGAIN && errno != EINTR);
+        lines->fault = lines->ended && size ? errno : 0;
         return (tenon_string){0};
     }
     bytes->size += (size_t)size;

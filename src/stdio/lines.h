@@ -11,6 +11,7 @@ typedef struct tenon_lines {
     size_t start, searched; /* the next line starts here, and has no line feed before there */
     enum { LINE_KEPT, LINE_TOO_LONG, LINE_WITHOUT_MEMORY } fate; /* of that line */
     bool ended;
+    int fault; /* the errno that ended the input, or 0 */
 } tenon_lines;
 
 /* One read, whose bytes it returns. Only when tenon_lines_serve has no whole line left. */

@@ -140,6 +140,9 @@ static bool serve_lines(struct server *server) {
         return false;
     if (!server->lines.ended)
         return true;
+    /* A reset is how a socket ends when the client leaves with replies unread. */
+    if (server->lines.fault && server->lines.fault != ECONNRESET)
+        fail(server, "cannot read stdin", strerror(server->lines.fault));
     tenon_trace_event(server->trace, "the input ended");
     server->phase = DRAINING;
     tenon_session_end_input(&server->session);

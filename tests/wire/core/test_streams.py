@@ -75,6 +75,14 @@ def test_null_and_closed_streams(redirection):
     assert (outcome.returncode, outcome.stdout, outcome.stderr) == (0, b"", b"")
 
 
+def test_an_input_that_cannot_be_read_is_reported(start, tmp_path):
+    folder = os.open(tmp_path, os.O_RDONLY)
+    process = start(*EXAMPLES, stdin=folder, stderr=subprocess.PIPE)
+    os.close(folder)
+    assert b"cannot read stdin: Is a directory" in process.communicate(timeout=PATIENCE)[1]
+    assert process.returncode == 1
+
+
 def test_a_full_disk_under_stdout_is_reported(start):
     with open("/dev/full", "w") as full:
         process = start(*EXAMPLES, stdin=subprocess.PIPE, stdout=full, stderr=subprocess.PIPE)
