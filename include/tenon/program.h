@@ -35,7 +35,8 @@ void tenon_live_free(tenon_live *live);
 tenon_registry *tenon_live_initial(tenon_live *live);
 
 /* Serves the merge of `parts` from now on, and tells the client. Calls in flight finish on the
- * registry that they began with. If the merge fails, the old registry stays. */
+ * registry that they began with. If the merge fails, the old registry stays. Every call has the
+ * server's own folders and limits, so a part that was opened with other folders is refused. */
 bool tenon_live_swap(tenon_live *live, tenon_registry *const *parts, size_t count,
                      tenon_error *error);
 

@@ -3,6 +3,8 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "tool/registry.h"
+
 struct tenon_live {
     _Atomic(tenon_registry *) next;
     uv_mutex_t lock; /* guards the two below, which are NULL while no server runs */
@@ -46,11 +48,27 @@ tenon_registry *tenon_live_initial(tenon_live *live) {
     return initial;
 }
 
+/* A call gets the server's folders, which may allow far more than those that its author named. */
+static bool check_folders(const tenon_registry *registry, tenon_error *error) {
+    for (size_t i = 0; i < tenon_registry_count(registry); i++) {
+        const tenon_mount *mount = tenon_registry_entry(registry, i)->mount;
+        if (mount->toolset.needs_folders && mount->settings->names_folders &&
+            !mount->settings->argv)
+            return tenon_error_set(error,
+                                   "the toolset %s was opened with folders of its own, but a "
+                                   "server's calls use the server's: open it with none",
+                                   mount->toolset.name);
+    }
+    return true;
+}
+
 bool tenon_live_swap(tenon_live *live, tenon_registry *const *parts, size_t count,
                      tenon_error *error) {
     tenon_registry *merged = tenon_registry_merge(parts, count, error);
-    if (!merged)
+    if (!merged || !check_folders(merged, error)) {
+        tenon_registry_free(merged);
         return false;
+    }
     tenon_registry_free(atomic_exchange(&live->next, merged));
     uv_mutex_lock(&live->lock);
     if (live->bell)

@@ -164,6 +164,24 @@ START_TEST(finds_each_of_ten_thousand_tools) {
 }
 END_TEST
 
+TENON_TOOLSET(filing, (uses(counter), needs_folders), "Uses folders", tool(count_up));
+
+START_TEST(a_swap_refuses_folders_that_the_server_would_ignore) {
+    tenon_error error;
+    struct counter counter = {0};
+    tenon_live *live = tenon_live_create();
+    const char *const *options[] = {NULL, (const char *const[]){"--root", ".", NULL}};
+    for (size_t i = 0; i < TENON_COUNT(options); i++) {
+        tenon_registry *registry =
+            tenon_registry_open(TENON_TOOLSETS(filing_toolset(&counter)), options[i], NULL);
+        ck_assert_int_eq(tenon_live_swap(live, &registry, 1, &error), options[i] == NULL);
+        tenon_registry_free(registry);
+    }
+    ck_assert_ptr_nonnull(strstr(error.message, "filing was opened with folders of its own"));
+    tenon_live_free(live);
+}
+END_TEST
+
 void unit_suite(TCase *tests) {
     tcase_add_test(tests, merged_registries_share_state_and_close_it_once);
     tcase_add_test(tests, an_unknown_name_lists_the_tools_that_the_options_left);
@@ -171,4 +189,5 @@ void unit_suite(TCase *tests) {
     tcase_add_test(tests, a_repeated_name_is_an_error);
     tcase_add_loop_test(tests, a_faulty_declaration_is_an_error, 0, TENON_COUNT(mistakes));
     tcase_add_test(tests, finds_each_of_ten_thousand_tools);
+    tcase_add_test(tests, a_swap_refuses_folders_that_the_server_would_ignore);
 }
