@@ -135,11 +135,11 @@ void tenon_mcp_cancelled(const struct message *message) {
         return;
     tenon_buffer text = {0};
     tenon_write_as_sent(&text, named, message->text, path);
-    const char *id = tenon_buffer_string(&text).data;
+    tenon_string id = tenon_buffer_string(&text);
 
     LIST_EACH(link, &session->scheduler.unanswered) {
         tenon_job *job = ITEM_OF(link, tenon_job, unanswered);
-        if (tenon_string_is(exchange_of(job)->asker.id, id))
+        if (asker_has_id(&exchange_of(job)->asker, id))
             tenon_scheduler_cancel(job);
     }
     tenon_subscriptions_cancel(session, id);

@@ -48,7 +48,7 @@ void tenon_reply_result(const struct asker *asker, const tenon_tool *tool,
 
 /* subscriptions.c */
 void tenon_mcp_listen(const struct message *message);
-void tenon_subscriptions_cancel(tenon_session *session, const char *id);
+void tenon_subscriptions_cancel(tenon_session *session, tenon_string id);
 void tenon_subscriptions_end(tenon_session *session);
 void tenon_announce_new_tools(tenon_session *session);
 json_t *tenon_subscriptions_state_create(const tenon_session *session);

@@ -34,6 +34,10 @@ struct asker {
     struct batch *batch;
 };
 
+static inline bool asker_has_id(const struct asker *asker, tenon_string id) {
+    return asker->id.size == id.size && memcmp(asker->id.data, id.data, id.size) == 0;
+}
+
 /* A message being written. Its members go straight into `out`. */
 struct draft {
     const struct asker *asker;

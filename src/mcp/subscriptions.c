@@ -73,10 +73,10 @@ static void unsubscribe(struct subscription *subscription) {
     free(subscription);
 }
 
-void tenon_subscriptions_cancel(tenon_session *session, const char *id) {
+void tenon_subscriptions_cancel(tenon_session *session, tenon_string id) {
     LIST_EACH(link, &session->subscriptions) {
         struct subscription *subscription = ITEM_OF(link, struct subscription, link);
-        if (tenon_string_is(subscription->asker.id, id))
+        if (asker_has_id(&subscription->asker, id))
             unsubscribe(subscription);
     }
 }
