@@ -24,7 +24,7 @@ as_fallback = ['default_library=static', 'warning_level=0', 'werror=false']
 libuv = dependency('libuv', version: '>= 1.44',
   default_options: as_fallback + ['build_tests=false', 'build_benchmarks=false'])
 jansson = dependency('jansson', version: '>= 2.14', default_options: as_fallback)
-private_dependencies = [libuv, dependency('libutf8proc'), dependency('threads')]
+private_dependencies = [libuv, dependency('libutf8proc'), dependency('threads'), dependency('dl')]
 shared_dependencies = private_dependencies + jansson
 program_dependencies = shared_dependencies
 static_libuv = dependency('libuv-static', static: true, required: false)
@@ -34,6 +34,7 @@ if static and static_libuv.found()
     dependency('jansson', static: true),
     dependency('libutf8proc', static: true),
     dependency('threads'),
+    dependency('dl'),
   ]
 endif
 

@@ -4,6 +4,7 @@ library_sources = folder_sources + files(
   'base/arena.c',
   'base/buffer.c',
   'base/file.c',
+  'base/library.c',
   'base/log.c',
   'base/log_file.c',
   'base/message.c',

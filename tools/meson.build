@@ -39,6 +39,5 @@ program_toolsets = built_toolsets + new_command
 if static and cc.has_header('gnu/lib-names.h')
   program_toolsets += declare_dependency(
     link_whole: static_library('lazy-libm', 'lazy_libm.c', c_args: '-fno-builtin'),
-    dependencies: dependency('dl'),
   )
 endif

@@ -19,6 +19,7 @@
 #include <tenon/folders.h>
 #include <tenon/glob.h>
 #include <tenon/json.h>
+#include <tenon/library.h>
 #include <tenon/middleware.h>
 #include <tenon/program.h>
 #include <tenon/registry.h>

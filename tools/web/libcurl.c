@@ -1,15 +1,11 @@
 #include "libcurl.h"
 
-#include "library.h"
-
 struct web_curl web_curl;
 
-#define AND_BIND(name) &&web_bind(library, "curl_" #name, &web_curl.name)
-
 tenon_result web_curl_load(tenon_call *call) {
-    void *library = dlopen(WEB_LIBCURL, RTLD_LAZY | RTLD_LOCAL);
-    if (library WEB_CURL_FUNCTIONS(AND_BIND))
+    tenon_error error;
+    if (TENON_LIBRARY_LOAD(&web_curl, WEB_CURL_FUNCTIONS, WEB_LIBCURL, &error))
         return tenon_done();
     return tenon_fail(call, "libcurl could not be loaded (%s). Install libcurl 7.80 or later.",
-                      dlerror());
+                      error.message);
 }

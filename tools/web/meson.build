@@ -2,8 +2,7 @@
 curl = dependency('libcurl', version: '>= 7.80', required: get_option('web'))
 gumbo = dependency('gumbo', required: get_option('web'))
 iconv = dependency('iconv', required: get_option('web'))
-dl = dependency('dl', required: get_option('web'))
-if not (curl.found() and gumbo.found() and iconv.found() and dl.found())
+if not (curl.found() and gumbo.found() and iconv.found())
   subdir_done()
 endif
 
@@ -19,14 +18,14 @@ else
   gumbo_name = 'libgumbo.so.' + fs.name(gumbo_file).split('.')[2]
 endif
 
-toolset_libraries += [iconv, dl]
+toolset_libraries += iconv
 toolsets += {'web': declare_dependency(
   link_with: static_library('tenon-web',
     'address.c', 'body.c', 'charset.c', 'exchange.c', 'fetch.c', 'hosts.c', 'html.c', 'libcurl.c',
     'markdown.c', 'parse.c', 'prose.c', 'request.c', 'response.c', 'table.c', 'url.c', 'web.c',
     c_args: ['-DWEB_LIBCURL="@0@"'.format(curl_name), '-DWEB_GUMBO="@0@"'.format(gumbo_name)],
     dependencies: [
-      libtenon, iconv, dl,
+      libtenon, iconv,
       curl.partial_dependency(compile_args: true),
       gumbo.partial_dependency(compile_args: true),
     ],

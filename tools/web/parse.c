@@ -3,7 +3,6 @@
 #include "ascii.h"
 #include "charset.h"
 #include "clock.h"
-#include "library.h"
 
 #include <setjmp.h>
 
@@ -54,26 +53,26 @@ static bool is_deeper(const GumboNode *node, int levels) {
     return false;
 }
 
+#define GUMBO_SYMBOLS(X) X(gumbo_, parse_with_options) X(kGumbo, DefaultOptions)
+
 const GumboNode *web_html_parse(tenon_call *call, tenon_string html, const char **failure) {
-    __typeof__(gumbo_parse_with_options) *parse;
-    const GumboOptions *defaults;
-    void *library = dlopen(WEB_GUMBO, RTLD_LAZY | RTLD_LOCAL);
-    if (!library || !web_bind(library, "gumbo_parse_with_options", &parse) ||
-        !web_bind(library, "kGumboDefaultOptions", &defaults)) {
-        *failure = tenon_format(call, "the gumbo library must be installed (%s)", dlerror());
+    static struct { GUMBO_SYMBOLS(TENON_SYMBOL) } gumbo;
+    tenon_error error;
+    if (!TENON_LIBRARY_LOAD(&gumbo, GUMBO_SYMBOLS, WEB_GUMBO, &error)) {
+        *failure = tenon_format(call, "the gumbo library must be installed (%s)", error.message);
         return NULL;
     }
 
     *failure = WEB_TOO_COMPLEX;
     struct budget budget = {.call = call, .start = web_clock(CLOCK_THREAD_CPUTIME_ID)};
-    GumboOptions options = *defaults;
+    GumboOptions options = *gumbo.DefaultOptions;
     options.allocator = allocate;
     options.deallocator = keep;
     options.userdata = &budget;
     options.max_errors = 0; /* each would hold a copy of the open elements */
     if (setjmp(budget.exceeded))
         return NULL;
-    const GumboNode *root = parse(&options, html.data, html.size)->root;
+    const GumboNode *root = gumbo.parse_with_options(&options, html.data, html.size)->root;
     return is_deeper(root, MAX_DEPTH) ? NULL : root;
 }
 
