@@ -88,6 +88,7 @@ void tenon_job_answer(tenon_job *job, const tenon_result *result) {
         return;
     job->answered = true;
     list_remove(&job->unanswered);
+    job->scheduler->unanswered_bytes -= job->weight;
 
     const tenon_scheduler *scheduler = job->scheduler;
     tenon_request request = request_of(job);

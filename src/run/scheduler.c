@@ -6,9 +6,14 @@
 #include "folders/folders.h"
 #include "run/job.h"
 #include "run/lane.h"
+#include "schema/decode.h"
 
 /* A toolset with no call running gets a worker even past MOST_WORKERS: it waits for no other. */
 enum { MOST_WORKERS = 64, MOST_JOBS = 2048, MOST_QUEUED_BYTES = 16 << 20 };
+
+/* Running calls count only towards the larger budget, so that one with the largest arguments can
+ * still be cancelled. A value costs jansson far more than the three bytes that can spell it. */
+enum { MOST_UNANSWERED_BYTES = 256 << 20, BYTES_FOR_A_VALUE = 192 };
 
 static void on_timer(uv_timer_t *timer);
 
@@ -42,7 +47,7 @@ static void finish(tenon_job *job, const tenon_result *result) {
     tenon_job_answer(job, result);
     list_remove(&job->place);
     if (job->stage == JOB_IN_LINE || job->stage == JOB_READY)
-        scheduler->queued_bytes -= job->size;
+        scheduler->queued_bytes -= job->weight;
     if (job->stage == JOB_READY || job->stage == JOB_RUNNING)
         job->lane->turns--;
     if (job->stage == JOB_RUNNING) {
@@ -129,7 +134,7 @@ static void run_on_worker(tenon_job *job) {
     list_remove(&job->place);
     job->stage = JOB_RUNNING;
     job->lane->workers++;
-    scheduler->queued_bytes -= job->size;
+    scheduler->queued_bytes -= job->weight;
     scheduler->running++;
     scheduler->running_writers += writes(job);
 
@@ -212,7 +217,9 @@ void tenon_scheduler_submit(tenon_scheduler *scheduler, tenon_job *job, tenon_re
         return;
     }
     job->stage = JOB_IN_LINE;
-    scheduler->queued_bytes += job->size;
+    job->weight = job->size + tenon_count_values(job->arguments) * BYTES_FOR_A_VALUE;
+    scheduler->queued_bytes += job->weight;
+    scheduler->unanswered_bytes += job->weight;
     list_append(&scheduler->unanswered, &job->unanswered);
     list_append(&job->lane->in_line, &job->place);
     wake_by(scheduler, tenon_call_deadline(&job->call));
@@ -221,7 +228,8 @@ void tenon_scheduler_submit(tenon_scheduler *scheduler, tenon_job *job, tenon_re
 
 bool tenon_scheduler_has_room(const tenon_scheduler *scheduler) {
     return scheduler->jobs - scheduler->running < MOST_JOBS &&
-           scheduler->queued_bytes < MOST_QUEUED_BYTES;
+           scheduler->queued_bytes < MOST_QUEUED_BYTES &&
+           scheduler->unanswered_bytes < MOST_UNANSWERED_BYTES;
 }
 
 static void drop_roots(tenon_scheduler *scheduler) {

@@ -28,6 +28,7 @@ typedef struct tenon_job {
     enum { JOB_NEW, JOB_IN_LINE, JOB_READY, JOB_RUNNING } stage;
     struct lane *lane;
     struct link unanswered, place; /* in the scheduler; in its lane, until it runs */
+    size_t weight; /* about what its arguments take in memory; 0 if it never had to wait */
     bool answered;
     void **notes; /* one for each middleware */
     atomic_size_t reports_under_way;
@@ -57,7 +58,7 @@ struct tenon_scheduler {
     uv_timer_t timer;
     double timer_due;
     struct link unanswered, lanes;
-    size_t jobs, queued_bytes, running, running_writers;
+    size_t jobs, queued_bytes, unanswered_bytes, running, running_writers;
 
     json_t *roots;
     tenon_folders *root_folders;

@@ -31,12 +31,12 @@ static bool has_json_type(const tenon_type *type, const json_t *value) {
     return true;
 }
 
-static size_t count_values(json_t *value) {
+size_t tenon_count_values(json_t *value) {
     size_t count = 1;
     for (size_t i = 0; i < json_array_size(value); i++)
-        count += count_values(json_array_get(value, i));
+        count += tenon_count_values(json_array_get(value, i));
     for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at))
-        count += count_values(json_object_iter_value(at));
+        count += tenon_count_values(json_object_iter_value(at));
     return count;
 }
 
@@ -54,7 +54,7 @@ static json_t *unquote(tenon_decoder *decoder, const tenon_type *type, const jso
         return NULL;
     if (!tenon_arena_json_take(decoder->problems.arena, value))
         return NULL;
-    decoder->unquoted_values += count_values(value);
+    decoder->unquoted_values += tenon_count_values(value);
     return has_json_type(type, value) ? value : NULL;
 }
 

@@ -22,4 +22,7 @@ typedef struct tenon_decoder {
  * for an empty object. */
 void *tenon_decode(tenon_decoder *decoder, const tenon_type *type, json_t *value);
 
+/* Itself, and all that it holds at any depth. */
+size_t tenon_count_values(json_t *value);
+
 #endif

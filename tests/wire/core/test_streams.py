@@ -11,7 +11,7 @@ import time
 
 import pytest
 
-from core import EXAMPLES, PROGRESS, TEST_SERVER, error_type, eventually
+from core import EXAMPLES, PROGRESS, TEST_SERVER, error_type, eventually, receive_results
 from harness import PATIENCE, SANITIZED, TENON, line_of, request, text_of, tool_call
 
 CALLS = line_of(tool_call(1, "wait", {"seconds": 0.01})) + line_of(request(2, "ping"))
@@ -134,6 +134,16 @@ def test_large_replies_wait_for_the_reader_rather_than_pile_up(start):
     with open(f"/proc/{process.pid}/status") as status:
         assert SANITIZED or int(status.read().split("VmHWM:")[1].split()[0]) < 64_000
     assert process.communicate(timeout=PATIENCE)[0].count(b"\n") == 601
+
+
+@pytest.mark.parametrize("tool, megabytes", [("append", 200), ("wait", 500)])
+def test_calls_are_weighed_by_their_trees_whether_queued_or_running(server, tool, megabytes):
+    def call(id, tool, seconds):
+        return tool_call(id, tool, {"seconds": seconds, "_unused": [{}] * 100_000})
+
+    server.send(*(call(id, tool, 1.5 if tool == "wait" or id == 0 else 0) for id in range(36)))
+    assert not any("isError" in result for result in receive_results(server, 36).values())
+    assert SANITIZED or server.peak_memory() < megabytes << 20
 
 
 def test_a_handler_that_never_returns_holds_up_neither_reply_nor_exit(serve_tests):
