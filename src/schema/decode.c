@@ -242,9 +242,20 @@ static bool decode_integer(const json_t *value, int64_t *to) {
     return true;
 }
 
+static json_t *boxed_text(const tenon_type *type, const json_t *value) {
+    return tenon_type_is_free(type) && json_object_size(value) == 1
+               ? json_object_get(value, TENON_BOX_KEY)
+               : NULL;
+}
+
 /* Returns false, and reports nothing, only if the value has the wrong JSON type. */
 static bool decode_if_typed(tenon_decoder *decoder, const struct place *place,
                             const tenon_type *type, json_t *value, void *to) {
+    const json_t *boxed = boxed_text(type, value);
+    if (boxed && !(value = unquote(decoder, type, boxed))) {
+        tenon_problem_invalid(&decoder->problems, place, type, boxed);
+        return true;
+    }
     if (!has_json_type(type, value) && !(value = unquote(decoder, type, value)))
         return false;
 

@@ -8,8 +8,74 @@
 static void write_keywords(tenon_buffer *out, const tenon_type *type, bool nullable,
                            enum tenon_direction direction);
 
+static const tenon_type *without_null(const tenon_type *type) {
+    return type->kind == TENON_KIND_NULLABLE ? without_null(type->of) : type;
+}
+
+/* A strict schema has no keyword for a default, nor for what a text must hold, so words say it. */
+static void write_strict_description(tenon_buffer *out, const tenon_type *type,
+                                     const tenon_field *field, bool is_json_text) {
+    tenon_buffer text = {0};
+    tenon_buffer_puts(&text, field ? field->doc : "");
+    if (is_json_text) {
+        tenon_buffer_puts(&text,
+                          field ? " (as JSON text with the schema " : "JSON text with the schema ");
+        tenon_describe(&text, without_null(type), TENON_INPUT);
+        tenon_buffer_puts(&text, field ? ")" : "");
+    }
+    if (field && field->fallback) {
+        tenon_buffer_puts(&text, " (null means ");
+        tenon_encode(&text, type, field->fallback);
+        tenon_buffer_putc(&text, ')');
+    }
+    tenon_json_write_member(out, "description", text.size ? tenon_buffer_string(&text).data : NULL);
+    out->failed |= text.failed;
+    tenon_buffer_free(&text);
+}
+
+static void write_box(tenon_buffer *out, const tenon_type *type) {
+    tenon_buffer_puts(out, "\"type\":\"object\",\"properties\":{\"" TENON_BOX_KEY
+                           "\":{\"type\":\"string\"");
+    if (type->kind == TENON_KIND_JSON)
+        tenon_json_write_member(out, "description", "An object or an array, as JSON text");
+    else
+        write_strict_description(out, type, NULL, true);
+    tenon_buffer_puts(out,
+                      "}},\"required\":[\"" TENON_BOX_KEY "\"],\"additionalProperties\":false");
+}
+
+/* `field` is NULL for an item of an array. */
+static void write_strict(tenon_buffer *out, const tenon_type *type, const tenon_field *field) {
+    const tenon_type *inner = without_null(type);
+    bool nullable =
+        inner != type || (field && (field->presence == TENON_OPTIONAL || field->fallback));
+    bool is_json_text = false;
+    tenon_buffer_putc(out, '{');
+    if (!tenon_type_is_free(inner)) {
+        write_keywords(out, inner, nullable, TENON_STRICT_INPUT);
+    } else if (inner->kind == TENON_KIND_JSON) {
+        tenon_buffer_puts(out, "\"anyOf\":[{\"type\":\"string\"},{\"type\":\"number\"},"
+                               "{\"type\":\"boolean\"},{\"type\":\"null\"},{");
+        write_box(out, inner);
+        tenon_buffer_puts(out, "}]");
+    } else if (field && field->presence == TENON_VARIANT) {
+        tenon_buffer_puts(out, nullable ? "\"anyOf\":[{" : "");
+        write_box(out, inner);
+        tenon_buffer_puts(out, nullable ? "},{\"type\":\"null\"}]" : "");
+    } else {
+        write_keywords(out, &(tenon_type){.kind = TENON_KIND_STRING}, nullable, TENON_STRICT_INPUT);
+        is_json_text = true;
+    }
+    write_strict_description(out, type, field, is_json_text);
+    tenon_buffer_putc(out, '}');
+}
+
 static void write_field(tenon_buffer *out, const tenon_field *field,
                         enum tenon_direction direction) {
+    if (direction == TENON_STRICT_INPUT) {
+        write_strict(out, field->type, field);
+        return;
+    }
     tenon_buffer_putc(out, '{');
     write_keywords(out, field->type, false, direction);
     tenon_json_write_member(out, "description", field->doc);
@@ -18,6 +84,11 @@ static void write_field(tenon_buffer *out, const tenon_field *field,
         tenon_encode(out, field->type, field->fallback); /* registration found it in range */
     }
     tenon_buffer_putc(out, '}');
+}
+
+static bool is_required(const tenon_field *field, enum tenon_direction direction) {
+    return direction == TENON_STRICT_INPUT || field->presence == TENON_REQUIRED ||
+           (field->fallback && direction == TENON_OUTPUT);
 }
 
 static void write_properties(tenon_buffer *out, const tenon_type *type,
@@ -32,12 +103,15 @@ static void write_properties(tenon_buffer *out, const tenon_type *type,
     size_t required = 0;
     for (size_t i = 0; i < type->count; i++) {
         const tenon_field *field = &type->fields[i];
-        if (field->presence == TENON_OPTIONAL || (field->fallback && direction == TENON_INPUT))
+        if (!is_required(field, direction))
             continue;
         tenon_buffer_puts(out, required++ ? "," : ",\"required\":[");
         json_write_text(out, tenon_field_key(field));
     }
     tenon_buffer_puts(out, required ? "]" : "");
+    if (direction == TENON_STRICT_INPUT)
+        tenon_buffer_puts(out, required ? ",\"additionalProperties\":false"
+                                        : ",\"required\":[],\"additionalProperties\":false");
 }
 
 static void write_whole_limit(tenon_buffer *out, const char *keyword, int64_t limit, int64_t open) {
@@ -112,6 +186,10 @@ static void write_keywords(tenon_buffer *out, const tenon_type *type, bool nulla
 }
 
 void tenon_describe(tenon_buffer *out, const tenon_type *type, enum tenon_direction direction) {
+    if (direction == TENON_STRICT_INPUT) {
+        write_strict(out, type, NULL);
+        return;
+    }
     tenon_buffer_putc(out, '{');
     write_keywords(out, type, false, direction);
     tenon_buffer_putc(out, '}');

@@ -8,8 +8,10 @@
  * finite, stops and returns the key of the field at fault; otherwise NULL. */
 const char *tenon_encode(tenon_buffer *out, const tenon_type *type, const void *value);
 
-/* A field with a default may be left out of an input, but is in every output. */
-enum tenon_direction { TENON_INPUT, TENON_OUTPUT };
+/* A field with a default may be left out of an input, but is in every output. A strict input is
+ * the form that OpenAI can enforce: every object is closed, and null stands for a field left out.
+ */
+enum tenon_direction { TENON_INPUT, TENON_STRICT_INPUT, TENON_OUTPUT };
 
 /* Appends the JSON Schema. It has no $schema, $ref or format, which some clients refuse. */
 void tenon_describe(tenon_buffer *out, const tenon_type *type, enum tenon_direction direction);

@@ -91,6 +91,8 @@ void tenon_type_write_range(tenon_buffer *out, const tenon_type *type) {
     if (type->kind == TENON_KIND_ENUM) {
         for (size_t i = 0; i < type->count; i++)
             tenon_buffer_printf(out, "%s'%s'", separator_before(i, type->count), type->names[i]);
+    } else if (tenon_type_is_free(type)) {
+        tenon_buffer_puts(out, type->kind == TENON_KIND_JSON ? "valid JSON" : "a JSON object");
     } else if (!type->bounded) {
         tenon_buffer_puts(out, type->kind == TENON_KIND_INTEGER  ? "an integer that fits in 64 bits"
                                : type->kind == TENON_KIND_NUMBER ? "a finite number"

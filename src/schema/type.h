@@ -23,6 +23,14 @@ static inline const tenon_type *tenon_tool_input(const tenon_tool *tool) {
     return tool->input ? tool->input : &tenon_no_fields;
 }
 
+/* Whether `field` is one of the struct's own. `type` may be NULL. */
+static inline bool tenon_type_declares(const tenon_type *type, const tenon_field *field) {
+    for (size_t i = 0; type && i < type->count; i++)
+        if (field == &type->fields[i])
+            return true;
+    return false;
+}
+
 /* An enum's value, or a union's tag. */
 static inline size_t tenon_choice_of(const void *value) {
     unsigned choice;
@@ -34,6 +42,16 @@ static inline size_t tenon_choice_of(const void *value) {
 static inline bool tenon_flag_after(const tenon_type *type, const void *value) {
     return ((const bool *)value)[type->size];
 }
+
+/* Whether the sender chooses its keys, which a strict schema cannot say. */
+static inline bool tenon_type_is_free(const tenon_type *type) {
+    return type->kind == TENON_KIND_MAP || type->kind == TENON_KIND_OBJECT ||
+           type->kind == TENON_KIND_JSON;
+}
+
+/* So there such a value is JSON text: bare, or where a string could also stand for itself, boxed in
+ * an object with this one key. */
+#define TENON_BOX_KEY "tenon_json_text"
 
 /* JSON Schema's name for it. NULL for a union, a nullable and any JSON, which have no one name. */
 const char *tenon_type_json_name(const tenon_type *type);
