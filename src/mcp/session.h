@@ -21,6 +21,13 @@ typedef struct tenon_service {
     bool reloads;     /* another program may take the session over */
 } tenon_service;
 
+/* Lets the middleware write what it gathered in a turn of the loop. */
+static inline void tenon_service_flush(const tenon_service *service) {
+    for (size_t i = 0; i < service->middleware_count; i++)
+        if (service->middleware[i].flush)
+            service->middleware[i].flush(service->middleware[i].state);
+}
+
 static inline bool tenon_service_can_change(const tenon_service *service) {
     return service->program->live || service->reloads;
 }

@@ -9,6 +9,7 @@
 #include "base/system.h"
 #include "stdio/handover.h"
 #include "stdio/lines.h"
+#include "stdio/loop.h"
 #include "stdio/reload.h"
 #include "stdio/signals.h"
 #include "stdio/trace.h"
@@ -118,18 +119,12 @@ static void abandon_if_asked(struct server *server) {
     tenon_scheduler_abandon(&session->scheduler);
 }
 
-static void flush_middleware(const tenon_service *service) {
-    for (size_t i = 0; i < service->middleware_count; i++)
-        if (service->middleware[i].flush)
-            service->middleware[i].flush(service->middleware[i].state);
-}
-
 /* Returns only if the old program goes on. */
 static void reload_if_due(struct server *server) {
     if (!tenon_reload_is_due(&server->reload) || server->phase != SERVING ||
         server->lines.fate != LINE_KEPT)
         return;
-    flush_middleware(server->session.service);
+    tenon_service_flush(server->session.service);
     tenon_reload_now(&server->reload, &server->input, &server->output,
                      tenon_lines_unserved(&server->lines));
 }
@@ -194,14 +189,9 @@ static void on_turn_end(uv_prepare_t *prepare) {
     } while (again);
     abandon_if_asked(server);
 
-    flush_middleware(session->service);
+    tenon_service_flush(session->service);
     watch(server, wants_input && server->phase == SERVING);
     end_if_done(server);
-}
-
-static void close_handle(uv_handle_t *handle, void *unused) {
-    (void)unused;
-    uv_close(handle, NULL);
 }
 
 static void run(struct server *server) {
@@ -279,15 +269,11 @@ int tenon_serve(const tenon_service *service, const tenon_stdio_options *options
     struct server server = {.input.fd = -1, .output.fd = -1};
     if (options->trace && options->handover != TENON_HANDOVER_OF_TRIAL)
         server.trace = &trace;
-    int error =
-        bell_open(&server.bell) ? uv_loop_init(&server.loop) : uv_translate_sys_error(errno);
+    int error = tenon_loop_open(&server.loop, &server.bell);
     if (!error) {
         server.loop.data = &server;
         error = open_and_run(&server, service, options);
-        uv_walk(&server.loop, close_handle, NULL);
-        uv_run(&server.loop, UV_RUN_DEFAULT);
-        uv_loop_close(&server.loop);
-        bell_close(&server.bell);
+        tenon_loop_close(&server.loop, &server.bell);
         close(server.input.fd);
         close(server.output.fd);
     }
