@@ -16,6 +16,7 @@
 #pragma GCC visibility push(default)
 #include <tenon/call.h>
 #include <tenon/declare.h>
+#include <tenon/export.h>
 #include <tenon/folders.h>
 #include <tenon/glob.h>
 #include <tenon/json.h>

@@ -5,9 +5,19 @@
 #include "cli/compose.h"
 
 extern const tenon_command tenon_serve_command;
+extern const tenon_command tenon_list_command;
+extern const tenon_command tenon_call_command;
 extern const tenon_command tenon_setup_command;
 
 int tenon_command_help(const tenon_program *program, const tenon_command_line *line);
+
+/* The help for the tool that the line names. */
+int tenon_command_describe_tool(const tenon_program *program, const tenon_command_line *line);
+
+/* In the environment of a program that a shell asks to complete its arguments. */
+#define TENON_COMPLETE_VARIABLE "TENON_COMPLETE"
+int tenon_command_complete(const tenon_program *program, tenon_commands commands, int argc,
+                           char **argv);
 
 /* One of the commands that a toolset declares. */
 int tenon_command_of_toolset(const tenon_program *program, const tenon_command_line *line,

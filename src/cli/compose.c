@@ -1,11 +1,8 @@
 #include "cli/compose.h"
 
 #include "base/log.h"
+#include "cli/lookup.h"
 #include "folders/folders.h"
-
-static bool is_option(const tenon_argument *argument, const char *name) {
-    return argument->field && strcmp(argument->field->name, name) == 0;
-}
 
 bool tenon_compose_folders(const tenon_command_line *line, size_t first_word, bool quietly,
                            tenon_error *error) {
@@ -14,17 +11,21 @@ bool tenon_compose_folders(const tenon_command_line *line, size_t first_word, bo
         if (!tenon_folders_hide_glob(settings->folders, line->options->hide.items[i], error))
             return false;
 
+    bool takes_dirs = !line->command || !line->command->names_tool;
     for (size_t i = 0, words = 0; i < line->argument_count; i++) {
         const tenon_argument *argument = &line->arguments[i];
-        bool is_dir = !argument->field && words++ >= first_word;
-        bool read_only = is_option(argument, "read_root");
-        if (!is_dir && !read_only && !is_option(argument, "root"))
+        bool is_dir = !argument->field && takes_dirs && words++ >= first_word;
+        bool read_only = tenon_argument_is(argument, "read_root");
+        if (!is_dir && !read_only && !tenon_argument_is(argument, "root"))
             continue;
         settings->names_folders = true;
         tenon_error why;
         if (!tenon_folders_allow(settings->folders, argument->text, read_only, &why) && !quietly)
             tenon_log(settings->program, "%s", why.message);
     }
+    /* If it cannot be used, a tool that needs a folder says that there is none. */
+    if (!settings->names_folders && line->command && line->command->by_hand)
+        tenon_folders_allow(settings->folders, ".", false, &(tenon_error){0});
     return !settings->names_folders || tenon_folders_count(settings->folders) ||
            tenon_error_set(error, "none of the folders that were named can be used");
 }
@@ -64,7 +65,9 @@ tenon_mount *tenon_compose_mount(const tenon_command_line *line, const tenon_too
 static bool refuse_toolset(const tenon_command_line *line, tenon_string name, tenon_error *error) {
     tenon_buffer *names = tenon_arena_buffer(&line->settings->arena);
     for (size_t i = 0; i < line->toolsets.count; i++)
-        tenon_buffer_printf(names, "%s%s", i ? ", " : "", line->toolsets.items[i].name);
+        if (line->toolsets.items[i].tool_count)
+            tenon_buffer_printf(names, "%s%s", names->size ? ", " : "",
+                                line->toolsets.items[i].name);
     return tenon_error_set(error, "unknown toolset '%.*s'; the toolsets are %s", (int)name.size,
                            name.data, tenon_buffer_string(names).data);
 }
@@ -86,12 +89,23 @@ static bool choose_named(struct choice *choice, const tenon_command_line *line, 
     for (const char *at = names + strspn(names, ", "); *at; at += strspn(at, ", ")) {
         tenon_string name = {at, strcspn(at, ", ")};
         const tenon_toolset *toolset = tenon_toolset_named(line->toolsets, name);
-        if (!toolset)
+        if (!toolset || !toolset->tool_count)
             return refuse_toolset(line, name, error);
         choose(choice, toolset);
         at += name.size;
     }
     return true;
+}
+
+/* A tool that is asked for by name brings its toolset, unless a chosen one has such a tool. */
+static void choose_for_tool(struct choice *choice, const tenon_command_line *line,
+                            const char *name) {
+    for (size_t i = 0; i < choice->count; i++)
+        if (tenon_declared_tool(choice->toolsets[i], name))
+            return;
+    const tenon_toolset *toolset = tenon_toolset_declaring(line->toolsets, name);
+    if (toolset && !tenon_required_option(toolset))
+        choose(choice, toolset);
 }
 
 static bool choose_toolsets(struct choice *choice, const tenon_command_line *line,
@@ -108,6 +122,8 @@ static bool choose_toolsets(struct choice *choice, const tenon_command_line *lin
                 : !named->count && !toolset->on_request && toolset->tool_count)
             choose(choice, toolset);
     }
+    if (!named->count && tenon_command_line_tool(line))
+        choose_for_tool(choice, line, tenon_command_line_tool(line));
     /* A program that was built with nothing else serves what it has. */
     for (size_t i = 0; !named->count && !choice->count && i < line->toolsets.count; i++)
         if (line->toolset_options[i])

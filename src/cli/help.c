@@ -2,25 +2,18 @@
 #include <stdlib.h>
 
 #include "cli/commands.h"
+#include "export/reference.h"
 #include "schema/encode.h"
+#include "schema/type.h"
 
-enum { DESCRIPTION_COLUMN = 26, LINE_WIDTH = 100 };
+enum { DESCRIPTION_COLUMN = 26 };
 
-/* Writes `text` beside what is on the line that began at `line_start`, folded at spaces. */
+/* Writes `text` beside what is on the line that began at `line_start`, or else below it. */
 static void write_beside(tenon_buffer *out, size_t line_start, const char *text) {
     size_t column = out->size - line_start;
-    for (bool first = true; *text; text += strspn(text, " "), first = false) {
-        size_t word = strcspn(text, " ");
-        if (first ? column + 2 > DESCRIPTION_COLUMN : column + 1 + word > LINE_WIDTH) {
-            tenon_buffer_putc(out, '\n');
-            column = 0;
-        }
-        size_t gap = column < DESCRIPTION_COLUMN ? DESCRIPTION_COLUMN - column : 1;
-        tenon_buffer_printf(out, "%*s%.*s", (int)gap, "", (int)word, text);
-        column += gap + word;
-        text += word;
-    }
-    tenon_buffer_putc(out, '\n');
+    bool fits = column + 2 <= DESCRIPTION_COLUMN;
+    tenon_buffer_puts(out, fits ? "" : "\n");
+    tenon_write_folded(out, fits ? column : 0, DESCRIPTION_COLUMN, text);
 }
 
 static const char *placeholder_of(const tenon_field *field) {
@@ -34,6 +27,10 @@ static void write_options(tenon_buffer *out, const tenon_type *options, const ch
         enum tenon_kind kind = field->type->kind;
         tenon_buffer *text = tenon_arena_buffer(arena);
         tenon_buffer_puts(text, field->doc);
+        if (kind == TENON_KIND_ENUM) {
+            tenon_buffer_puts(text, "; it can ");
+            tenon_type_write_range(text, field->type);
+        }
         if (kind == TENON_KIND_ARRAY) {
             tenon_buffer_puts(text, " (can be repeated)");
         } else if (field->fallback && kind != TENON_KIND_BOOLEAN) {

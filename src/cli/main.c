@@ -5,11 +5,14 @@
 #include <stdlib.h>
 
 #include "cli/commands.h"
+#include "cli/lookup.h"
 #include "run/isolate.h"
 #include "stdio/streams.h"
 
 static const tenon_command *const commands[] = {
     &tenon_serve_command,
+    &tenon_list_command,
+    &tenon_call_command,
     &tenon_setup_command,
 };
 
@@ -40,7 +43,8 @@ static int run_command(const tenon_program *program, const tenon_command_line *l
     if (isolated)
         tenon_command_isolated(line, isolated);
     if (line->wants_help)
-        return tenon_command_help(program, line);
+        return tenon_command_line_tool(line) ? tenon_command_describe_tool(program, line)
+                                             : tenon_command_help(program, line);
     if (line->options->version)
         return show_version(program);
 
@@ -49,7 +53,8 @@ static int run_command(const tenon_program *program, const tenon_command_line *l
         word ? tenon_toolset_named(line->toolsets, tenon_string_of(word)) : NULL;
     if (toolset && toolset->command_count)
         return tenon_command_of_toolset(program, line, toolset);
-    return line->command->run(program, line);
+    return tenon_is_mistyped_command(program, line) ? TENON_EXIT_USAGE
+                                                    : line->command->run(program, line);
 }
 
 int tenon_main(const tenon_program *program, int argc, char **argv) {
@@ -65,12 +70,14 @@ int tenon_main(const tenon_program *program, int argc, char **argv) {
     named.name = program->name ? program->name : "tenon";
     named.version = program->version ? program->version : "0";
 
+    const tenon_commands table = {commands, TENON_COUNT(commands)};
+    if (getenv(TENON_COMPLETE_VARIABLE))
+        return tenon_command_complete(&named, table, argc, argv);
+
     tenon_command_line line;
     tenon_error error;
     int status;
-    if (tenon_command_line_read(&line, named.toolsets,
-                                (tenon_commands){commands, TENON_COUNT(commands)}, argc, argv,
-                                &error)) {
+    if (tenon_command_line_read(&line, named.toolsets, table, argc, argv, &error)) {
         line.settings->program = named.name;
         line.settings->argv = argv;
         status = run_command(&named, &line);

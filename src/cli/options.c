@@ -3,6 +3,7 @@
 #include <getopt.h>
 #include <stdlib.h>
 
+#include "cli/nearest.h"
 #include "schema/decode.h"
 #include "schema/type.h"
 
@@ -25,12 +26,11 @@ void tenon_write_option_name(tenon_buffer *out, const tenon_field *field) {
         tenon_buffer_putc(out, *at == '_' ? '-' : *at);
 }
 
-/* Options belong to the core, to each toolset and to each command, in that order. */
-static size_t count_owners(const tenon_command_line *line) {
+size_t tenon_option_owner_count(const tenon_command_line *line) {
     return 1 + line->toolsets.count + line->commands.count;
 }
 
-static const tenon_type *options_of(const tenon_command_line *line, size_t owner) {
+const tenon_type *tenon_options_of(const tenon_command_line *line, size_t owner) {
     size_t toolsets = line->toolsets.count;
     const tenon_type *type = !owner ? tenon_core_options()
                              : owner <= toolsets
@@ -60,15 +60,15 @@ static bool add_option(struct table *table, const tenon_field *field, tenon_aren
 static bool build_table(struct table *table, const tenon_command_line *line, tenon_error *error) {
     tenon_arena *arena = &line->settings->arena;
     size_t total = 0;
-    for (size_t owner = 0; owner < count_owners(line); owner++)
-        total += options_of(line, owner)->count;
+    for (size_t owner = 0; owner < tenon_option_owner_count(line); owner++)
+        total += tenon_options_of(line, owner)->count;
     table->options = tenon_arena_alloc(arena, total + 1, sizeof *table->options);
     table->fields = tenon_arena_alloc(arena, total, sizeof *table->fields);
     if (!table->options || !table->fields)
         return tenon_error_set(error, "out of memory");
 
-    for (size_t owner = 0; owner < count_owners(line); owner++) {
-        const tenon_type *type = options_of(line, owner);
+    for (size_t owner = 0; owner < tenon_option_owner_count(line); owner++) {
+        const tenon_type *type = tenon_options_of(line, owner);
         if (!tenon_type_check(type, "the options", error))
             return false;
         for (size_t i = 0; i < type->count; i++)
@@ -90,11 +90,10 @@ static bool refuse_option(const struct table *table, const char *word, tenon_err
     char name[64] = {0};
     size_t size = strcspn(word + 2, "=");
     memcpy(name, word + 2, size < sizeof name ? size : sizeof name - 1);
-    const char *nearest = table->options[0].name;
-    for (size_t i = 1; i < table->count; i++)
-        if (tenon_edit_distance(name, table->options[i].name) < tenon_edit_distance(name, nearest))
-            nearest = table->options[i].name;
-    return tenon_error_set(error, "unknown option --%s; the nearest is --%s", name, nearest);
+    struct nearest nearest = {.word = name};
+    for (size_t i = 0; i < table->count; i++)
+        nearest_consider(&nearest, table->options[i].name);
+    return tenon_error_set(error, "unknown option --%s; the nearest is --%s", name, nearest.name);
 }
 
 static void note_argument(tenon_command_line *line, const tenon_field *field, const char *text) {
@@ -196,13 +195,6 @@ static bool decode_options(const tenon_command_line *line, const tenon_type *typ
            tenon_error_set(error, "%s", tenon_buffer_string(decoder.problems.text).data);
 }
 
-static bool declares(const tenon_type *type, const tenon_field *field) {
-    for (size_t i = 0; type && i < type->count; i++)
-        if (field == &type->fields[i])
-            return true;
-    return false;
-}
-
 static bool choose_command(tenon_command_line *line, const void **options, tenon_error *error) {
     const char *word = tenon_command_line_word(line, 0);
     for (size_t i = 0; i < line->commands.count; i++) {
@@ -216,7 +208,7 @@ static bool choose_command(tenon_command_line *line, const void **options, tenon
     for (size_t i = 0; i < line->commands.count; i++) {
         const tenon_command *other = line->commands.items[i];
         for (size_t at = 0; other != line->command && at < line->argument_count; at++) {
-            if (!declares(other->options, line->arguments[at].field))
+            if (!tenon_type_declares(other->options, line->arguments[at].field))
                 continue;
             tenon_buffer *name = tenon_arena_buffer(&line->settings->arena);
             tenon_write_option_name(name, line->arguments[at].field);
@@ -227,6 +219,13 @@ static bool choose_command(tenon_command_line *line, const void **options, tenon
     return true;
 }
 
+static bool is_given(const tenon_command_line *line, const char *name) {
+    for (size_t i = 0; i < line->argument_count; i++)
+        if (tenon_argument_is(&line->arguments[i], name))
+            return true;
+    return false;
+}
+
 bool tenon_command_line_read(tenon_command_line *line, tenon_toolsets toolsets,
                              tenon_commands commands, int argc, char **argv, tenon_error *error) {
     *line = (tenon_command_line){
@@ -235,15 +234,16 @@ bool tenon_command_line_read(tenon_command_line *line, tenon_toolsets toolsets,
     if (!settings)
         return tenon_error_set(error, "out of memory");
     line->arguments = tenon_arena_alloc(&settings->arena, (size_t)argc, sizeof *line->arguments);
-    const void **decoded = tenon_arena_alloc(&settings->arena, count_owners(line), sizeof *decoded);
+    const void **decoded =
+        tenon_arena_alloc(&settings->arena, tenon_option_owner_count(line), sizeof *decoded);
     if (!line->arguments || !decoded)
         return tenon_error_set(error, "out of memory");
 
     struct table table = {0};
     if (!build_table(&table, line, error) || !read_arguments(line, &table, argc, argv, error))
         return false;
-    for (size_t owner = 0; owner < count_owners(line); owner++)
-        if (!decode_options(line, options_of(line, owner), &decoded[owner], error))
+    for (size_t owner = 0; owner < tenon_option_owner_count(line); owner++)
+        if (!decode_options(line, tenon_options_of(line, owner), &decoded[owner], error))
             return false;
 
     const struct tenon_options *options = line->options = decoded[0];
@@ -254,7 +254,11 @@ bool tenon_command_line_read(tenon_command_line *line, tenon_toolsets toolsets,
     settings->read_only = options->read_only;
     settings->ignored_keys = options->ignore_key.items;
     settings->ignored_key_count = options->ignore_key.count;
-    return choose_command(line, decoded + 1 + toolsets.count, error);
+    if (!choose_command(line, decoded + 1 + toolsets.count, error))
+        return false;
+    if (line->command && line->command->by_hand && !is_given(line, "max_result"))
+        settings->max_result = TENON_JSON_MAX_BYTES;
+    return true;
 }
 
 const char *tenon_command_line_word(const tenon_command_line *line, size_t index) {

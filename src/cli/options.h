@@ -42,12 +42,20 @@ typedef struct tenon_argument {
     const char *text;
 } tenon_argument;
 
+/* Whether it is the option whose field has that name. */
+static inline bool tenon_argument_is(const tenon_argument *argument, const char *name) {
+    return argument->field && strcmp(argument->field->name, name) == 0;
+}
+
 typedef struct tenon_command_line tenon_command_line;
 
 /* A command of tenon_main itself. It returns the exit status. */
 typedef struct tenon_command {
-    const char *name, *words, *doc; /* `words` is what follows the name, for --help */
-    const tenon_type *options;      /* those that only it takes, or NULL */
+    const char *name, *words, *doc;      /* `words` is what follows the name, for --help */
+    const tenon_type *options;           /* those that only it takes, or NULL */
+    const char *(*choice)(size_t index); /* what its first word can be, until NULL; or NULL */
+    bool names_tool; /* its first word is a tool, whose toolset it brings; no word is a DIR */
+    bool by_hand; /* the current folder is the default, and results can be as large as a message */
     int (*run)(const tenon_program *program, const tenon_command_line *line);
 } tenon_command;
 
@@ -78,6 +86,17 @@ bool tenon_command_line_read(tenon_command_line *line, tenon_toolsets toolsets,
 
 /* The plain word at `index`, or NULL. */
 const char *tenon_command_line_word(const tenon_command_line *line, size_t index);
+
+/* The tool that the command is about, or NULL. */
+static inline const char *tenon_command_line_tool(const tenon_command_line *line) {
+    return line->command && line->command->names_tool
+               ? tenon_command_line_word(line, line->first_word)
+               : NULL;
+}
+
+/* Options belong to the core, to each toolset and to each command, in that order. */
+size_t tenon_option_owner_count(const tenon_command_line *line);
+const tenon_type *tenon_options_of(const tenon_command_line *line, size_t owner);
 
 /* The descriptor of struct tenon_options. */
 const tenon_type *tenon_core_options(void);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "cli/commands.h"
+#include "cli/nearest.h"
 #include "cli/progress.h"
 #include "schema/type.h"
 #include "tool/result.h"
@@ -90,14 +91,19 @@ int tenon_command_of_toolset(const tenon_program *program, const tenon_command_l
                              const tenon_toolset *toolset) {
     const char *name = tenon_command_line_word(line, 1);
     const tenon_tool *command = NULL;
+    struct nearest nearest = {.word = name ? name : ""};
     for (size_t i = 0; i < toolset->command_count && !command; i++) {
         const tenon_tool *each = toolset->commands[i];
         if (first_argument(toolset, each) == 1 || (name && !strcmp(tenon_tool_key(each), name)))
             command = each;
+        nearest_consider(&nearest, tenon_tool_key(each));
     }
+    tenon_error error;
+    if (nearest.name)
+        tenon_error_set(&error, "there is no such command; the nearest is %s", nearest.name);
     const char *fault =
         command ? fault_in_words(line, first_argument(toolset, command), tenon_tool_input(command))
-        : name  ? "there is no such command"
+        : name  ? error.message
                 : "a command is needed";
     if (fault)
         return show_usage(program, toolset, fault);
@@ -105,7 +111,6 @@ int tenon_command_of_toolset(const tenon_program *program, const tenon_command_l
         return tenon_complain(program, "this command writes, which --read-only forbids",
                               TENON_EXIT_USAGE);
 
-    tenon_error error;
     tenon_mount *mount = tenon_compose_folders(line, SIZE_MAX, false, &error)
                              ? tenon_compose_mount(line, toolset, &error)
                              : NULL;

@@ -1,4 +1,4 @@
-# bench-NAME comes from NAME.c: one for calls, and one for each toolset that was built.
+# bench-NAME comes from NAME.c: one for calls, one for commands, and one for each toolset that was built.
 bench_dependencies = [dependency('jansson'), cc.find_library('m', required: false)]
 bench_client = declare_dependency(
   link_with: static_library('bench-client',
@@ -10,6 +10,7 @@ bench_client = declare_dependency(
 )
 
 executable('bench-calls', 'calls.c', dependencies: bench_client)
+executable('bench-cli', 'cli.c', dependencies: bench_client)
 executable('idle-server', 'idle_server.c', dependencies: libtenon)
 
 foreach name, toolset : toolsets

@@ -150,11 +150,16 @@ static int setup(const tenon_program *program, const tenon_command_line *line) {
     return (options->write ? place : show)(&entry, path);
 }
 
+static const char *client_name(size_t index) {
+    return tenon_client_at(index) ? tenon_client_at(index)->name : NULL;
+}
+
 const tenon_command tenon_setup_command = {
     .name = "setup",
     .words = "CLIENT [DIR...]",
     .doc = "Print the entry that has a client start this server, with the options given. CLIENT is "
            "claude-desktop, claude-code, codex, cursor, vscode or gemini",
     .options = &tenon__struct_setup_options,
+    .choice = client_name,
     .run = setup,
 };

@@ -1,0 +1,94 @@
+#include "cli/lookup.h"
+
+#include "base/log.h"
+#include "cli/commands.h"
+#include "cli/nearest.h"
+
+const tenon_tool *tenon_declared_tool(const tenon_toolset *toolset, const char *name) {
+    for (size_t i = 0; i < toolset->tool_count; i++)
+        if (strcmp(tenon_tool_key(toolset->tools[i]), name) == 0)
+            return toolset->tools[i];
+    return NULL;
+}
+
+const tenon_toolset *tenon_toolset_declaring(tenon_toolsets toolsets, const char *name) {
+    for (size_t i = 0; i < toolsets.count; i++)
+        if (tenon_declared_tool(&toolsets.items[i], name))
+            return &toolsets.items[i];
+    return NULL;
+}
+
+static void explain_unknown(tenon_buffer *out, tenon_toolsets toolsets, const char *name) {
+    struct nearest nearest = {.word = name};
+    for (size_t set = 0; set < toolsets.count; set++)
+        for (size_t i = 0; i < toolsets.items[set].tool_count; i++)
+            nearest_consider(&nearest, tenon_tool_key(toolsets.items[set].tools[i]));
+    tenon_buffer_puts(out, "unknown tool '");
+    tenon_buffer_excerpt(out, tenon_string_of(name));
+    tenon_buffer_puts(out, nearest.name ? "'; the nearest is " : "'; there are no tools");
+    tenon_buffer_puts(out, nearest.name ? nearest.name : "");
+}
+
+static void explain_absence(tenon_buffer *out, const tenon_command_line *line,
+                            const tenon_toolset *toolset, const tenon_tool *tool) {
+    const struct tenon_options *options = line->options;
+    tenon_buffer_printf(out, "%s, of the toolset %s, ", tenon_tool_key(tool), toolset->name);
+    if (!line->toolset_options[toolset - line->toolsets.items]) {
+        tenon_buffer_puts(out, "needs --");
+        tenon_write_option_name(out, tenon_required_option(toolset));
+    } else if (options->read_only && tool->effect == TENON_WRITES) {
+        tenon_buffer_puts(out, "writes, which --read-only forbids");
+    } else {
+        bool has_rules = options->allow.count || options->deny.count;
+        tenon_buffer_puts(out, "is left out by ");
+        tenon_buffer_puts(out, !options->tools.count ? "" : has_rules ? "--tools, " : "--tools");
+        tenon_buffer_puts(out, has_rules              ? "--allow or --deny"
+                               : options->tools.count ? ""
+                                                      : "this program");
+    }
+}
+
+int tenon_refuse_tool(const tenon_program *program, const tenon_command_line *line,
+                      const char *name) {
+    tenon_buffer *text = tenon_arena_buffer(&line->settings->arena);
+    const tenon_toolset *toolset = tenon_toolset_declaring(line->toolsets, name);
+    if (toolset)
+        explain_absence(text, line, toolset, tenon_declared_tool(toolset, name));
+    else
+        explain_unknown(text, line->toolsets, name);
+    return tenon_complain(program, tenon_buffer_string(text).data, TENON_EXIT_USAGE);
+}
+
+static bool could_be_folder(const char *word) {
+    struct stat status;
+    return strpbrk(word, "/~") || stat(word, &status) == 0;
+}
+
+bool tenon_is_mistyped_command(const tenon_program *program, const tenon_command_line *line) {
+    enum { MOST_EDITS = 2 };
+    const char *word = tenon_command_line_word(line, 0);
+    if (!word || line->first_word || could_be_folder(word))
+        return false;
+
+    struct nearest nearest = {.word = word};
+    for (size_t i = 0; i < line->commands.count; i++)
+        nearest_consider(&nearest, line->commands.items[i]->name);
+    for (size_t i = 0; i < line->toolsets.count; i++)
+        if (line->toolsets.items[i].command_count)
+            nearest_consider(&nearest, line->toolsets.items[i].name);
+    nearest_consider(&nearest, "--help");
+    nearest_consider(&nearest, "--version");
+
+    if (tenon_toolset_declaring(line->toolsets, word))
+        tenon_log(program->name, "%s is a tool; to run it: %s call %s", word, program->name, word);
+    else if (nearest.distance <= MOST_EDITS)
+        tenon_log(program->name, "'%s' is neither a command nor a folder; the nearest is %s", word,
+                  nearest.name);
+    else
+        return false;
+
+    for (size_t i = 0; i < line->argument_count; i++)
+        if (could_be_folder(line->arguments[i].text))
+            return false;
+    return true;
+}

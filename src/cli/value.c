@@ -1,0 +1,151 @@
+#include "cli/value.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "base/ascii.h"
+#include "schema/type.h"
+
+/* Returns an errno, or 0. */
+static int read_all(int fd, tenon_buffer *bytes) {
+    enum { READ_SIZE = 64 << 10 };
+    while (bytes->size <= TENON_JSON_MAX_BYTES) {
+        char *room = tenon_buffer_reserve(bytes, READ_SIZE);
+        if (!room)
+            return ENOMEM;
+        ssize_t size = read(fd, room, READ_SIZE);
+        if (size > 0)
+            bytes->size += (size_t)size;
+        else if (size == 0 || errno != EINTR)
+            return size ? errno : 0;
+    }
+    return EFBIG;
+}
+
+static bool read_file(const char *path, tenon_buffer *bytes, tenon_error *error) {
+    bool is_stdin = strcmp(path, "-") == 0;
+    int fd = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    int fault = fd < 0 ? errno : read_all(fd, bytes);
+    if (fd >= 0 && !is_stdin)
+        close(fd);
+    if (fault == EFBIG)
+        return tenon_error_set(error, "'%s' is over the limit of %d MiB", path,
+                               TENON_JSON_MAX_BYTES >> 20);
+    return !fault ||
+           tenon_error_set(error, "cannot read '%s': %s%s", path, strerror(fault),
+                           fault == ENOENT ? "; write @@ for a value that starts with @" : "");
+}
+
+static bool starts_with(tenon_string text, const char *start) {
+    return text.size >= strlen(start) && memcmp(text.data, start, strlen(start)) == 0;
+}
+
+bool tenon_value_text(tenon_arena *arena, const char *written, tenon_string *text,
+                      tenon_error *error) {
+    if (written[0] == '@' && written[1] != '@') {
+        tenon_buffer *bytes = tenon_arena_buffer(arena);
+        if (!read_file(written + 1, bytes, error))
+            return false;
+        *text = tenon_buffer_string(bytes);
+    } else {
+        *text = tenon_string_of(written + (written[0] == '@'));
+    }
+    size_t valid = tenon_utf8_prefix(*text);
+    if (starts_with(*text, "\xFF\xFE") || starts_with(*text, "\xFE\xFF"))
+        return tenon_error_set(error, "the value is UTF-16; convert it to UTF-8, as iconv does");
+    return valid == text->size ||
+           tenon_error_set(error,
+                           "the value is not UTF-8, from byte %zu on; convert it, as iconv does",
+                           valid + 1);
+}
+
+/* Without what editors put around a file's content. */
+static tenon_string trimmed(tenon_string text) {
+    size_t start = starts_with(text, "\xEF\xBB\xBF") ? 3 : 0;
+    while (start < text.size && ascii_is_blank(text.data[start]))
+        start++;
+    while (text.size > start && ascii_is_blank(text.data[text.size - 1]))
+        text.size--;
+    return (tenon_string){text.data + start, text.size - start};
+}
+
+/* People also write +5, 007 and .5, which JSON does not allow. */
+static json_t *parse_number(tenon_string text) {
+    tenon_buffer strict = {0};
+    size_t at = starts_with(text, "+") || starts_with(text, "-");
+    tenon_buffer_puts(&strict, starts_with(text, "-") ? "-" : "");
+    while (at + 1 < text.size && text.data[at] == '0' && ascii_is_digit(text.data[at + 1]))
+        at++;
+    bool has_digits = at < text.size && (ascii_is_digit(text.data[at]) || text.data[at] == '.');
+    tenon_buffer_puts(&strict, has_digits && text.data[at] == '.' ? "0" : "");
+    tenon_buffer_append(&strict, text.data + at, text.size - at);
+    json_t *number = has_digits ? tenon_json_parse(tenon_buffer_string(&strict), 0, NULL) : NULL;
+    tenon_buffer_free(&strict);
+    return number;
+}
+
+static bool holds_values(const tenon_type *type) {
+    if (type->kind == TENON_KIND_NULLABLE)
+        return holds_values(type->of);
+    for (size_t i = 0; type->kind == TENON_KIND_UNION && i < type->count; i++)
+        if (holds_values(type->fields[i].type))
+            return true;
+    return type->kind == TENON_KIND_STRUCT || type->kind == TENON_KIND_ARRAY ||
+           tenon_type_is_free(type);
+}
+
+json_t *tenon_value_create(const tenon_type *type, tenon_string text, tenon_error *error) {
+    tenon_string bare = trimmed(text);
+    tenon_json_error why = {.message = ""};
+    json_t *value = NULL;
+    switch (type->kind) {
+    case TENON_KIND_STRING:
+    case TENON_KIND_CSTRING: break;
+    case TENON_KIND_ENUM: text = bare; break;
+    case TENON_KIND_INTEGER:
+    case TENON_KIND_NUMBER: value = parse_number(bare); break;
+    case TENON_KIND_BOOLEAN:
+    case TENON_KIND_JSON: value = tenon_json_parse(bare, 0, &why); break;
+    case TENON_KIND_NULLABLE:
+        return tenon_string_is(bare, "null") ? json_null()
+                                             : tenon_value_create(type->of, text, error);
+    case TENON_KIND_UNION: /* the decoder reads any other variant out of a string */
+        if (holds_values(type) && (starts_with(bare, "{") || starts_with(bare, "[")))
+            value = tenon_json_parse(bare, 0, &why);
+        break;
+    case TENON_KIND_STRUCT:
+    case TENON_KIND_ARRAY:
+    case TENON_KIND_MAP:
+    case TENON_KIND_OBJECT:
+        value = tenon_json_parse(bare, 0, &why);
+        if (!value && why.fault != TENON_JSON_NO_MEMORY) {
+            tenon_error_set(error,
+                            "it takes an %s, as JSON or by dotted keys; this is not JSON: %s",
+                            tenon_type_json_name(type), why.message);
+            return NULL;
+        }
+        break;
+    }
+    if (!value && why.fault == TENON_JSON_OVER_LIMIT)
+        tenon_error_set(error, "%s", why.message);
+    else if (!value && (why.fault == TENON_JSON_NO_MEMORY ||
+                        !(value = json_stringn_nocheck(text.data, text.size))))
+        tenon_error_set(error, "out of memory");
+    return value;
+}
+
+json_t *tenon_value_create_array(const tenon_type *type, tenon_string text) {
+    tenon_string bare = trimmed(text);
+    json_t *array = starts_with(bare, "[") ? tenon_json_parse(bare, 0, NULL) : NULL;
+
+    /* A glob such as [1] is text, where only text is wanted. */
+    bool of_text = type->of->kind == TENON_KIND_STRING || type->of->kind == TENON_KIND_CSTRING;
+    for (size_t i = 0; of_text && i < json_array_size(array); i++) {
+        if (!json_is_string(json_array_get(array, i))) {
+            json_decref(array);
+            return NULL;
+        }
+    }
+    return array;
+}
