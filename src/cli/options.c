@@ -112,7 +112,8 @@ static bool read_arguments(tenon_command_line *line, const struct table *table, 
         else if (found == 'h')
             line->wants_help = true;
         else if (found >= FIRST_OPTION)
-            note_argument(line, table->fields[found - FIRST_OPTION], optarg ? optarg : "true");
+            note_argument(line, table->fields[found - FIRST_OPTION],
+                          table->options[found - FIRST_OPTION].has_arg ? optarg : "true");
         else
             return refuse_option(table, argv[optind - 1], error);
     }
