@@ -100,6 +100,12 @@ def test_wrong_usage_is_explained(arguments, words):
     assert (outcome.returncode, outcome.stdout) == (2, "") and words in outcome.stderr
 
 
+def test_a_toolset_with_only_commands_cannot_be_served():
+    outcome = run("--tools", "new")
+    assert outcome.returncode == 2 and "unknown toolset 'new'" in outcome.stderr
+    assert "new" not in outcome.stderr.split("the toolsets are")[1]
+
+
 def test_options_go_before_or_after_the_command(serve, tmp_path):
     server = serve("--allow", "add", "serve", tmp_path, *EXAMPLES, "--allow=echo")
     assert list(server.tools()) == ["add", "echo"]
