@@ -1,8 +1,8 @@
 /* lazy_libm.c - libm's functions, loaded when the first of them is called.
  *
  * Loading libm adds a tenth to the start of a program that may never use it, and glibc's archive
- * cannot be linked beside a shared libc. These stand in for what the calculator and SQLite import,
- * so the linker drops libm. A function that is missing here only brings it back.
+ * cannot be linked beside a shared libc. These stand in for what the calculator imports, so the
+ * linker drops libm. A function that is missing here only brings it back.
  */
 #include <dlfcn.h>
 #include <math.h>
@@ -35,7 +35,6 @@ static any_function find(_Atomic any_function *known, const char *name) {
 #define BINARY(name) FORWARD(name, (double x, double y), (x, y))
 
 // clang-format off
-UNARY(acos) UNARY(acosh) UNARY(asin) UNARY(asinh) UNARY(atan) UNARY(atanh) UNARY(ceil) UNARY(cos)
-UNARY(cosh) UNARY(exp) UNARY(fabs) UNARY(floor) UNARY(log) UNARY(log10) UNARY(log2) UNARY(round)
-UNARY(sin) UNARY(sinh) UNARY(sqrt) UNARY(tan) UNARY(tanh) UNARY(trunc)
-BINARY(atan2) BINARY(fmax) BINARY(fmin) BINARY(fmod) BINARY(pow)
+UNARY(acos) UNARY(asin) UNARY(atan) UNARY(ceil) UNARY(cos) UNARY(exp) UNARY(fabs) UNARY(floor)
+UNARY(log) UNARY(log10) UNARY(log2) UNARY(round) UNARY(sin) UNARY(sqrt) UNARY(tan)
+BINARY(fmod) BINARY(pow)

@@ -1,4 +1,4 @@
-/* start.ld - gathers what a start runs and reads, away from the bulk of SQLite and PCRE2.
+/* start.ld - gathers what a start runs and reads, away from the bulk of PCRE2 and the toolsets.
  *
  * The kernel maps a file's pages in runs of 64 KiB, so each stray function costs a fault and a run.
  * Only the layout changes: whatever is not named here stays where the linker would put it.

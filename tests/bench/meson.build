@@ -15,6 +15,7 @@ executable('idle-server', 'idle_server.c', dependencies: libtenon)
 
 foreach name, toolset : toolsets
   if fs.exists(name + '.c')
-    executable('bench-' + name, name + '.c', dependencies: [bench_client, toolset, libtenon])
+    executable('bench-' + name, name + '.c',
+      dependencies: [bench_client, toolset, libtenon, name == 'store' ? sqlite : []])
   endif
 endforeach

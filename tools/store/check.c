@@ -29,7 +29,7 @@ static void survive_damage(const store_job *job, store_tally *tally) {
     store_sql *sql = &job->store->sql;
     if (sql->failure == SQLITE_CORRUPT) {
         sql->failure = SQLITE_OK;
-        tenon_string text = tenon_string_of(sqlite3_errstr(SQLITE_CORRUPT));
+        tenon_string text = tenon_string_of(store_sqlite.errstr(SQLITE_CORRUPT));
         store_report(job, tally,
                      STORE_ERROR(STORE_DAMAGED, .path = job->store->path, .text = text));
     }

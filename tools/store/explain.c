@@ -1,6 +1,7 @@
 #include "explain.h"
 
 #include "dialect.h"
+#include "sqlite.h"
 #include "storage.h"
 
 #include <inttypes.h>
@@ -104,6 +105,10 @@ static words words_for(tenon_call *call, store_error error) {
     case STORE_UNUSABLE:
         return FAILURE("the store %s cannot be used: %s%s%s", path, text, *cause ? ": " : "",
                        cause);
+    case STORE_NO_SQLITE:
+        return FAILURE("SQLite could not be loaded (%s). Install SQLite " STORE_OLDEST_SQLITE
+                       " or later, which on Debian is libsqlite3-0.",
+                       text);
     case STORE_NO_PLACE:
         return FAILURE("there is no home folder to keep the store in. Name a file with --store.");
     case STORE_READ_ONLY: return REFUSAL("the store cannot be changed under --read-only.");

@@ -32,6 +32,7 @@ enum store_fault {
     STORE_FOREIGN,      /* path */
     STORE_TOO_NEW,      /* path */
     STORE_UNUSABLE,     /* path, text, and cause unless it is 0 */
+    STORE_NO_SQLITE,    /* text */
     STORE_NO_PLACE,
     STORE_READ_ONLY,
 

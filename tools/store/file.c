@@ -22,9 +22,9 @@ static void forget_contents(struct store *store) {
 }
 
 static bool log_is_empty(sqlite3 *db) {
-    const char *path = sqlite3_db_filename(db, "main");
+    const char *path = store_sqlite.db_filename(db, "main");
     struct stat log;
-    return path && *path && stat(sqlite3_filename_wal(path), &log) == 0 && log.st_size == 0;
+    return path && *path && stat(store_sqlite.filename_wal(path), &log) == 0 && log.st_size == 0;
 }
 
 /* The last connection to close moves the log into the file and deletes it. That is a change to the
@@ -32,7 +32,7 @@ static bool log_is_empty(sqlite3 *db) {
 static void disconnect(struct store *store) {
     sqlite3 *db = store->sql.db;
     if (db && (store->may_checkpoint || log_is_empty(db)))
-        sqlite3_db_config(db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+        store_sqlite.db_config(db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
     store_sql_close(&store->sql);
     store->recognized = store->in_wal_mode = store->may_checkpoint = false;
     forget_contents(store);
@@ -60,8 +60,8 @@ static store_error sql_error(const struct store *store) {
     case SQLITE_ERROR: /* the statements are right, so the tables are not */
     case SQLITE_CORRUPT:
         return STORE_ERROR(STORE_DAMAGED, .path = store->path,
-                           .text = tenon_string_of(sqlite3_errstr(SQLITE_CORRUPT)));
-    default: return unusable(store, sqlite3_errstr(code), store->sql.cause);
+                           .text = tenon_string_of(store_sqlite.errstr(SQLITE_CORRUPT)));
+    default: return unusable(store, store_sqlite.errstr(code), store->sql.cause);
     }
 }
 
@@ -92,7 +92,7 @@ static store_error glance(struct store *store) {
     enum { VERSION_AT = 60, ID_AT = 68, PAGE_TYPE_AT = 100, CELL_COUNT_AT = 103, LEAF_PAGE = 13 };
     uint8_t header[CELL_COUNT_AT + 2] = {0};
     sqlite3_file *file;
-    int code = sqlite3_file_control(store->sql.db, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+    int code = store_sqlite.file_control(store->sql.db, "main", SQLITE_FCNTL_FILE_POINTER, &file);
     if (code == SQLITE_OK)
         code = file->pMethods->xRead(file, header, sizeof header, 0);
     if (code == SQLITE_IOERR_SHORT_READ || (!code && memcmp(header, "SQLite format 3", 16)))
@@ -109,12 +109,12 @@ static store_error glance(struct store *store) {
 static store_error open_connection(struct store *store) {
     store_sql *sql = &store->sql;
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
-    if (!store_sql_note(sql, sqlite3_open_v2(store->path, &sql->db, flags, NULL))) {
+    if (!store_sql_note(sql, store_sqlite.open_v2(store->path, &sql->db, flags, NULL))) {
         store_sql_close(sql);
         return sql_error(store);
     }
-    sqlite3_db_config(sql->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
-    sqlite3_db_config(sql->db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    store_sqlite.db_config(sql->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    store_sqlite.db_config(sql->db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
     store->recognized = store->in_wal_mode = false;
     if (store->status.st_size)
         STORE_TRY(glance(store));
@@ -145,7 +145,7 @@ static store_error find_file(struct store *store, bool make) {
         return open_connection(store);
     if (touched) { /* perhaps not through SQLite, which would go on trusting its cache */
         store->recognized = false;
-        sqlite3_db_release_memory(store->sql.db);
+        store_sqlite.db_release_memory(store->sql.db);
     }
     return STORE_FINE;
 }
@@ -214,12 +214,21 @@ static store_error begin_patiently(const store_job *job, enum store_access acces
     }
 }
 
+static store_error load_sqlite(const store_job *job) {
+    tenon_error error;
+    if (store_sqlite_load(&error))
+        return STORE_FINE;
+    tenon_buffer_puts(job->memory, error.message);
+    return STORE_ERROR(STORE_NO_SQLITE, .text = tenon_buffer_string(job->memory));
+}
+
 store_error store_begin(const store_job *job, enum store_access access) {
     struct store *store = job->store;
     if (!store->path)
         return STORE_ERROR(STORE_NO_PLACE);
     if (store->read_only && access == STORE_WRITE)
         return STORE_ERROR(STORE_READ_ONLY);
+    STORE_TRY(load_sqlite(job));
 
     pthread_mutex_lock(&store->turn);
     store_error error = begin_patiently(job, access);

@@ -7,8 +7,7 @@
 #define STORE_SQL_H
 
 #include "hash.h"
-
-#include <sqlite3.h>
+#include "sqlite.h"
 
 typedef struct store_sql {
     sqlite3 *db; /* while it is NULL, every query has no rows */

@@ -4,10 +4,10 @@ static int64_t subject_id(store_sql *sql, const store_revision *revision) {
     store_value name = sql_bytes(revision->subject);
     sqlite3_stmt *row = SQL_RUN(sql, "SELECT id FROM subjects WHERE name = ?", name);
     if (row)
-        return sqlite3_column_int64(row, 0);
+        return store_sqlite.column_int64(row, 0);
     SQL_RUN(sql, "INSERT INTO subjects (name, archived) VALUES (?, ?)", name,
             sql_number(revision->archived));
-    return sqlite3_last_insert_rowid(sql->db);
+    return store_sqlite.last_insert_rowid(sql->db);
 }
 
 /* A parent is noted whether or not it is stored, so that it is no head when it arrives. */
@@ -51,7 +51,7 @@ store_error store_insert(store_sql *sql, const store_hash *hash, tenon_string by
             " ON CONFLICT (hash) DO UPDATE SET bytes = ?2 WHERE bytes IS NOT ?2",
             sql_hash(hash), sql_bytes(bytes));
     if (added)
-        *added = sqlite3_changes(sql->db);
+        *added = store_sqlite.changes(sql->db);
     return store_index(sql, hash, bytes);
 }
 

@@ -88,9 +88,8 @@ static void *faulty_sqlite_malloc(int size) {
     return strikes(NO_MEMORY) ? NULL : real_memory.xMalloc(size);
 }
 
-/* Only for good: after a passing failure jansson 2.14 drops a byte of the token, and goes on. */
 static void *faulty_json_malloc(size_t size) {
-    if (!fault.lasting || !strikes(NO_MEMORY))
+    if (!strikes(NO_MEMORY))
         return malloc(size);
     errno = ENOMEM;
     return NULL;

@@ -1,3 +1,3 @@
 unit_tests += {'store-faults': executable('store-faults', 'faults.c',
-  dependencies: [unit_main, toolsets['store'], store_dependencies],
+  dependencies: [unit_main, toolsets['store'], sqlite],
 )}
