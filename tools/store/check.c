@@ -5,6 +5,7 @@
 struct check {
     store_sql *sql;
     store_tally *tally;
+    bool index_is_partial;
 };
 
 /* SQLite may put several faults in a row of its report, one a line. */
@@ -24,21 +25,13 @@ static void report_damage(const store_job *job, store_tally *tally) {
     }
 }
 
-/* Damage that stops one step of the check is a finding, and the next step may get further. */
-static void survive_damage(const store_job *job, store_tally *tally) {
-    store_sql *sql = &job->store->sql;
-    if (sql->failure == SQLITE_CORRUPT) {
-        sql->failure = SQLITE_OK;
-        tenon_string text = tenon_string_of(store_sqlite.errstr(SQLITE_CORRUPT));
-        store_report(job, tally,
-                     STORE_ERROR(STORE_DAMAGED, .path = job->store->path, .text = text));
-    }
-}
-
+/* Once a transaction has met a damaged page, SQLite lets it write nothing, even in memory. */
 static store_error index_again(void *context, const store_hash *hash, tenon_string bytes) {
     struct check *check = context;
     check->tally->done++;
-    return store_index(check->sql, hash, bytes);
+    store_error error = store_index(check->sql, hash, bytes);
+    check->index_is_partial |= store_sql_forgive_damage(check->sql);
+    return error;
 }
 
 /* All that one schema's index says, as rows that do not depend on the numbering of subjects. */
@@ -65,19 +58,21 @@ static void report_wrong_heads(const store_job *job, store_tally *tally) {
  * it again, in memory. */
 static store_error examine(const store_job *job, store_tally *tally) {
     store_sql *sql = &job->store->sql;
-    report_damage(job, tally);
-    survive_damage(job, tally);
-
     store_sql_script(sql, STORE_INDEX_TABLES("temp"));
-    STORE_TRY(store_each_blob(job, tally, index_again, &(struct check){sql, tally}));
-    report_wrong_heads(job, tally);
-    survive_damage(job, tally);
+    if (sql->failure)
+        return STORE_FINE; /* the end of the transaction tells of it */
+    report_damage(job, tally);
+    store_survive_damage(job, tally);
+
+    struct check check = {sql, .tally = tally};
+    STORE_TRY(store_each_blob(job, tally, index_again, &check));
+    if (!check.index_is_partial)
+        report_wrong_heads(job, tally);
+    store_survive_damage(job, tally);
     return STORE_FINE;
 }
 
 store_error store_check(store_job job, store_tally *tally) {
     STORE_TRY(store_begin(&job, STORE_INSPECT));
-    store_error error = examine(&job, tally);
-    store_sql_finish(&job.store->sql, false); /* the temporary tables go */
-    return store_end(&job, error);
+    return store_end(&job, examine(&job, tally));
 }

@@ -58,12 +58,13 @@ static words words_for(tenon_call *call, store_error error) {
     case STORE_NO_SUCH_BLOB: return REFUSAL("no such hash: %s", hash);
     case STORE_PAST_THE_END:
         return REFUSAL("'offset' is past the end of the blob, which has %zu bytes.", error.size);
-    case STORE_PIECE_TOO_LARGE:
+    case STORE_PIECE_TOO_LARGE: /* JSON may take six bytes for one */
         return REFUSAL("the answer would pass the limit of %zu bytes. Read the blob's %zu bytes in "
                        "parts: pass 'offset' and a 'length' such as %zu, and go on from 'next'.",
-                       tenon_max_result(call), error.size, tenon_max_result(call) / 3 + 1);
+                       tenon_max_result(call), error.size, tenon_max_result(call) / 8 + 1);
     case STORE_NO_SUCH_REVISION:
-        return REFUSAL("revision not found: %s (%s)", text, source(call, argument));
+        return REFUSAL("revision not found: %s (%s). evo_head gives a subject's latest revisions.",
+                       text, source(call, argument));
     case STORE_NOT_A_REVISION:
         return REFUSAL("not a revision blob: %s (%s). cas_get reads any blob.", hash,
                        source(call, argument));
@@ -103,8 +104,9 @@ static words words_for(tenon_call *call, store_error error) {
                        "of tenon, or name another file with --store.",
                        path);
     case STORE_UNUSABLE:
-        return FAILURE("the store %s cannot be used: %s%s%s", path, text, *cause ? ": " : "",
-                       cause);
+        return FAILURE("the store %s cannot be used: %s%s%s. Try again once the user has seen to "
+                       "that, or named another file with --store.",
+                       path, text, *cause ? ": " : "", cause);
     case STORE_NO_SQLITE:
         return FAILURE("SQLite could not be loaded (%s). Install SQLite " STORE_OLDEST_SQLITE
                        " or later, which on Debian is libsqlite3-0.",
@@ -134,6 +136,11 @@ tenon_result store_explain(tenon_call *call, store_error error) {
     if (error.fault == STORE_STOPPED)
         return tenon_stopped(call);
     words said = words_for(call, error);
+    if (error.fault == STORE_DAMAGED) /* a command's list of problems need not repeat this */
+        return tenon_fail(call,
+                          "%s. To save what is sound, run `tenon store export DIR`, and import DIR "
+                          "into a new file.",
+                          said.text);
     return said.request_at_fault ? tenon_refuse(call, "%s", said.text)
                                  : tenon_fail(call, "%s", said.text);
 }

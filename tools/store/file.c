@@ -4,8 +4,11 @@
 #include "format.h"
 
 #include <errno.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
+#include <unistd.h>
 
 struct store *store_create(const char *path, bool read_only) {
     struct store *store = malloc(sizeof *store);
@@ -28,10 +31,13 @@ static bool log_is_empty(sqlite3 *db) {
 }
 
 /* The last connection to close moves the log into the file and deletes it. That is a change to the
- * file, unless the log is empty. */
+ * file, unless the log is empty. SQLite does neither for a file that was moved away, which would
+ * then lack its latest writes; should that fail here, there is no call left to tell. */
 static void disconnect(struct store *store) {
     sqlite3 *db = store->sql.db;
-    if (db && (store->may_checkpoint || log_is_empty(db)))
+    if (db && store->may_checkpoint && access(store->path, F_OK) < 0)
+        store_sqlite.wal_checkpoint(db, "main");
+    else if (db && (store->may_checkpoint || log_is_empty(db)))
         store_sqlite.db_config(db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
     store_sql_close(&store->sql);
     store->recognized = store->in_wal_mode = store->may_checkpoint = false;
@@ -51,6 +57,11 @@ static store_error unusable(const struct store *store, const char *what, int cau
                        .cause = cause);
 }
 
+store_error store_damaged(const struct store *store) {
+    return STORE_ERROR(STORE_DAMAGED, .path = store->path,
+                       .text = tenon_string_of(store_sqlite.errstr(SQLITE_CORRUPT)));
+}
+
 static store_error sql_error(const struct store *store) {
     int code = store->sql.failure;
     switch (code) {
@@ -58,9 +69,7 @@ static store_error sql_error(const struct store *store) {
     case SQLITE_NOMEM: return STORE_ERROR(STORE_NO_MEMORY);
     case SQLITE_NOTADB: return STORE_ERROR(STORE_FOREIGN, .path = store->path);
     case SQLITE_ERROR: /* the statements are right, so the tables are not */
-    case SQLITE_CORRUPT:
-        return STORE_ERROR(STORE_DAMAGED, .path = store->path,
-                           .text = tenon_string_of(store_sqlite.errstr(SQLITE_CORRUPT)));
+    case SQLITE_CORRUPT: return store_damaged(store);
     default: return unusable(store, store_sqlite.errstr(code), store->sql.cause);
     }
 }
@@ -168,10 +177,25 @@ static store_error recognize(struct store *store) {
     return STORE_FINE;
 }
 
+/* A store that is deleted under a running server leaves the index of its log behind, and SQLite
+ * would use that for the new file. None can belong to a file that is empty, as the lock keeps it.
+ */
+static void drop_stale_log_index(store_sql *sql) {
+    store_sql_script(sql, "BEGIN");
+    if (!store_sql_number(sql, "PRAGMA page_count") && !sql->failure) {
+        char path[PATH_MAX]; /* SQLite's own limit is lower */
+        (void)snprintf(path, sizeof path, "%s-shm", store_sqlite.db_filename(sql->db, "main"));
+        unlink(path); /* there is seldom one */
+    }
+    store_sql_finish(sql, true);
+}
+
 static store_error try_begin(struct store *store, enum store_access access) {
     store_sql *sql = &store->sql;
     sql->failure = SQLITE_OK;
     STORE_TRY(find_file(store, access == STORE_WRITE));
+    if (access == STORE_WRITE && !store->status.st_size)
+        drop_stale_log_index(sql);
     if (access == STORE_WRITE && !store->in_wal_mode)
         store_sql_script(sql, "PRAGMA journal_mode = WAL");
     store_sql_run(sql, access == STORE_WRITE ? "BEGIN IMMEDIATE" : "BEGIN", NULL);
@@ -192,11 +216,11 @@ static store_error try_begin(struct store *store, enum store_access access) {
 
 /* SQLite's busy handler is not called in every case, the race to enter WAL mode among them, so
  * this starts over instead. Nothing after the start of a transaction has to wait. */
-static store_error begin_patiently(const store_job *job, enum store_access access) {
+static store_error begin_patiently(const store_job *job) {
     enum { FIRST_PAUSE_NS = 50000, LONGEST_PAUSE_NS = 2000000 };
     struct store *store = job->store;
     for (long pause = FIRST_PAUSE_NS;; pause += pause < LONGEST_PAUSE_NS ? pause / 2 : 0) {
-        store_error error = try_begin(store, access);
+        store_error error = try_begin(store, store->access);
         if (!error.fault)
             return error;
 
@@ -231,7 +255,8 @@ store_error store_begin(const store_job *job, enum store_access access) {
     STORE_TRY(load_sqlite(job));
 
     pthread_mutex_lock(&store->turn);
-    store_error error = begin_patiently(job, access);
+    store->access = access;
+    store_error error = begin_patiently(job);
     if (error.fault)
         pthread_mutex_unlock(&store->turn);
     return error;
@@ -241,7 +266,7 @@ store_error store_end(const store_job *job, store_error outcome) {
     struct store *store = job->store;
     if (!outcome.fault && job->should_stop(job->caller))
         outcome = STORE_ERROR(STORE_STOPPED);
-    store_sql_finish(&store->sql, !outcome.fault);
+    store_sql_finish(&store->sql, !outcome.fault && store->access != STORE_INSPECT);
     if (store->sql.failure)
         outcome = sql_error(store);
     pthread_mutex_unlock(&store->turn);

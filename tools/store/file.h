@@ -20,24 +20,25 @@ struct store_kept {
     tenon_buffer bytes;
 };
 
+enum store_access {
+    STORE_INSPECT, /* never commits, and even its closing leaves the file as it is */
+    STORE_READ,
+    STORE_WRITE,
+};
+
 struct store {
     const char *path;
     bool read_only;
 
     pthread_mutex_t turn; /* held from store_begin to store_end; guards the rest */
     store_sql sql;
+    enum store_access access;  /* of the transaction */
     struct stat status;        /* of the file, as last seen */
     int64_t data_version;      /* SQLite's count of other connections' commits, as last seen */
     bool recognized;           /* the file is a store, and has not changed since that was found */
     bool in_wal_mode;          /* a write on this connection has made sure of it */
     bool may_checkpoint;       /* closing may move the log into the file */
     struct store_kept kept[2]; /* the latest first; dropped whenever the file changes */
-};
-
-enum store_access {
-    STORE_INSPECT, /* reads, and even its closing leaves the file as it is */
-    STORE_READ,
-    STORE_WRITE,
 };
 
 /* Waits for a busy file until the job should stop. Where there is no store yet, a write makes one,
@@ -47,5 +48,8 @@ store_error store_begin(const store_job *job, enum store_access access);
 /* Commits if `outcome` is fine, and else rolls back. Returns what became of the transaction: a
  * failure of SQLite comes before the `outcome` that it led to. */
 store_error store_end(const store_job *job, store_error outcome);
+
+/* The error for damage of which SQLite says no more. */
+store_error store_damaged(const struct store *store);
 
 #endif

@@ -11,6 +11,13 @@ bool store_sql_note(store_sql *sql, int code) {
     return !sql->failure;
 }
 
+bool store_sql_forgive_damage(store_sql *sql) {
+    bool damaged = sql->failure == SQLITE_CORRUPT;
+    if (damaged)
+        sql->failure = SQLITE_OK;
+    return damaged;
+}
+
 static sqlite3_stmt *prepare(store_sql *sql, const char *text) {
     for (size_t i = 0; i < sql->prepared_count; i++)
         if (sql->prepared[i].text == text)

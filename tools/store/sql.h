@@ -62,6 +62,10 @@ void store_sql_script(store_sql *sql, const char *text);
 /* Notes a result code, and returns whether all is still well. */
 bool store_sql_note(store_sql *sql, int code);
 
+/* Takes back a failure that is a damaged page, as others may well be whole. Returns whether it was.
+ */
+bool store_sql_forgive_damage(store_sql *sql);
+
 /* Ends the open transaction, if any: with a commit if that is asked for and all is well. */
 void store_sql_finish(store_sql *sql, bool commit);
 

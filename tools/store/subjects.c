@@ -64,8 +64,6 @@ static store_error walk(const store_job *job, tenon_string next, int64_t limit) 
         next = tenon_json_string(json_array_get(child.parents, 0));
         if (!error.fault)
             tenon_buffer_append(job->memory, &hash, sizeof hash);
-        if (job->should_stop(job->caller))
-            error = STORE_ERROR(STORE_STOPPED);
     }
     store_revision_free(&child);
     return error;

@@ -55,13 +55,12 @@ store_error store_insert(store_sql *sql, const store_hash *hash, tenon_string by
     return store_index(sql, hash, bytes);
 }
 
-store_error store_load(store_sql *sql, const store_hash *hash, tenon_string *bytes) {
+static store_error load_by(store_sql *sql, const char *text, store_value key,
+                           const store_hash *hash, tenon_string *bytes) {
     bool sound_so_far = !sql->failure;
-    sqlite3_stmt *row = SQL_RUN(sql, "SELECT bytes FROM blobs WHERE hash = ?", sql_hash(hash));
-    if (sound_so_far && sql->failure == SQLITE_CORRUPT) {
-        sql->failure = SQLITE_OK; /* the pages of other blobs may well be whole */
+    sqlite3_stmt *row = SQL_RUN(sql, text, key);
+    if (sound_so_far && store_sql_forgive_damage(sql))
         return STORE_ERROR(STORE_CORRUPT_BLOB, .hash = *hash);
-    }
     if (!row)
         return STORE_ERROR(STORE_NO_SUCH_BLOB, .hash = *hash);
 
@@ -72,9 +71,15 @@ store_error store_load(store_sql *sql, const store_hash *hash, tenon_string *byt
     return STORE_FINE;
 }
 
+store_error store_load(store_sql *sql, const store_hash *hash, tenon_string *bytes) {
+    return load_by(sql, "SELECT bytes FROM blobs WHERE hash = ?", sql_hash(hash), hash, bytes);
+}
+
 store_error store_load_revision(const store_job *job, const char *argument, tenon_string reference,
                                 store_hash *hash, store_revision *revision) {
     *revision = (store_revision){0};
+    if (job->should_stop(job->caller)) /* a call may read thousands */
+        return STORE_ERROR(STORE_STOPPED);
     tenon_string bytes = {0};
     store_error error = {.fault = STORE_NO_SUCH_BLOB};
     if (store_hash_parse(reference, hash))
@@ -108,21 +113,59 @@ store_error store_load_heads(const store_job *job, tenon_string subject, store_h
     return store_collect(job, SQL_QUERY(&job->store->sql, text, sql_bytes(subject)), heads);
 }
 
+void store_survive_damage(const store_job *job, store_tally *tally) {
+    if (store_sql_forgive_damage(&job->store->sql))
+        store_report(job, tally, store_damaged(job->store));
+}
+
+struct walk {
+    const store_job *job;
+    store_tally *tally;
+    store_visitor *visit;
+    void *context;
+    size_t done, total;
+    store_hash last;
+};
+
+/* The query gives hashes and their rowids. */
+static store_error visit_rows(struct walk *walk, sqlite3_stmt *query) {
+    const store_job *job = walk->job;
+    store_sql *sql = &job->store->sql;
+    while (store_sql_next(sql, query)) {
+        store_hash hash = store_sql_hash(sql, query);
+        if (sql->failure)
+            break;
+        walk->last = hash;
+        store_value row = sql_number(store_sqlite.column_int64(query, 1));
+        tenon_string bytes = {0};
+        if (!load_by(sql, "SELECT bytes FROM blobs WHERE rowid = ?", row, &hash, &bytes).fault)
+            STORE_TRY(walk->visit(walk->context, &hash, bytes));
+        else if (!sql->failure)
+            store_report(job, walk->tally, STORE_ERROR(STORE_CORRUPT_BLOB, .hash = hash));
+        if (job->should_stop(job->caller))
+            return STORE_ERROR(STORE_STOPPED);
+        job->progress(job->caller, ++walk->done, walk->total);
+    }
+    return STORE_FINE;
+}
+
+/* The index leads past a damaged page of the table, and the table past one of the index. */
 store_error store_each_blob(const store_job *job, store_tally *tally, store_visitor *visit,
                             void *context) {
     store_sql *sql = &job->store->sql;
-    size_t total = (size_t)store_sql_number(sql, "SELECT count(*) FROM blobs");
-    sqlite3_stmt *query = store_sql_query(sql, "SELECT hash FROM blobs ORDER BY hash", NULL);
-    for (size_t done = 1; store_sql_next(sql, query); done++) {
-        store_hash hash = store_sql_hash(sql, query);
-        tenon_string bytes = {0};
-        if (!store_load(sql, &hash, &bytes).fault)
-            STORE_TRY(visit(context, &hash, bytes));
-        else if (!sql->failure)
-            store_report(job, tally, STORE_ERROR(STORE_CORRUPT_BLOB, .hash = hash));
-        if (job->should_stop(job->caller))
-            return STORE_ERROR(STORE_STOPPED);
-        job->progress(job->caller, done, total);
-    }
+    struct walk walk = {job, tally, visit, .context = context};
+    walk.total = (size_t)store_sql_number(sql, "SELECT max(rowid) FROM blobs");
+    store_sql_forgive_damage(sql); /* only progress needs the total */
+
+    const char *by_index = "SELECT hash, rowid FROM blobs ORDER BY hash";
+    STORE_TRY(visit_rows(&walk, store_sql_query(sql, by_index, NULL)));
+    if (sql->failure != SQLITE_CORRUPT)
+        return STORE_FINE;
+    store_survive_damage(job, tally);
+
+    const char *the_rest = "SELECT hash, rowid FROM blobs NOT INDEXED WHERE hash > ?";
+    store_hash reached = walk.last;
+    STORE_TRY(visit_rows(&walk, SQL_QUERY(sql, the_rest, sql_hash(&reached))));
+    store_survive_damage(job, tally);
     return STORE_FINE;
 }

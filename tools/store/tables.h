@@ -26,7 +26,10 @@ store_error store_collect(const store_job *job, sqlite3_stmt *query, store_hashe
 /* All of them, ascending, in the job's memory. */
 store_error store_load_heads(const store_job *job, tenon_string subject, store_hashes *heads);
 
-/* Calls `visit` for every sound blob, in order, and reports every corrupt one. */
+/* If damage has stopped a step of a command, reports it: the next step may get further. */
+void store_survive_damage(const store_job *job, store_tally *tally);
+
+/* Calls `visit` for every sound blob that can be reached, and reports every corrupt one. */
 typedef store_error store_visitor(void *context, const store_hash *hash, tenon_string bytes);
 store_error store_each_blob(const store_job *job, store_tally *tally, store_visitor *visit,
                             void *context);

@@ -3,6 +3,7 @@ import base64
 import itertools
 import json
 import random
+import re
 
 import pytest
 
@@ -194,3 +195,9 @@ def test_long_answers_are_refused_not_cut(start):
     refusal = server.error("cas_list")
     assert "'limit'" in refusal and "'after'" in refusal
     assert len(server.text("cas_list", limit=20)) == limit
+
+
+def test_the_length_that_a_refusal_suggests_works(server):
+    hash = add(server, "\v" * 100_000)  # six bytes each in JSON
+    length = re.search(r"such as (\d+)", server.error("cas_get", hash=hash, content=True))[1]
+    assert get(server, hash, length=int(length))["next"] == int(length)

@@ -179,6 +179,42 @@ def test_damage_to_any_page_is_found_and_never_served(start, store):
         server.close()
 
 
+def pages_of(store, name, kind):
+    with database(store) as db:
+        return [page for page, in db.execute(
+            "SELECT pageno FROM dbstat WHERE name = ? AND pagetype = ? ORDER BY path",
+            (name, kind))]
+
+
+def ruin(store, page):
+    with open(store, "r+b") as file:
+        file.seek((page - 1) * 4096)
+        file.write(b"\xff" * 4096)
+
+
+@pytest.mark.parametrize("leaf", [0, 1, -1])
+def test_export_saves_every_blob_when_the_index_is_damaged(start, store, folder, tmp_path, leaf):
+    fill(tmp_path / "in", *map(str, range(300)))
+    counts(store, "import", tmp_path / "in")
+    ruin(store, pages_of(store, "sqlite_autoindex_blobs_1", "leaf")[leaf])
+    assert counts(store, "export", folder) == "300 blobs exported, 0 already there, 1 problem"
+    assert files_in(folder) == files_in(tmp_path / "in")
+    assert "tenon store export" in start().error("cas_list")
+
+
+def test_check_goes_on_after_a_damaged_page(server, store):
+    large = add(server, "large " * 2000)
+    for subject in range(20):
+        root(server, str(subject))
+    needle = add(server, "the needle")
+    server.close()
+    overwrite(store, b"needle", b"noodle")
+    ruin(store, pages_of(store, "blobs", "overflow")[0])
+    done = command(store, "check")
+    assert done.stdout.startswith("20 blobs sound")
+    assert large in done.stderr and needle in done.stderr and "heads" not in done.stderr
+
+
 def test_progress_is_drawn_on_a_terminal(store, folder):
     fill(folder, *map(str, range(20)))
     for words in (["import", folder], ["export", folder], ["check"]):

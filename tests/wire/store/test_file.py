@@ -2,8 +2,10 @@
 import json
 import os
 import pathlib
+import re
 import shutil
 import stat
+import sys
 
 import pytest
 
@@ -133,6 +135,29 @@ def test_write_after_the_store_was_deleted_is_kept(start, store):
     assert start().text("cas_list") == hash
 
 
+def test_deleting_only_the_file_under_two_servers_starts_a_sound_store(start, store):
+    one, other = start(), start()
+    add(one, "old")
+    add(other, "older")
+    store.unlink()
+    hashes = [add(one, "new"), add(other, "newer"), add(one, "newest")]
+    assert other.text("cas_list").split() == sorted(hashes)
+    one.kill()
+    other.kill()
+    assert start().text("cas_list").split() == sorted(hashes)
+    assert_sound(store)
+
+
+@pytest.mark.parametrize("then", ["write", "close"])
+def test_store_that_is_moved_away_takes_its_writes_along(serve, server, store, tmp_path, then):
+    hash = add(server, "kept")
+    moved = store.rename(tmp_path / "moved.db")
+    if then == "write":
+        assert add(server, "new") == server.text("cas_list")
+    server.close()
+    assert serve("--store", moved).text("cas_list") == hash
+
+
 def test_unreachable_place_is_named(server, store):
     store.parent.write_text("a file, not a folder")
     assert str(store) in server.error("cas_add", content="x")
@@ -228,3 +253,28 @@ def test_file_tools_cannot_reach_the_store(serve, tmp_path, named):
     third = add(server, "third")
     server.kill()
     assert serve("--store", store).text("cas_list").split() == sorted([first, second, third])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_sqlite_is_loaded_by_the_first_call(server):
+    maps = pathlib.Path(f"/proc/{server.process.pid}/maps")
+    assert server.tools() and "libsqlite3" not in maps.read_text()
+    add(server, "x")
+    assert "libsqlite3" in maps.read_text()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="macOS loads SQLite by its whole path")
+@pytest.mark.parametrize("kind, why", [("empty", "too short"), ("other", "undefined symbol")])
+def test_without_sqlite_each_call_says_so_until_it_is_there(start, store, tmp_path, kind, why):
+    library = tmp_path / "libsqlite3.so.0"
+    library.touch()
+    if kind == "other":
+        maps = pathlib.Path("/proc/self/maps").read_text()
+        shutil.copy(re.search(r"/\S*/libm[.-]\S*", maps)[0], library)
+    server = start(env={**os.environ, "LD_LIBRARY_PATH": str(tmp_path)})
+    for tool, arguments in CALLS:
+        refusal = server.error(tool, **arguments)
+        assert "Install SQLite 3.33" in refusal and why in refusal
+    assert not store.parent.exists()
+    library.unlink()
+    assert add(server, "x") == hash_of("x")
