@@ -63,10 +63,8 @@ tenon = executable('tenon', 'tools/main.c',
 )
 
 if standalone
-  if fs.exists('completion/tenon.bash')
-    install_data('completion/tenon.bash', rename: 'tenon',
-      install_dir: get_option('datadir') / 'bash-completion' / 'completions')
-  endif
+  install_data('completion/tenon.bash', rename: 'tenon',
+    install_dir: get_option('datadir') / 'bash-completion' / 'completions')
   subdir('man')
   subdir('tests')
 endif

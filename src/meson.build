@@ -96,6 +96,8 @@ endforeach
 static_libtenon = static_library('tenon', library_sources,
   include_directories: [public_headers, private_headers],
   dependencies: library_headers,
+  # Or gcc would not inline a public function, in case another library replaces it.
+  c_args: cc.get_supported_arguments('-fno-semantic-interposition'),
   gnu_symbol_visibility: 'hidden',
   pic: true,
   install: standalone,

@@ -74,6 +74,7 @@ static tenon_result next_steps(tenon_call *call, const char *folder, const char 
     return tenon_text(call,
                       "Wrote the project in %s. Its tool is in tools.c. In that folder:\n\n"
                       "    %smeson setup build\n"
+                      "    meson compile -C build\n"
                       "    meson test -C build\n"
                       "    build/%s call say_hello name=Ada\n\n"
                       "Then see: man tenon-tutorial",

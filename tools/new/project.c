@@ -15,14 +15,15 @@ static const char build_file[] =
 "\n"
 "tools = files('tools.c')\n"
 "\n"
-"executable('@NAME@', 'main.c', tools,\n"
+"server = executable('@NAME@', 'main.c', tools,\n"
 "  dependencies: tenon,\n"
 "  install: true,\n"
 "  # A client starts the server with few variables, so it must find libtenon by itself.\n"
 "  install_rpath: tenon.get_variable('libdir', default_value: ''),\n"
 ")\n"
 "\n"
-"test('tools', executable('tools.test', 'test.c', tools, dependencies: tenon))\n";
+"test('tools', executable('tools.test', 'test.c', tools, dependencies: tenon))\n"
+"test('lint', server, args: ['list', '--lint'])\n";
 
 static const char main_source[] =
 "/* main.c - the @NAME@ server. tenon_main gives it serve, list, call and setup. */\n"

@@ -38,6 +38,11 @@ def test_the_program_serves(installed, serve):
     assert server.text("add", a=2, b=3) == "5"
 
 
+def test_the_completion_is_where_bash_looks(installed):
+    path = installed.prefix / installed.options["datadir"] / "bash-completion/completions/tenon"
+    assert path.read_text() == (ROOT / "completion/tenon.bash").read_text()
+
+
 @pytest.mark.parametrize("source", sorted(ROOT.glob("man/*.md")), ids=lambda path: path.stem)
 def test_each_page_is_a_man_page(installed, source):
     if installed.options["man"] == "disabled" or not shutil.which("lowdown"):

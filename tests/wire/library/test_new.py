@@ -1,18 +1,12 @@
 """tenon new, and the project that it writes: on the installed library, and on a wrap."""
-import os
 import re
 import resource
 import shutil
-import subprocess
 
 import pytest
 
-from harness import PATIENCE, ROOT, SANITIZED, TENON
-
-
-def new(*words, **options):
-    return subprocess.run([os.path.abspath(TENON), "new", *map(str, words)], capture_output=True,
-                          text=True, timeout=PATIENCE, **options)
+from commands import complaint, printed
+from harness import ROOT, SANITIZED
 
 
 def contents(folder):
@@ -35,10 +29,12 @@ def tools_of(serve, *arguments, **options):
 def built(installed, tmp_path_factory):
     folder = tmp_path_factory.mktemp("new") / "with space" / "my-server"
     folder.parent.mkdir()
-    installed.run(installed.tenon, "new", folder)
-    output = installed.run("meson", "setup", "build", "--werror", cwd=folder)
-    assert "WARNING" not in output
-    installed.run("ninja", "-C", "build", cwd=folder)
+    advice = installed.run(installed.tenon, "new", folder)
+    # The steps as printed, but never on a tenon that is really installed.
+    steps = re.findall(r"^    (?:PKG_CONFIG_PATH='.*' )?(.*)", advice, re.M)
+    output = installed.run("sh", "-ec", "\n".join(steps), cwd=folder)
+    assert "warning" not in output.lower()
+    assert output.endswith("Hello, Ada!\n")
     return folder
 
 
@@ -53,7 +49,7 @@ def project(built):
 
 
 def test_the_project_passes_its_test_and_serves(installed, project, serve):
-    assert re.search(r"Ok: +1\b", installed.run("meson", "test", "-C", "build", cwd=project))
+    assert re.search(r"Ok: +2\b", installed.run("meson", "test", "-C", "build", cwd=project))
     server = serve(program=project / "build/my-server")
     assert server.initialize()["serverInfo"]["name"] == "my-server"
     assert list(server.tools()) == ["say_hello"]
@@ -86,9 +82,14 @@ def test_each_of_tenons_toolsets_is_one_line(installed, project, serve, tmp_path
     assert tools.pop("say_hello")
     assert tools == tools_of(serve, *options)
 
+    if "basics" in names:  # an isolated tool, which starts the author's program again
+        server = serve(program=project / "build/my-server")
+        server.initialize()
+        assert "+09:00" in server.text("get_current_datetime", timezone="Asia/Tokyo")
+
 
 @pytest.mark.skipif(SANITIZED, reason="it builds its own libtenon, which no sanitizer would watch")
-def test_the_project_builds_on_a_wrap_with_nothing_installed(installed, serve, tmp_path):
+def test_the_project_builds_on_a_wrap_and_installs_only_itself(installed, serve, tmp_path):
     origin = tmp_path / "origin"
     origin.mkdir()
     for name in ["include", "src", "tools"]:
@@ -100,7 +101,7 @@ def test_the_project_builds_on_a_wrap_with_nothing_installed(installed, serve, t
         installed.run(*git, *command)
 
     folder = tmp_path / "wrapped"
-    assert new(folder).returncode == 0
+    printed("new", folder)
     edit(folder / "main.c", "own_toolset(),", "own_toolset(), examples_toolset(),")
     wrap = re.search(r"```ini\n(.*?)```", (ROOT / "man/libtenon.3.md").read_text(), re.S)[1]
     (folder / "subprojects").mkdir()
@@ -120,9 +121,7 @@ def test_the_project_builds_on_a_wrap_with_nothing_installed(installed, serve, t
 @pytest.mark.parametrize("word", ["weather", "weather/", "./weather//", "../here/weather"])
 def test_the_last_part_of_the_path_is_the_name(tmp_path, word):
     (tmp_path / "here").mkdir()
-    done = new(word, cwd=tmp_path / "here")
-    assert (done.returncode, done.stderr) == (0, "")
-    assert "build/weather call" in done.stdout
+    assert "build/weather call" in printed("new", word, cwd=tmp_path / "here")
     files = contents(tmp_path / "here/weather")
     assert files[tmp_path / "here/weather/meson.build"].startswith(b"project('weather',")
     assert not any(b"@NAME@" in text for text in files.values())
@@ -132,7 +131,7 @@ def test_the_last_part_of_the_path_is_the_name(tmp_path, word):
 def test_nothing_is_overwritten(tmp_path, kind):
     path = tmp_path / "taken"
     if kind == "project":
-        new(path)
+        printed("new", path)
         (path / "tools.c").write_text("a day's work")
         (path / "test.c").unlink()
     elif kind == "empty folder":
@@ -143,9 +142,7 @@ def test_nothing_is_overwritten(tmp_path, kind):
         path.symlink_to(tmp_path if kind == "link" else "elsewhere")
     before = contents(tmp_path)
 
-    done = new(path)
-    assert (done.returncode, done.stdout) == (1, "")
-    assert "exists already" in done.stderr
+    assert "exists already" in complaint(1, "new", path)
     assert contents(tmp_path) == before
 
 
@@ -160,19 +157,16 @@ def test_nothing_is_overwritten(tmp_path, kind):
     ([], 2, "new NAME"),
 ])
 def test_a_refusal_names_its_cause_and_makes_nothing(tmp_path, words, status, cause):
-    done = new(*words, cwd=tmp_path)
-    assert (done.returncode, done.stdout) == (status, "")
-    assert cause in done.stderr
+    assert cause in complaint(status, "new", *words, cwd=tmp_path)
     assert contents(tmp_path) == {}
 
 
 def test_a_failed_write_leaves_no_half_project(tmp_path):
-    new(tmp_path / "a")
+    printed("new", tmp_path / "a")
     largest = max(path.stat().st_size for path in (tmp_path / "a").iterdir())
     before = contents(tmp_path)
     for limit in (0, largest - 1):
-        done = new(tmp_path / "b",
-                   preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)))
-        assert done.returncode == 1
-        assert "File too large" in done.stderr
+        assert "File too large" in complaint(
+            1, "new", tmp_path / "b",
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)))
         assert contents(tmp_path) == before
