@@ -269,8 +269,8 @@ static int find(tenon_place *place, const char *path, int flags) {
     search.links = 0;
     search.rest = search.room + sizeof search.room - 1;
     *search.rest = '\0';
-    tenon_place_note_hidden(place);
-    return walk(&search);
+    fault = tenon_place_note_hidden(place);
+    return fault ? fault : walk(&search);
 }
 
 bool tenon_place_find(tenon_place *place, const tenon_folders *folders, const char *path,

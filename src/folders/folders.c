@@ -99,51 +99,18 @@ bool tenon_folders_hide_glob(tenon_folders *folders, const char *glob, tenon_err
     return true;
 }
 
-/* realpath(3) for a path whose end may be missing, or a link that dangles. Where that fails the
- * path stays as it is, and the file is still known by its inode. */
-static void resolve_loosely(char *path, int *links) {
-    char *slash = strrchr(path, '/');
-    char text[TENON_PATH_MAX];
-    if (realpath(path, text)) {
-        memcpy(path, text, strlen(text) + 1);
-        return;
-    }
-    if (!slash[1])
-        return;
-
-    ssize_t size = readlink(path, text, sizeof text - 1);
-    bool dangles = size > 0 && ++*links <= MAX_LINKS;
-    char *way = dangles ? strndup(text, (size_t)size) : strdup(slash + 1);
-    if (!way)
-        return;
-    tenon_path_follow(path, "..");
-    resolve_loosely(path, links);
-    if (!tenon_path_follow(path, way) && dangles)
-        resolve_loosely(path, links);
-    free(way);
-}
-
-static bool add_hidden_file(tenon_folders *folders, const char *real, tenon_error *error) {
-    if (folders->hidden_file_count == TENON_MAX_HIDDEN_FILES)
-        return tenon_error_set(error, "cannot hide more than %d files", TENON_MAX_HIDDEN_FILES);
-    char *copy = strdup(real);
-    if (!copy)
-        return out_of_memory(error);
-    folders->hidden_files[folders->hidden_file_count++] = copy;
-    return true;
-}
-
 bool tenon_folders_hide_file(tenon_folders *folders, const char *path, tenon_error *error) {
-    char given[TENON_PATH_MAX], real[TENON_PATH_MAX];
-    int links = 0, fault = make_absolute(given, path);
+    char given[TENON_PATH_MAX];
+    int fault = make_absolute(given, path);
     if (fault)
         return tenon_error_set(error, "cannot hide '%s': %s", path, describe(fault));
-    memcpy(real, given, strlen(given) + 1);
-    resolve_loosely(real, &links);
-
-    /* The links on the way to it must stay too, or its owner would next open some other file. */
-    return add_hidden_file(folders, real, error) &&
-           (!strcmp(given, real) || add_hidden_file(folders, given, error));
+    if (folders->hidden_file_count == TENON_MAX_HIDDEN_FILES)
+        return tenon_error_set(error, "cannot hide more than %d files", TENON_MAX_HIDDEN_FILES);
+    char *copy = strdup(given);
+    if (!copy)
+        return out_of_memory(error);
+    folders->hidden_files[folders->hidden_file_count++].given = copy;
+    return true;
 }
 
 tenon_folders *tenon_folders_create(const tenon_folders *model) {
@@ -156,7 +123,7 @@ tenon_folders *tenon_folders_create(const tenon_folders *model) {
     for (size_t i = 0; model && i < model->glob_count; i++)
         whole &= tenon_folders_hide_glob(folders, model->globs[i].pattern, NULL);
     for (size_t i = 0; model && i < model->hidden_file_count; i++)
-        whole &= add_hidden_file(folders, model->hidden_files[i], NULL);
+        whole &= tenon_folders_hide_file(folders, model->hidden_files[i].given, NULL);
     if (whole)
         return folders;
     tenon_folders_free(folders);
@@ -178,8 +145,10 @@ void tenon_folders_free(tenon_folders *folders) {
         free(folders->globs[i].pattern);
         tenon_glob_free(folders->globs[i].glob);
     }
-    for (size_t i = 0; i < folders->hidden_file_count; i++)
-        free(folders->hidden_files[i]);
+    for (size_t i = 0; i < folders->hidden_file_count; i++) {
+        free(folders->hidden_files[i].given);
+        free(folders->hidden_files[i].real);
+    }
     free(folders->allowed);
     free(folders->globs);
     free(folders);

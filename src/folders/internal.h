@@ -17,6 +17,12 @@ struct hidden_glob {
     bool by_name;
 };
 
+struct hidden_file {
+    char *given;
+    /* Resolving is slow beside the rest of a start, so the first call that needs it does it. */
+    char *_Atomic real;
+};
+
 struct tenon_folders {
     atomic_size_t users;
     struct allowed_folder *allowed;
@@ -24,7 +30,7 @@ struct tenon_folders {
     bool first_skipped;
     struct hidden_glob *globs;
     size_t glob_count;
-    char *hidden_files[TENON_MAX_HIDDEN_FILES];
+    struct hidden_file hidden_files[TENON_MAX_HIDDEN_FILES];
     size_t hidden_file_count;
 };
 
@@ -65,8 +71,8 @@ int tenon_open_beneath(int from, const char *path);
  * would take for it. Returns 0, ENOENT or another fault. */
 int tenon_respell(const tenon_place *place, int folder, char *path);
 
-/* hidden.c */
-void tenon_place_note_hidden(tenon_place *place);
+/* hidden.c: note what is hidden, which returns 0 or ENOMEM, before asking the others. */
+int tenon_place_note_hidden(tenon_place *place);
 bool tenon_path_is_hidden(const tenon_folders *folders, const char *path);
 bool tenon_file_is_hidden(const tenon_place *place, const struct stat *status);
 

@@ -14,9 +14,9 @@ static tenon_result refuse_no_match(tenon_call *call, const struct files_change 
     if (files_fit(call, old))
         files_note_cut(call, old, "Send a shorter oldText.");
     return tenon_refuse(call,
-                        "Nothing was written, because %s is not in the file. Read the file again, "
-                        "and copy the text from it. Could not find exact match for edit:\n%s",
-                        which, tenon_buffer_string(old).data);
+                        "Could not find exact match for edit:\n%s\n\n[That was %s. Nothing was "
+                        "written. Read the file again, and copy the text from it.]",
+                        tenon_buffer_string(old).data, which);
 }
 
 static tenon_result apply(tenon_call *call, struct document *document,

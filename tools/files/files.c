@@ -14,7 +14,7 @@ static tenon_result read_file(tenon_call *call, const struct files_read_args *ar
 }
 
 TENON_TOOL(read_file, (reads, takes(files_read_args)),
-    "Deprecated: the old name of read_text_file. Use read_text_file instead.",
+    "Deprecated: use read_text_file instead.",
     .title = "Read a file (old name)");
 
 TENON_TOOL(files_read_media, (reads, takes(files_path_args)),

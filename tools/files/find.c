@@ -2,6 +2,8 @@
 #include "handlers.h"
 #include "walk.h"
 
+enum { MAX_EXCLUDES = 1000 };
+
 struct excludes {
     const tenon_glob **globs;
     size_t count;
@@ -10,10 +12,15 @@ struct excludes {
 /* With `anywhere`, a pattern that has no star counts at any depth too. */
 static tenon_result compile_excludes(tenon_call *call, const char *const *patterns, size_t count,
                                      bool anywhere, struct excludes *excludes) {
+    if (count > MAX_EXCLUDES)
+        return tenon_refuse(call, "excludePatterns may hold at most %d globs. Use wider ones.",
+                            MAX_EXCLUDES);
     *excludes = (struct excludes){tenon_alloc(call, 2 * count + 1, sizeof *excludes->globs), 0};
     if (!excludes->globs)
         return tenon_no_memory(call);
     for (size_t i = 0; i < count; i++) {
+        if (tenon_should_stop(call))
+            return tenon_stopped(call);
         TRY(files_glob(call, patterns[i], &excludes->globs[excludes->count++]));
         if (anywhere && *patterns[i] && !strchr(patterns[i], '*'))
             TRY(files_glob(call, tenon_format(call, "**/%s", patterns[i]),

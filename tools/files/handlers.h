@@ -5,14 +5,12 @@
 #include <math.h>
 #include <tenon/tenon.h>
 
-#define FILES_PATH ": absolute, or relative to the first allowed directory"
-#define FILES_ENCODING                                                                             \
-    "The file's encoding, such as windows-1252 or shift_jis, if it is neither "                    \
-    "UTF-8 nor UTF-16 with a byte order mark"
+#define FILES_PATH ", absolute or relative to the first allowed directory"
+#define FILES_ENCODING "Such as windows-1252; not needed for UTF-8, or UTF-16 with a BOM"
 #define FILES_SKIP_IGNORED "Leave out .git and whatever .gitignore files exclude"
 
 TENON_STRUCT(files_path_args,
-    required(path, cstring, "The path" FILES_PATH));
+    required(path, cstring, "The path, absolute or relative"));
 
 TENON_STRUCT(files_read_args,
     required(path, cstring, "The file" FILES_PATH),
@@ -23,7 +21,7 @@ TENON_STRUCT(files_read_args,
     optional(encoding, cstring, FILES_ENCODING));
 
 TENON_STRUCT(files_read_many_args,
-    required(paths, array_in(cstring, 1, INT64_MAX), "The files, each" FILES_PATH));
+    required(paths, array_in(cstring, 1, INT64_MAX), "The files"));
 
 tenon_result files_read(tenon_call *call, const struct files_read_args *args);
 tenon_result files_read_many(tenon_call *call, const struct files_read_many_args *args);
@@ -34,7 +32,7 @@ TENON_STRUCT(files_write_args,
     required(content, string, "The whole new text of the file"));
 
 TENON_STRUCT(files_append_args,
-    required(path, cstring, "The file" FILES_PATH),
+    required(path, cstring, "The file"),
     required(content, string, "The text to add, exactly; no line break is put before or after it"),
     optional(encoding, cstring, FILES_ENCODING));
 
@@ -45,7 +43,7 @@ TENON_STRUCT(files_change,
     defaulted(replace_all, boolean, false, "Replace every occurrence", .key = "replaceAll"));
 
 TENON_STRUCT(files_edit_args,
-    required(path, cstring, "The file" FILES_PATH),
+    required(path, cstring, "The file"),
     required(edits, array(struct(files_change)),
              "The replacements, each applied to the result of the one before"),
     defaulted(dry_run, boolean, false, "Return the diff and change nothing", .key = "dryRun"),
@@ -57,11 +55,11 @@ tenon_result files_edit(tenon_call *call, const struct files_edit_args *args);
 tenon_result files_create_directory(tenon_call *call, const struct files_path_args *args);
 
 TENON_STRUCT(files_transfer_args,
-    required(source, cstring, "The existing path" FILES_PATH),
+    required(source, cstring, "The existing path"),
     required(destination, cstring, "The new path, with its last name; it must not exist yet"));
 
 TENON_STRUCT(files_delete_args,
-    required(path, cstring, "What to delete" FILES_PATH),
+    required(path, cstring, "What to delete"),
     defaulted(recursive, boolean, false, "Delete a directory with everything in it"));
 
 tenon_result files_move(tenon_call *call, const struct files_transfer_args *args);
@@ -71,7 +69,7 @@ tenon_result files_delete(tenon_call *call, const struct files_delete_args *args
 TENON_ENUM(files_order, value(FILES_BY_NAME, "name"), value(FILES_BY_SIZE, "size"));
 
 TENON_STRUCT(files_sizes_args,
-    required(path, cstring, "The directory" FILES_PATH),
+    required(path, cstring, "The directory"),
     defaulted(sort_by, enum(files_order), FILES_BY_NAME, "Sort by name, or largest first",
               .key = "sortBy"));
 
@@ -81,7 +79,7 @@ tenon_result files_describe(tenon_call *call, const struct files_path_args *args
 tenon_result files_list_allowed(tenon_call *call);
 
 TENON_STRUCT(files_tree_args,
-    required(path, cstring, "The directory" FILES_PATH),
+    required(path, cstring, "The directory"),
     defaulted(excludes, array(cstring), empty,
               "Globs for entries to leave out; a plain name such as node_modules counts at any depth",
               .key = "excludePatterns"),
@@ -89,7 +87,7 @@ TENON_STRUCT(files_tree_args,
     defaulted(skip_ignored, boolean, false, FILES_SKIP_IGNORED, .key = "skipIgnored"));
 
 TENON_STRUCT(files_search_args,
-    required(path, cstring, "The directory to search" FILES_PATH),
+    required(path, cstring, "The directory to search"),
     required(pattern, cstring, "A glob for the whole path below that directory, such as **/*.c or "
                                "**/*config*; it is case-sensitive"),
     defaulted(excludes, array(cstring), empty,
@@ -101,7 +99,7 @@ TENON_ENUM(files_output,
     value(FILES_LINES, "lines"), value(FILES_FILES, "files"), value(FILES_COUNT, "count"));
 
 TENON_STRUCT(files_grep_args,
-    required(path, cstring, "The file or directory to search" FILES_PATH),
+    required(path, cstring, "The file or directory to search"),
     required(pattern, string, "A Perl-compatible regular expression, matched within single lines"),
     defaulted(literal, boolean, false, "Take the pattern as plain text"),
     defaulted(ignore_case, boolean, false, "Match in any case", .key = "ignoreCase"),

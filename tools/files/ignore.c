@@ -8,6 +8,8 @@
 #include <fcntl.h>
 #include <stdlib.h>
 
+enum { MAX_IGNORE_FILE = 8 << 20 };
+
 struct ignore_rule {
     struct ignore_rule *earlier;
     tenon_glob *glob;
@@ -59,7 +61,7 @@ int files_add_rules(struct ignore_rule **rules, const tenon_place *top, int fold
         return 0;
 
     SCOPED(tenon_buffer_free) tenon_buffer bytes = {0};
-    int error = files_load(file, &status, FILES_MAX_LOADED, &bytes);
+    int error = files_load(file, &status, MAX_IGNORE_FILE, &bytes);
     tenon_buffer_putc(&bytes, '\n');
     if (error || bytes.failed)
         return error ? error : ENOMEM;

@@ -135,6 +135,15 @@ static int enter(struct walk *walk, int folder, const char *name) {
     return error;
 }
 
+static tenon_result explain(tenon_call *call, const char *verb, const char *path, int error) {
+    if (error != EFBIG)
+        return files_check_path(call, verb, path, error);
+    return tenon_refuse(call,
+                        "A .gitignore in or above '%s' is too large to be a list of rules. Shorten "
+                        "it, or search elsewhere.",
+                        tenon_excerpt(call, tenon_string_of(path)));
+}
+
 tenon_result files_begin_walk(struct walk *walk, const struct target *top, int flags) {
     const tenon_place *place = &top->place;
     if (!S_ISDIR(place->status.st_mode))
@@ -152,7 +161,7 @@ tenon_result files_begin_walk(struct walk *walk, const struct target *top, int f
         error = enter(walk, place->folder, place->name);
     if (walk->level)
         walk->top_size = walk->level->prefix;
-    return files_check(top, "list", error);
+    return explain(top->call, "list", top->sent, error);
 }
 
 void files_end_walk(struct walk *walk) {
@@ -207,7 +216,7 @@ bool files_walk_in(struct walk *walk) {
 }
 
 tenon_result files_walk_outcome(const struct walk *walk) {
-    return files_check_path(walk->top->call, "look into", walk->path, walk->error);
+    return explain(walk->top->call, "look into", walk->path, walk->error);
 }
 
 bool files_walk_status(struct walk *walk, struct stat *status) {

@@ -10,7 +10,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
@@ -192,7 +191,6 @@ START_TEST(is_all_or_nothing) {
 END_TEST
 
 void unit_suite(TCase *tests) {
-    json_set_alloc_funcs(__real_malloc, free); /* Parsing has tests of its own. */
     tcase_add_checked_fixture(tests, scratch_enter, scratch_leave);
     tcase_add_loop_test(tests, is_all_or_nothing, 0, 3 * TENON_COUNT(calls));
 }

@@ -111,6 +111,23 @@ def test_a_cut_answer_is_the_start_of_the_whole(start, files, root, tool, argume
     assert notice.startswith("[Cut") and all(word in notice for word in advice)
 
 
+def test_limits_of_a_walk(files, root):
+    assert "1000" in files.error("directory_tree", path="", excludePatterns=["a"] * 1001)
+    assert "8191" in files.error("search_files", path="", pattern="a" * 8192)
+    plant(root, {"a/.gitignore": "#" * (9 << 20), "a/b": None})
+    for path in ["", "a", "a/b"]:
+        assert ".gitignore" in files.error("grep_files", path=path, pattern="x")
+
+
+def test_a_deep_tree(files, root):
+    deep = "d/" * 150
+    files.text("create_directory", path=deep)
+    files.text("write_file", path=deep + "f", content="x")
+    assert files.text("grep_files", path="", pattern="x") == f"{root}/{deep}f:1:x"
+    files.text("delete_file", path="d", recursive=True)
+    assert not os.listdir(root)
+
+
 def test_a_walk_stops_at_the_deadline(start, root):
     plant(root, {"x" * 200 + str(i): "" for i in range(2000)})
     server = start(root, "--timeout", 1)
