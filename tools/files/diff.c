@@ -2,7 +2,6 @@
  * all between the first change and the last is shown as replaced. */
 #include "diff.h"
 
-#include "answer.h"
 #include "io.h"
 
 #include <stdlib.h>
@@ -178,15 +177,17 @@ static size_t unseen_prefix(tenon_string old, tenon_string fresh) {
 
 void files_diff(tenon_string old, tenon_string fresh, size_t enough, tenon_buffer *out) {
     size_t prefix = unseen_prefix(old, fresh);
-    SCOPED(free_side) struct side before = {0};
-    SCOPED(free_side) struct side after = {0};
-    SCOPED(tenon_buffer_free) tenon_buffer trace = {0};
-    if (!index_lines(&before, (tenon_string){old.data + prefix, old.size - prefix}) ||
-        !index_lines(&after, (tenon_string){fresh.data + prefix, fresh.size - prefix})) {
+    struct side before = {0}, after = {0};
+    tenon_buffer trace = {0};
+    if (index_lines(&before, (tenon_string){old.data + prefix, old.size - prefix}) &&
+        index_lines(&after, (tenon_string){fresh.data + prefix, fresh.size - prefix})) {
+        if (!mark_shortest(&before, &after, &trace))
+            mark_middle(&before, &after);
+        put_hunks(&before, &after, (long)files_count_newlines(old.data, prefix), enough, out);
+    } else {
         out->failed = true;
-        return;
     }
-    if (!mark_shortest(&before, &after, &trace))
-        mark_middle(&before, &after);
-    put_hunks(&before, &after, (long)files_count_newlines(old.data, prefix), enough, out);
+    free_side(&before);
+    free_side(&after);
+    tenon_buffer_free(&trace);
 }

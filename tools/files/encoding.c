@@ -29,9 +29,9 @@ static bool is_utf(const char *name, const char *bits) {
 tenon_result files_choose_encoding(tenon_call *call, const char *asked, tenon_string start,
                                    struct encoding *encoding) {
     const char *marked = files_marked_utf16(start);
-    *encoding = (struct encoding){.named = asked && *asked};
-    if (!encoding->named) {
-        encoding->name = marked;
+    *encoding = (struct encoding){.named = true};
+    if (!asked || !*asked) {
+        *encoding = (struct encoding){.name = marked};
     } else if (is_utf(asked, "16")) {
         encoding->name = marked ? marked : "UTF-16LE";
         encoding->needs_mark = !start.size;

@@ -74,7 +74,7 @@ static void open_entry(tenon_buffer *text, size_t indent, const struct walk *wal
 }
 
 tenon_result files_tree(tenon_call *call, const struct files_tree_args *args) {
-    struct excludes excludes;
+    struct excludes excludes = {0};
     TRY(compile_excludes(call, args->excludes.items, args->excludes.count, true, &excludes));
     TARGET(target, call, args->path);
     TRY(files_find(&target, 0));
@@ -120,7 +120,7 @@ static size_t reach_of(const char *pattern) {
 
 tenon_result files_search(tenon_call *call, const struct files_search_args *args) {
     const tenon_glob *wanted = NULL;
-    struct excludes excludes;
+    struct excludes excludes = {0};
     TRY(files_glob(call, args->pattern, &wanted));
     TRY(compile_excludes(call, args->excludes.items, args->excludes.count, false, &excludes));
     TARGET(target, call, args->path);

@@ -63,11 +63,12 @@ int files_add_rules(struct ignore_rule **rules, const tenon_place *top, int fold
     SCOPED(tenon_buffer_free) tenon_buffer bytes = {0};
     int error = files_load(file, &status, MAX_IGNORE_FILE, &bytes);
     tenon_buffer_putc(&bytes, '\n');
+    tenon_string text = tenon_buffer_string(&bytes);
     if (error || bytes.failed)
         return error ? error : ENOMEM;
 
-    size_t mark = files_mark_size((tenon_string){bytes.data, bytes.size});
-    for (tenon_string rest = {bytes.data + mark, bytes.size - mark}; rest.size && !error;) {
+    size_t mark = files_mark_size(text);
+    for (tenon_string rest = {text.data + mark, text.size - mark}; rest.size && !error;) {
         tenon_string line = files_chomp(files_take_line(&rest));
         error = add_rule(rules, (char *)line.data, size_without_trailing_spaces(line), prefix);
     }

@@ -53,7 +53,7 @@ void files_document_free(struct document *document) {
 }
 
 static tenon_string text_of(const struct document *document) {
-    return (tenon_string){document->text.data, document->text.size};
+    return (tenon_string){document->text.data ? document->text.data : "", document->text.size};
 }
 
 /* The first `needle` at or after `from`, or SIZE_MAX. */
@@ -126,7 +126,7 @@ static bool add_match(struct splice *splice, size_t start, size_t end, tenon_str
         splice->start = splice->end = start;
     splice->begun = true;
 
-    tenon_buffer_append(&middle->text, document->text.data + splice->end, start - splice->end);
+    tenon_buffer_append(&middle->text, text_of(document).data + splice->end, start - splice->end);
     tenon_buffer_append(&middle->text, text.data, text.size);
     if (document->had_cr.data) {
         tenon_buffer_append(&middle->had_cr, document->had_cr.data + splice->end,

@@ -140,7 +140,7 @@ static void attempt(tenon_registry *registry, const char *tool, const char *argu
     state->outcome = !answer ? UNANSWERED : answer->result.outcome == TENON_OK ? SUCCEEDED : FAILED;
     state->disk.size = state->answer.size = 0;
     scratch_describe(&state->disk);
-    if (state->outcome == SUCCEEDED)
+    if (answer && state->outcome == SUCCEEDED)
         tenon_buffer_append(&state->answer, answer->result.blocks->data.data,
                             answer->result.blocks->data.size);
     tenon_answer_free(answer);
