@@ -92,6 +92,14 @@ static inline tenon_result tenon_done_as(tenon_outcome outcome) {
 tenon_result tenon_refuse(tenon_call *call, const char *format, ...) TENON_PRINTF(2, 3);
 tenon_result tenon_fail(tenon_call *call, const char *format, ...) TENON_PRINTF(2, 3);
 
+/* Evaluates `step`, a tenon_result, once, and returns it unless it is a success. */
+#define TENON_STEP(step)                                                                           \
+    do {                                                                                           \
+        tenon_result tenon__step = (step);                                                         \
+        if (tenon__step.outcome != TENON_OK)                                                       \
+            return tenon__step;                                                                    \
+    } while (0)
+
 /* How a handler ends when it gets no memory, and when it was asked to stop. */
 tenon_result tenon_no_memory(tenon_call *call);
 tenon_result tenon_stopped(tenon_call *call);

@@ -13,13 +13,6 @@
 #include "wall_clock.h"
 #include "zone.h"
 
-static tenon_result as_it_is(tenon_call *call, tenon_result result) {
-    (void)call;
-    return result;
-}
-
-TENON_ERROR_RENDERER(as_it_is, tenon_result, error.outcome != TENON_OK);
-
 /* Some clients send an empty string for an option that is not set. */
 static const char *given_or(const char *text, const char *otherwise) {
     return text && *text ? text : otherwise;
@@ -58,8 +51,8 @@ static const char *in_capitals(tenon_call *call, const char *word) {
 static tenon_result get_current_datetime(tenon_call *call, const struct now_args *args,
                                          struct now *out) {
     basics_zone zone;
-    TENON_TRY(call, basics_zone_find(call, given_or(args->timezone, "UTC"), &zone), as_it_is);
-    TENON_TRY(call, basics_zone_enter(call, &zone), as_it_is);
+    TENON_STEP(basics_zone_find(call, given_or(args->timezone, "UTC"), &zone));
+    TENON_STEP(basics_zone_enter(call, &zone));
 
     struct timespec time;
     clock_gettime(CLOCK_REALTIME, &time);
@@ -111,16 +104,16 @@ static struct zoned_time zoned(const basics_zone *zone, const basics_moment *mom
 static tenon_result convert_time(tenon_call *call, const struct conversion_args *args,
                                  struct conversion *out) {
     basics_zone source, target;
-    TENON_TRY(call, basics_zone_find(call, args->source_timezone, &source), as_it_is);
-    TENON_TRY(call, basics_zone_find(call, args->target_timezone, &target), as_it_is);
+    TENON_STEP(basics_zone_find(call, args->source_timezone, &source));
+    TENON_STEP(basics_zone_find(call, args->target_timezone, &target));
 
     basics_occurrences found;
     const char *date = given_or(args->date, NULL);
-    TENON_TRY(call, basics_zone_enter(call, &source), as_it_is);
-    TENON_TRY(call, basics_occurrences_of(call, source.name, date, args->time, &found), as_it_is);
+    TENON_STEP(basics_zone_enter(call, &source));
+    TENON_STEP(basics_occurrences_of(call, source.name, date, args->time, &found));
 
     struct alternative both[2] = {0};
-    TENON_TRY(call, basics_zone_enter(call, &target), as_it_is);
+    TENON_STEP(basics_zone_enter(call, &target));
     for (size_t i = 0; i < found.count; i++) {
         basics_moment here = found.moments[i], there = basics_moment_at(call, here.instant);
         both[i] = (struct alternative){zoned(&source, &here), zoned(&target, &there),
@@ -201,7 +194,7 @@ static tenon_result calculator(tenon_call *call, const struct calculator_args *a
                                struct calculated *out) {
     const char *expression = out->expression = given_or(args->expression, NULL);
     if (!expression) {
-        TENON_TRY(call, check_operands(call, args), as_it_is);
+        TENON_STEP(check_operands(call, args));
         expression = out->expression = expression_of(call, args->operation, args->a, args->b);
         if (args->operation == PERCENTAGE)
             out->expression = tenon_format(call, "%s%% of %s", basics_number_text(call, args->a),
@@ -210,7 +203,7 @@ static tenon_result calculator(tenon_call *call, const struct calculator_args *a
 
     basics_calculation calculation = {.call = call};
     double result = basics_evaluate(&calculation, expression);
-    TENON_TRY(call, calculation.refusal, as_it_is);
+    TENON_STEP(calculation.refusal);
 
     out->result = basics_number_text(call, result);
     out->formatted =
@@ -295,7 +288,7 @@ TENON_STRUCT(json_answer,
 
 static tenon_result validate(tenon_call *call, tenon_string text, struct json_answer *out) {
     const char *fault;
-    TENON_TRY(call, basics_json_check(call, text, &fault), as_it_is);
+    TENON_STEP(basics_json_check(call, text, &fault));
     *out = (struct json_answer){!fault, json_boolean(!fault),
                                 tenon_string_of(fault ? fault : "Valid JSON")};
     return tenon_done();
@@ -311,11 +304,11 @@ static tenon_result json_tool(tenon_call *call, const struct json_args *args,
                                   "or $ for the whole value.");
 
     json_t *whole;
-    TENON_TRY(call, basics_json_read(call, args->json, &whole), as_it_is);
+    TENON_STEP(basics_json_read(call, args->json, &whole));
     out->result = whole;
     if (args->operation == QUERY)
-        TENON_TRY(call, basics_json_follow(call, path, &out->result), as_it_is);
-    TENON_TRY(call, basics_json_vouch(call, args->json, whole, out->result), as_it_is);
+        TENON_STEP(basics_json_follow(call, path, &out->result));
+    TENON_STEP(basics_json_vouch(call, args->json, whole, out->result));
 
     out->success = true;
     return basics_json_show(call, out->result, args->operation == QUERY, &out->formatted);

@@ -152,9 +152,7 @@ tenon_result basics_json_read(tenon_call *call, tenon_string text, json_t **valu
         return tenon_no_memory(call);
 
     const char *fault;
-    tenon_result checked = basics_json_check(call, text, &fault);
-    if (checked.outcome)
-        return checked;
+    TENON_STEP(basics_json_check(call, text, &fault));
     if (fault)
         return tenon_refuse(call, "%s", fault);
     return tenon_refuse(call,

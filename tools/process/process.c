@@ -160,8 +160,10 @@ static tenon_result run_command(tenon_call *call, struct process *process,
     if (!command.words || !command.environment || !outcome)
         return tenon_no_memory(call);
 
-    tenon_result refusal = process_find_program(call, name, &command.path);
-    if (refusal.outcome || (command.folder = tenon_open_folder(call, args->cwd, &refusal)) < 0)
+    TENON_STEP(process_find_program(call, name, &command.path));
+    tenon_result refusal;
+    command.folder = tenon_open_folder(call, args->cwd, &refusal);
+    if (command.folder < 0)
         return refusal;
     int error = process_run(call, &command, args->input, args->timeout, outcome);
     close(command.folder);

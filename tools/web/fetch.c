@@ -71,14 +71,14 @@ tenon_result web_fetch(tenon_call *call, const struct web_hosts *hosts, struct w
         enum web_grant grant = web_hosts_grant(hosts, request->url.host);
         if (grant == WEB_NOT_ALLOWED)
             return refuse_host(call, hosts, &request->url, redirects > 0);
-        WEB_STEP(web_exchange(call, client, request, grant != WEB_ANY_ADDRESS,
-                              allowed - fetched->seconds, &fetched->response));
+        TENON_STEP(web_exchange(call, client, request, grant != WEB_ANY_ADDRESS,
+                                allowed - fetched->seconds, &fetched->response));
         fetched->seconds = web_clock(CLOCK_MONOTONIC) - start;
         if (!is_redirect(response))
             return tenon_done();
 
         struct web_url to = {0};
-        WEB_STEP(read_location(call, &request->url, response->location, &to));
+        TENON_STEP(read_location(call, &request->url, response->location, &to));
         if (goes_on_as_get(request, response->status))
             web_request_become_get(request);
         fetched->redirect_held = request->body.size && !web_url_same_origin(&request->url, &to);

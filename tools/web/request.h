@@ -33,12 +33,4 @@ void web_request_become_get(struct web_request *request);
 /* The value of the first header of that name, or NULL. */
 const char *web_header_value(const struct web_header *headers, const char *name);
 
-/* Returns from a function whose step did not succeed. */
-#define WEB_STEP(step)                                                                             \
-    do {                                                                                           \
-        tenon_result stepped = (step);                                                             \
-        if (stepped.outcome != TENON_OK)                                                           \
-            return stepped;                                                                        \
-    } while (0)
-
 #endif

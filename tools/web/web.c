@@ -50,9 +50,9 @@ static tenon_result make_request(tenon_call *call, const struct http_args *args,
                             "this %s would be sent again. Leave it out.",
                             request->method);
 
-    WEB_STEP(web_request_set_url(call, request, args->url));
+    TENON_STEP(web_request_set_url(call, request, args->url));
     for (size_t i = 0; i < args->headers.count; i++)
-        WEB_STEP(
+        TENON_STEP(
             web_request_add_header(call, request, args->headers.keys[i], args->headers.values[i]));
     return web_request_set_body(call, request, args->body, args->content_type);
 }
@@ -117,9 +117,9 @@ static tenon_result http_request(tenon_call *call, struct web_hosts *hosts,
                                  const struct http_args *args, struct http_result *out) {
     struct web_request request;
     struct web_fetched fetched;
-    WEB_STEP(web_curl_load(call));
-    WEB_STEP(make_request(call, args, &request));
-    WEB_STEP(web_fetch(call, hosts, &request, &fetched));
+    TENON_STEP(web_curl_load(call));
+    TENON_STEP(make_request(call, args, &request));
+    TENON_STEP(web_fetch(call, hosts, &request, &fetched));
 
     const struct web_response *response = &fetched.response;
     *out = (struct http_result){
@@ -148,8 +148,8 @@ static tenon_result http_request(tenon_call *call, struct web_hosts *hosts,
                             out->has_contentType ? out->contentType : "",
                             tenon_buffer_string(notes).data)))
         room = 0;
-    WEB_STEP(give_headers(call, response, &room, notes, out));
-    WEB_STEP(give_page(call, args, text, room, notes, out));
+    TENON_STEP(give_headers(call, response, &room, notes, out));
+    TENON_STEP(give_page(call, args, text, room, notes, out));
     out->note = tenon_buffer_string(notes);
     out->has_note = notes->size > 0;
     return tenon_done();
