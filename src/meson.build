@@ -3,6 +3,7 @@ subdir('folders')
 library_sources = folder_sources + files(
   'base/arena.c',
   'base/buffer.c',
+  'base/convert.c',
   'base/file.c',
   'base/library.c',
   'base/log.c',

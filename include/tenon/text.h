@@ -80,6 +80,14 @@ void tenon_buffer_free(tenon_buffer *buffer);
 /* How many bytes at the start of `text` are whole, valid UTF-8 characters. NUL is one. */
 size_t tenon_utf8_prefix(tenon_string text);
 
+/* Both take iconv's names for encodings, with no suffix such as //IGNORE, and return 0, EINVAL for
+ * a name that it lacks, or another errno.
+ *
+ * The first appends what it can of `text`, and with EILSEQ leaves the rest there. The second
+ * appends all of `bytes` as UTF-8, and counts the bad ones, which become U+FFFD. */
+int tenon_buffer_convert(tenon_buffer *out, const char *to, const char *from, tenon_string *text);
+int tenon_buffer_decode(tenon_buffer *out, const char *from, tenon_string bytes, size_t *replaced);
+
 /* Appends `text` for use inside a one-line message: control characters and invalid bytes as
  * escapes, and no more than about 200 bytes of it. */
 void tenon_buffer_excerpt(tenon_buffer *buffer, tenon_string text);

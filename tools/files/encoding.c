@@ -3,10 +3,7 @@
 #include "io.h"
 
 #include <errno.h>
-#include <iconv.h>
 #include <strings.h>
-
-#define NO_CONVERTER ((iconv_t)-1)
 
 static bool starts_with(tenon_string text, const char *bytes, size_t size) {
     return text.size >= size && !memcmp(text.data, bytes, size);
@@ -39,43 +36,16 @@ tenon_result files_choose_encoding(tenon_call *call, const char *asked, tenon_st
         encoding->name = starts_with(start, "\0\0\xfe\xff", 4) ? "UTF-32BE" : "UTF-32LE";
         encoding->needs_mark = !start.size;
     } else if (!is_utf(asked, "8")) {
-        /* A suffix such as //IGNORE would have iconv drop what it cannot convert. */
-        bool plain = strlen(asked) < 64 && !strpbrk(asked, "/,");
-        iconv_t converter = plain ? iconv_open("UTF-8", asked) : NO_CONVERTER;
-        if (converter == NO_CONVERTER)
+        tenon_string nothing = tenon_string_of("");
+        if (tenon_buffer_convert(tenon_call_buffer(call), "UTF-8", asked, &nothing))
             return tenon_refuse(
                 call,
                 "The encoding '%s' is unknown. Give a name that iconv knows, with "
                 "no suffix, such as windows-1252, iso-8859-1, shift_jis or utf-16le.",
                 tenon_excerpt(call, tenon_string_of(asked)));
-        iconv_close(converter);
         encoding->name = asked;
     }
     return tenon_done();
-}
-
-int files_convert(const char *to, const char *from, tenon_string *in, tenon_buffer *out) {
-    iconv_t converter = iconv_open(to, from);
-    if (converter == NO_CONVERTER)
-        return errno;
-
-    int error = 0;
-    /* A last round with no input ends a shift sequence, or gives up a character held back. */
-    for (bool ended = false; !ended && !error;) {
-        size_t room = in->size + 64, left = room;
-        char *end = tenon_buffer_reserve(out, room);
-        bool last = !in->size;
-        if (!end)
-            error = ENOMEM;
-        else if (iconv(converter, last ? NULL : (char **)&in->data, &in->size, &end, &left) !=
-                 (size_t)-1)
-            ended = last;
-        else if (errno != E2BIG)
-            error = EILSEQ;
-        out->size += room - left;
-    }
-    iconv_close(converter);
-    return error;
 }
 
 tenon_result files_load_whole(const struct target *target, tenon_string *bytes) {
@@ -123,7 +93,7 @@ tenon_result files_decode(const struct target *target, const struct encoding *en
 
     tenon_buffer *out = tenon_call_buffer(target->call);
     tenon_string rest = bytes;
-    int error = files_convert("UTF-8", encoding->name, &rest, out);
+    int error = tenon_buffer_convert(out, "UTF-8", encoding->name, &rest);
     *text = tenon_buffer_string(out);
     if (error == EILSEQ)
         return refuse_bytes(target, encoding, "an invalid byte", bytes.size - rest.size);
@@ -144,12 +114,12 @@ tenon_result files_encode(const struct target *target, const struct encoding *en
 
     tenon_buffer *out = tenon_call_buffer(target->call), *back = tenon_call_buffer(target->call);
     tenon_string rest = text;
-    int error = files_convert(encoding->name, "UTF-8", &rest, out);
+    int error = tenon_buffer_convert(out, encoding->name, "UTF-8", &rest);
     tenon_string written = *bytes = tenon_buffer_string(out);
 
     /* iconv may put a near character for one that is lacking, so read the bytes back. */
     if (!error || error == EILSEQ)
-        error = files_convert("UTF-8", encoding->name, &written, back);
+        error = tenon_buffer_convert(back, "UTF-8", encoding->name, &written);
     if (out->failed || (error && error != EILSEQ))
         return files_check(target, "convert", out->failed ? ENOMEM : error);
 

@@ -26,9 +26,6 @@ size_t files_mark_size(tenon_string text);
 tenon_result files_choose_encoding(tenon_call *call, const char *asked, tenon_string start,
                                    struct encoding *encoding);
 
-/* Appends what it can of `in`, and leaves the rest there. Returns 0, EILSEQ or another errno. */
-int files_convert(const char *to, const char *from, tenon_string *in, tenon_buffer *out);
-
 /* The whole of an open file. */
 tenon_result files_load_whole(const struct target *target, tenon_string *bytes);
 

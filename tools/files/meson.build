@@ -8,9 +8,6 @@ foreach component : files_components
   endif
 endforeach
 
-# macOS keeps iconv outside libc.
-files_components += dependency('iconv')
-
 toolset_libraries += files_components
 toolsets += {'files': declare_dependency(
   link_with: static_library('tenon-files',

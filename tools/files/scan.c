@@ -114,23 +114,14 @@ static bool is_binary(const tenon_buffer *start) {
     return memchr(start->data, '\0', start->size < BINARY_PROBE ? start->size : BINARY_PROBE);
 }
 
-/* One broken character must not hide the matches in the rest, so it becomes U+FFFD. */
-static int convert_utf16(const char *encoding, tenon_string bytes, tenon_buffer *text) {
-    int error;
-    while ((error = files_convert("UTF-8", encoding, &bytes, text)) == EILSEQ) {
-        size_t unit = bytes.size < 2 ? bytes.size : 2;
-        bytes = (tenon_string){bytes.data + unit, bytes.size - unit};
-        tenon_buffer_puts(text, "\xef\xbf\xbd");
-    }
-    return text->failed ? ENOMEM : error;
-}
-
 static int scan_utf16(struct scan *scan, const char *encoding, const struct stat *status) {
     SCOPED(tenon_buffer_free) tenon_buffer bytes = {0};
     SCOPED(tenon_buffer_free) tenon_buffer text = {0};
     int error = files_load(scan->file, status, FILES_MAX_LOADED, &bytes);
+    size_t broken; /* such characters must not hide the matches in the rest */
     if (!error && bytes.size > 2)
-        error = convert_utf16(encoding, (tenon_string){bytes.data + 2, bytes.size - 2}, &text);
+        error = tenon_buffer_decode(&text, encoding, (tenon_string){bytes.data + 2, bytes.size - 2},
+                                    &broken);
     if (error || !text.size)
         return error;
     if (is_binary(&text))

@@ -2,9 +2,6 @@
 
 #include "ascii.h"
 
-#include <errno.h>
-#include <iconv.h>
-
 #define REPLACEMENT "\xef\xbf\xbd"
 
 /* On the web these labels mean a wider charset than iconv gives them, or one that it knows by
@@ -70,57 +67,18 @@ static struct web_decoded repair_utf8(tenon_call *call, tenon_string bytes) {
     return (struct web_decoded){.text = tenon_buffer_string(text), .replaced = replaced};
 }
 
-/* Converts as much as fits in one piece of the output. With no input, flushes what iconv holds
- * back. Returns false at bytes that are not of the charset. */
-static bool convert_piece(iconv_t converter, char **input, size_t *left, tenon_buffer *text) {
-    size_t room = 64 << 10;
-    char *end = tenon_buffer_reserve(text, room);
-    if (!end)
-        return true;
-    bool valid = iconv(converter, input, left, &end, &room) != (size_t)-1 || errno == E2BIG;
-    text->size = (size_t)(end - text->data);
-    return valid;
-}
-
-/* `unit` is how many bytes to pass over at a bad one, so as to stay in step. */
-static struct web_decoded convert(tenon_call *call, iconv_t converter, tenon_string bytes,
-                                  size_t unit) {
-    tenon_buffer *text = tenon_call_buffer(call);
-    char *input = (char *)bytes.data;
-    size_t left = bytes.size, replaced = 0;
-    while (left && !text->failed) {
-        if (convert_piece(converter, &input, &left, text))
-            continue;
-        size_t skipped = unit < left ? unit : left;
-        input += skipped;
-        left -= skipped;
-        tenon_buffer_puts(text, REPLACEMENT);
-        replaced++;
-    }
-    convert_piece(converter, NULL, NULL, text);
-
-    /* From UCS-4, glibc lets through code points that Unicode lacks. */
-    struct web_decoded decoded = repair_utf8(call, tenon_buffer_string(text));
-    decoded.replaced += replaced;
-    return decoded;
-}
-
 struct web_decoded web_decode(tenon_call *call, tenon_string bytes, tenon_string charset) {
     const char *name = iconv_name(call, charset);
     if (strcmp(name, "UTF-8") == 0)
         return repair_utf8(call, bytes);
 
-    /* After a slash iconv reads options, such as one to drop bad bytes in silence. */
-    iconv_t converter = strchr(name, '/') ? (iconv_t)-1 : iconv_open("UTF-8", name);
-    if (converter == (iconv_t)-1) {
-        struct web_decoded decoded = repair_utf8(call, bytes);
-        decoded.unknown = true;
-        return decoded;
-    }
-    size_t unit = web_starts_with(charset, "UTF-32") ? 4 : 1;
-    if (web_starts_with(tenon_string_of(name), "UTF-16"))
-        unit = 2;
-    struct web_decoded decoded = convert(call, converter, bytes, unit);
-    iconv_close(converter);
+    size_t replaced;
+    tenon_buffer *text = tenon_call_buffer(call);
+    bool unknown = tenon_buffer_decode(text, name, bytes, &replaced) && !text->failed;
+
+    /* From UCS-4, glibc lets through code points that Unicode lacks. */
+    struct web_decoded decoded = repair_utf8(call, unknown ? bytes : tenon_buffer_string(text));
+    decoded.replaced += replaced;
+    decoded.unknown = unknown;
     return decoded;
 }

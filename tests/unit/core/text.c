@@ -1,5 +1,6 @@
 /* text.c - numbers as text, excerpts and buffers. The wire tests hold numbers against Python too.
  */
+#include <errno.h>
 #include <math.h>
 
 #include "unit.h"
@@ -85,6 +86,24 @@ START_TEST(a_failed_buffer_gives_no_part_of_its_text) {
 }
 END_TEST
 
+START_TEST(converting_stops_at_a_bad_byte_and_decoding_goes_on) {
+    tenon_buffer text = {0};
+    tenon_string rest = {"\xe9\0\0\xd8z\0", 6};
+    size_t replaced;
+    ck_assert_int_eq(tenon_buffer_decode(&text, "utf-16le", rest, &replaced), 0);
+    ck_assert_uint_eq(replaced, 1);
+    assert_holds_take(&text, "\u00e9\ufffdz");
+
+    ck_assert_int_eq(tenon_buffer_convert(&text, "UTF-8", "UTF-16LE", &rest), EILSEQ);
+    ck_assert_uint_eq(rest.size, 4);
+    assert_holds_take(&text, "\u00e9");
+
+    static const char *const unknown[] = {"klingon", "latin1//IGNORE", "", "?"};
+    for (size_t i = 0; i < TENON_COUNT(unknown); i++)
+        ck_assert_int_eq(tenon_buffer_decode(&text, unknown[i], rest, &replaced), EINVAL);
+}
+END_TEST
+
 START_TEST(counts_edits) {
     ck_assert_uint_eq(tenon_edit_distance("kitten", "Sitting"), 3);
     ck_assert_uint_eq(tenon_edit_distance("", "abc"), 3);
@@ -99,5 +118,6 @@ void unit_suite(TCase *tests) {
     tcase_add_test(tests, prints_the_extreme_integers);
     tcase_add_test(tests, an_excerpt_is_one_short_valid_line);
     tcase_add_test(tests, a_failed_buffer_gives_no_part_of_its_text);
+    tcase_add_test(tests, converting_stops_at_a_bad_byte_and_decoding_goes_on);
     tcase_add_test(tests, counts_edits);
 }
