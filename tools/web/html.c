@@ -36,11 +36,21 @@ const char *web_text(const GumboNode *node) {
     return text ? node->v.text.text : NULL;
 }
 
-/* For the elements that are newer than gumbo. */
-static bool is_named(const GumboNode *node, const char *names) {
+bool web_is_named(const GumboNode *node, const char *names) {
     const char *tag = node->v.element.original_tag.data; /* in the page, from its < to its > */
     return node->v.element.original_tag.length &&
            web_is_among(web_next_word(&tag, WEB_SPACES "</>"), names);
+}
+
+const char *web_label(const GumboNode *node) {
+    if (web_tag(node) == GUMBO_TAG_IMG)
+        return web_attribute(node, "alt");
+    bool drawn = node->type == GUMBO_NODE_ELEMENT && node->v.element.tag == GUMBO_TAG_SVG;
+    return drawn ? web_attribute(node, "aria-label") : NULL;
+}
+
+bool web_is_formula(const GumboNode *node) {
+    return node->type == GUMBO_NODE_ELEMENT && node->v.element.tag == GUMBO_TAG_MATH;
 }
 
 bool web_is_heading(const GumboNode *node) {
@@ -76,7 +86,8 @@ static bool style_hides(const char *style) {
 
 static bool never_shows_text(const GumboNode *node) {
     if (node->v.element.tag_namespace != GUMBO_NAMESPACE_HTML)
-        return node->v.element.tag == GUMBO_TAG_SVG || is_named(node, "annotation annotation-xml");
+        return (node->v.element.tag == GUMBO_TAG_SVG && !web_label(node)) ||
+               web_is_named(node, "annotation annotation-xml");
     // clang-format off
     switch (web_tag(node)) {
     case GUMBO_TAG_HEAD: case GUMBO_TAG_TITLE: case GUMBO_TAG_SCRIPT: case GUMBO_TAG_STYLE:
@@ -85,7 +96,7 @@ static bool never_shows_text(const GumboNode *node) {
     /* A button that folds a section away is that section's title. */
     case GUMBO_TAG_BUTTON:
         return !web_is_heading(node->parent) && !web_attribute(node, "aria-expanded");
-    case GUMBO_TAG_UNKNOWN: return is_named(node, "dialog") && !web_attribute(node, "open");
+    case GUMBO_TAG_UNKNOWN: return web_is_named(node, "dialog") && !web_attribute(node, "open");
     default: return false;
     }
     // clang-format on
@@ -98,6 +109,9 @@ bool web_is_hidden(const GumboNode *node) {
         return true;
     /* A page that hides all of itself does so only until its scripts have run. */
     if (!node->v.element.attributes.length || web_tag(node) == GUMBO_TAG_BODY)
+        return false;
+    /* MediaWiki hides each formula behind a picture of it, and the picture from screen readers. */
+    if (web_attribute_has(node, "class", "mwe-math-mathml-a11y"))
         return false;
     return (web_attribute(node, "hidden") && !web_attribute_has(node, "hidden", "until-found")) ||
            web_attribute_has(node, "aria-hidden", "true") ||

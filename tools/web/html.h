@@ -29,6 +29,13 @@ long web_attribute_number(const GumboNode *node, const char *name, long fallback
 /* The text of a text node, or NULL. */
 const char *web_text(const GumboNode *node);
 
+/* What an image or a drawing says in words, or NULL. */
+const char *web_label(const GumboNode *node);
+
+/* For the elements that gumbo has no tag for. */
+bool web_is_named(const GumboNode *node, const char *names);
+
+bool web_is_formula(const GumboNode *node);
 bool web_is_heading(const GumboNode *node);
 bool web_is_block(const GumboNode *node);
 

@@ -1,6 +1,7 @@
 #include "markdown.h"
 
 #include "ascii.h"
+#include "formula.h"
 #include "parse.h"
 #include "prose.h"
 #include "table.h"
@@ -138,9 +139,15 @@ static void gather(tenon_buffer *text, const GumboNode *node) {
     WEB_EACH_CHILD(child, node) {
         if (web_is_hidden(child))
             continue;
-        if (web_text(child))
-            tenon_buffer_puts(text, web_text(child));
-        gather(text, child);
+        const char *mark = web_tag(child) == GUMBO_TAG_SUP   ? "^{"
+                           : web_tag(child) == GUMBO_TAG_SUB ? "_{"
+                                                             : "";
+        tenon_buffer_puts(text, web_text(child) ? web_text(child) : mark);
+        if (web_is_formula(child))
+            web_formula_write(text, child);
+        else if (!web_label(child))
+            gather(text, child);
+        tenon_buffer_puts(text, *mark ? "}" : "");
         bool mid_line = text->size && text->data[text->size - 1] != '\n';
         bool ends_line = web_is_block(child) || names_language(child);
         if (web_tag(child) == GUMBO_TAG_BR || (ends_line && mid_line))
@@ -219,8 +226,8 @@ static void write_link(struct page *page, const GumboNode *node) {
 }
 
 static void write_image(struct page *page, const GumboNode *node) {
-    const char *alt = web_attribute(node, "alt");
-    if (!alt || !*alt)
+    const char *alt = web_label(node);
+    if (!*alt)
         return;
     const char *closer = destination(page, node, "src");
     bool opened = closer && web_prose_open(&page->prose, "![", closer);
@@ -250,14 +257,21 @@ static void write_input(struct page *page, const GumboNode *node) {
     web_prose_gap(&page->prose, WEB_SPACE);
 }
 
+static void write_formula(struct page *page, const GumboNode *node) {
+    page->scratch->size = 0;
+    web_formula_write(page->scratch, node);
+    page->prose.code_depth++;
+    web_prose_text(&page->prose, tenon_buffer_string(page->scratch).data);
+    page->prose.code_depth--;
+}
+
 static void write_other(struct page *page, const GumboNode *node) {
-    const char *formula = web_tag(node) == GUMBO_TAG_LAST ? web_attribute(node, "alttext") : NULL;
     if (web_text(node)) {
         web_prose_text(&page->prose, web_text(node));
-    } else if (formula) {
-        page->prose.code_depth++;
-        web_prose_text(&page->prose, formula);
-        page->prose.code_depth--;
+    } else if (web_label(node)) {
+        write_image(page, node);
+    } else if (web_is_formula(node)) {
+        write_formula(page, node);
     } else if (web_is_heading(node)) {
         write_heading(page, node, (int)(web_tag(node) - GUMBO_TAG_H1) + 1);
     } else if (web_is_block(node)) {
@@ -273,7 +287,6 @@ static void write_node(struct page *page, const GumboNode *node) {
     // clang-format off
     switch (web_tag(node)) {
     case GUMBO_TAG_A:          write_link(page, node); break;
-    case GUMBO_TAG_IMG:        write_image(page, node); break;
     case GUMBO_TAG_B:
     case GUMBO_TAG_STRONG:     write_emphasis(page, node, "**"); break;
     case GUMBO_TAG_I: case GUMBO_TAG_CITE: case GUMBO_TAG_DFN: case GUMBO_TAG_VAR:
@@ -313,6 +326,19 @@ static bool is_main(const GumboNode *node) {
     return web_tag(node) == GUMBO_TAG_MAIN || web_attribute_has(node, "role", "main");
 }
 
+/* A page should show one, but some have one for each part. */
+static void write_mains(struct page *page, const GumboNode *node) {
+    const GumboNode *child;
+    WEB_EACH_CHILD(child, node) {
+        if (web_is_hidden(child))
+            continue;
+        if (is_main(child))
+            write_block(page, child, NULL, WEB_BLANK_LINE);
+        else
+            write_mains(page, child);
+    }
+}
+
 /* Many pages start with their title as a heading, and once is enough. */
 static tenon_string without_repeated_title(tenon_string text, size_t title_size) {
     if (!title_size || text.size < title_size + strlen("\n\n#") || text.data[title_size + 2] != '#')
@@ -325,11 +351,7 @@ static tenon_string without_repeated_title(tenon_string text, size_t title_size)
 }
 
 /* Returns how many bytes have been written so far. */
-static size_t write_part(struct page *page, const GumboNode *part) {
-    if (part && is_title(part))
-        write_heading(page, part, 1);
-    else if (part)
-        write_block(page, part, NULL, WEB_BLANK_LINE);
+static size_t end_part(struct page *page) {
     web_prose_settle(&page->prose);
 
     /* A rule at the very end set off a footer that is gone. */
@@ -356,9 +378,14 @@ struct web_markdown web_markdown_of(tenon_call *call, tenon_string html,
     if (!base || web_url_parse(call, url, web_attribute(base, "href"), &page.base) != CURLUE_OK)
         page.base = *url;
 
-    size_t title_size = write_part(&page, web_find(root, is_title, NULL));
-    bool blank = write_part(&page, web_find(root, is_main, web_is_hidden)) == title_size &&
-                 write_part(&page, root) == title_size;
+    const GumboNode *title = web_find(root, is_title, NULL);
+    if (title)
+        write_heading(&page, title, 1);
+    size_t title_size = end_part(&page);
+    write_mains(&page, root);
+    if (end_part(&page) == title_size)
+        write_block(&page, root, NULL, WEB_BLANK_LINE);
+    bool blank = end_part(&page) == title_size;
     return (struct web_markdown){
         .text = without_repeated_title(tenon_buffer_string(page.prose.out), title_size),
         .blank = blank,

@@ -21,8 +21,9 @@ endif
 toolset_libraries += iconv
 toolsets += {'web': declare_dependency(
   link_with: static_library('tenon-web',
-    'address.c', 'body.c', 'charset.c', 'exchange.c', 'fetch.c', 'hosts.c', 'html.c', 'libcurl.c',
-    'markdown.c', 'parse.c', 'prose.c', 'request.c', 'response.c', 'table.c', 'url.c', 'web.c',
+    'address.c', 'body.c', 'charset.c', 'exchange.c', 'fetch.c', 'formula.c', 'hosts.c', 'html.c',
+    'libcurl.c', 'markdown.c', 'parse.c', 'prose.c', 'request.c', 'response.c', 'table.c', 'url.c',
+    'web.c',
     c_args: ['-DWEB_LIBCURL="@0@"'.format(curl_name), '-DWEB_GUMBO="@0@"'.format(gumbo_name)],
     dependencies: [
       libtenon, iconv,

@@ -32,10 +32,10 @@ static bool needs_lines(const GumboNode *node) {
 }
 
 static bool has_content(const GumboNode *node) {
-    const char *text = web_tag(node) == GUMBO_TAG_IMG ? web_attribute(node, "alt") : web_text(node);
+    const char *text = web_label(node) ? web_label(node) : web_text(node);
     while (text && web_blank_size(text))
         text += web_blank_size(text);
-    return text && *text;
+    return (text && *text) || web_is_formula(node);
 }
 
 static bool is_layout(const GumboNode *table) {
@@ -106,11 +106,11 @@ static void write_row(struct grid *grid, const GumboNode *row) {
         write_uniform_row(grid, "---");
 }
 
-static void walk_rows(struct grid *grid, const GumboNode *table) {
+static void walk_groups(struct grid *grid, const GumboNode *table, bool feet) {
     const GumboNode *group, *row;
-    grid->row = 0;
     WEB_EACH_CHILD(group, table) {
-        if (!web_child(group, 0) || web_is_hidden(group))
+        if (!web_child(group, 0) || web_is_hidden(group) ||
+            (web_tag(group) == GUMBO_TAG_TFOOT) != feet)
             continue;
         memset(grid->taken_until, 0, sizeof grid->taken_until);
         WEB_EACH_CHILD(row, group) {
@@ -123,6 +123,13 @@ static void walk_rows(struct grid *grid, const GumboNode *table) {
             grid->row++;
         }
     }
+}
+
+/* The foot is shown last, though HTML 4 had it written before the body. */
+static void walk_rows(struct grid *grid, const GumboNode *table) {
+    grid->row = 0;
+    walk_groups(grid, table, false);
+    walk_groups(grid, table, true);
 }
 
 bool web_table_write(struct web_prose *prose, const GumboNode *table,

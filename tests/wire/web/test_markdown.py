@@ -70,7 +70,23 @@ CASES = {
     "main that is empty": ("<p>a<main></main>", "a"),
     "formula": ("<math alttext='a^2'><mi>a</mi></math> "
                 "<math><semantics><mi>b</mi><annotation>x</annotation></semantics></math>",
-                "`a^2` b"),
+                "`a^2` `b`"),
+    "formula with its source": ("<math><semantics><mi>x</mi><annotation encoding=application/x-tex>"
+                                "a_1</annotation></semantics></math>", "`a_1`"),
+    "formula in parts": ("<math><mfrac> <mn>1</mn> <msqrt><mn>2</mn><mi>a</mi></msqrt></mfrac>"
+                         "<msubsup><mi>b</mi><mn>3</mn><mn>4</mn></msubsup></math>",
+                         "`\\frac{1}{\\sqrt{2a}}{b}_{3}^{4}`"),
+    "formula behind its picture": ("<span class=mwe-math-mathml-a11y style='display: none;'>"
+                                   "<math alttext=a></math></span><img aria-hidden=true alt=a>",
+                                   "`a`"),
+    "powers in a code block": ("<pre>2<sup>10</sup> a<sub>1</sub> <math alttext=b></math></pre>",
+                               "```\n2^{10} a_{1} b\n```"),
+    "cells without text": ("<table><tr><th>a<th>b<tr><td><svg aria-label=Yes><text>x</text></svg>"
+                           "<td><math alttext=c></math></table>",
+                           "| a | b |\n| --- | --- |\n| Yes | `c` |"),
+    "foot before the body": ("<table><thead><th>a<th>b<tfoot><td>e<td>f<tbody><td>c<td>d</table>",
+                             "| a | b |\n| --- | --- |\n| c | d |\n| e | f |"),
+    "main in parts": ("<main>a</main>x<div role=main>b</div>", "a\n\nb"),
     "text that needs no escape": ("snake_case, 2 * 3, a[0], C:\\dir, a < b, R&amp;D, #1",
                                   "snake_case, 2 * 3, a[0], C:\\dir, a < b, R&D, #1"),
     "text that does": ("<p># *a* _b_ &lt;c> [d](e)<p>1. f<p>[g]: h",
