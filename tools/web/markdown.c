@@ -203,7 +203,9 @@ static const char *destination(struct page *page, const GumboNode *node, const c
             tenon_buffer_putc(text, *at);
     }
     tenon_buffer_putc(text, ')');
-    page->link_bytes += text->size;
+    /* libcurl copies the base for each link, however short that comes out. */
+    size_t base_size = strlen(page->base.text);
+    page->link_bytes += text->size > base_size ? text->size : base_size;
     return tenon_copy(page->call, tenon_buffer_string(text)).data;
 }
 

@@ -125,8 +125,9 @@ def test_deep_nesting_within_the_limit_keeps_its_text(convert):
 @pytest.mark.parametrize("page", [
     "<div>" * 2000, "<ul><li>" * 100000,
     f"<base href=/{'a' * 50000}/>" + "<a href=b>c</a>" * 2000,
+    f"<base href=/{'a' * 50000}/>" + "<a href=/b>c</a>" * 2000,
     "<ol start=99999999><li>" * 24 + "<pre>" + "a\n" * 500000],
-    ids=["deep", "deeper", "long base", "wide margin"])
+    ids=["deep", "deeper", "long base", "long base, short links", "wide margin"])
 def test_a_page_past_the_limits_comes_as_html(convert, page):
     text, note = convert(page)
     assert text == page[:100000] and "too complex" in note
