@@ -54,9 +54,8 @@ static bool prepend(tenon_call *call, struct curl_slist **list, const char *line
  * request holds its headers latest first, so this puts them back in order. */
 static struct curl_slist *header_lines(tenon_call *call, const struct web_header *headers) {
     struct curl_slist *lines = NULL;
-    bool ok = web_header_value(headers, "Expect") || prepend(call, &lines, "Expect:");
-    ok =
-        ok && (web_header_value(headers, "Content-Type") || prepend(call, &lines, "Content-Type:"));
+    bool ok = prepend(call, &lines, "Expect:") &&
+              (web_header_value(headers, "Content-Type") || prepend(call, &lines, "Content-Type:"));
     for (; ok && headers; headers = headers->next)
         ok = prepend(call, &lines,
                      tenon_format(call, "%s%s%s", headers->name, *headers->value ? ": " : ";",

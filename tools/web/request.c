@@ -33,7 +33,8 @@ tenon_result web_request_add_header(tenon_call *call, struct web_request *reques
                             "'%s' is not a header name. Use letters, digits and hyphens, with no "
                             "colon, space or line break.",
                             tenon_excerpt(call, tenon_string_of(name)));
-    if (web_is_among(tenon_string_of(name), "Host Content-Length Transfer-Encoding"))
+    /* After a refused Expect, libcurl would send the request again of its own accord. */
+    if (web_is_among(tenon_string_of(name), "Host Content-Length Transfer-Encoding Expect"))
         return tenon_refuse(call, "The header %s follows from the URL and the body. Leave it out.",
                             name);
     /* The value may be a secret, so the message does not repeat it. */

@@ -141,6 +141,7 @@ def test_credentials_in_the_url_are_sent_and_not_repeated(fetch, site):
     ({"headers": {"hOST": "x"}}, "hOST follows from the URL"),
     ({"headers": {"Content-Length": "1"}}, "Content-Length follows from"),
     ({"headers": {"Transfer-Encoding": "chunked"}}, "Transfer-Encoding follows from"),
+    ({"headers": {"Expect": "100-continue"}}, "Expect follows from"),
     ({"method": "POST", "content_type": "a/b\r\nX: 1"}, "Content-Type holds a CR"),
     ({"method": "POST", "content_type": "a/b", "headers": {"Content-Type": "c/d"}}, "only one"),
     ({"body": "x"}, "A GET request has no body"),
