@@ -2,6 +2,7 @@
 
 #include "address.h"
 
+#include <locale.h>
 #include <netdb.h>
 #include <stdlib.h>
 
@@ -127,6 +128,14 @@ static tenon_result explain(tenon_call *call, const struct transfer *transfer,
                       transfer->reason[0] ? transfer->reason : web_curl.easy_strerror(error));
 }
 
+/* libcurl reads an international name in the locale's encoding. The process is this call's own. */
+static void prepare_for(const char *host) {
+    while (*host && (unsigned char)*host < 0x80)
+        host++;
+    if (*host)
+        setlocale(LC_CTYPE, "C.UTF-8"); /* without it, libcurl refuses the name */
+}
+
 static void release(void *client) {
     web_curl.easy_cleanup(client);
 }
@@ -143,6 +152,7 @@ tenon_result web_exchange(tenon_call *call, CURL *client, const struct web_reque
     if (!web_response_begin(call, response) || !lines)
         return tenon_no_memory(call);
 
+    prepare_for(request->url.host);
     CURLcode error = set_guards(client, &transfer, seconds);
     if (!error)
         error = set_request(client, request, lines);

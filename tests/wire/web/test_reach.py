@@ -2,6 +2,7 @@
 import os
 import pathlib
 import socket
+import sys
 
 import pytest
 
@@ -18,6 +19,14 @@ def test_a_host_that_is_not_allowed_is_not_contacted(fetch, site):
 
 def test_a_host_that_was_named_may_be_private(allowing, site):
     assert allowing("*", "LocalHost.")(site.url(host="LOCALHOST"))["body"] == "hello"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="libcurl may lack international names here")
+def test_an_international_name_is_converted_and_then_checked(allowing, site):
+    wide = "\N{FULLWIDTH LATIN SMALL LETTER L}ocalhost"
+    assert allowing(wide)(site.url(host=wide))["body"] == "hello"
+    assert site.seen[0].headers["Host"] == f"localhost:{site.port}"
+    assert "which is not public" in allowing("*").error(site.url(host=wide))
 
 
 def test_an_ipv6_address_can_be_named(allowing, site):
