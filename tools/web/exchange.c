@@ -9,6 +9,7 @@
 /* What libcurl's callbacks share. */
 struct transfer {
     tenon_call *call;
+    struct web_request *request;
     struct web_response *response;
     bool public_only;
     bool tried_an_address;
@@ -29,6 +30,14 @@ static curl_socket_t open_socket(void *context, curlsocktype purpose, struct cur
     }
     transfer->tried_an_address = true;
     return socket(to->family, to->socktype, to->protocol);
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the signature is libcurl's
+static int note_sending(void *context, char *to, char *from, int to_port, int from_port) {
+    struct transfer *transfer = context;
+    (void)to, (void)from, (void)to_port, (void)from_port;
+    transfer->request->was_sent = true;
+    return CURL_PREREQFUNC_OK;
 }
 
 static size_t take_line(char *data, size_t one, size_t size, void *context) {
@@ -73,6 +82,8 @@ static CURLcode set_guards(CURL *client, struct transfer *transfer, double secon
     SET(CURLOPT_PROXY, ""); /* a proxy would hide the address */
     SET(CURLOPT_OPENSOCKETFUNCTION, open_socket);
     SET(CURLOPT_OPENSOCKETDATA, transfer);
+    SET(CURLOPT_PREREQFUNCTION, note_sending);
+    SET(CURLOPT_PREREQDATA, transfer);
     SET(CURLOPT_HEADERFUNCTION, take_line);
     SET(CURLOPT_HEADERDATA, transfer);
     SET(CURLOPT_WRITEFUNCTION, take_body);
@@ -111,8 +122,19 @@ static CURLcode set_request(CURL *client, const struct web_request *request,
     return error;
 }
 
-static tenon_result explain(tenon_call *call, const struct transfer *transfer,
-                            const struct web_url *url, CURLcode error) {
+static const char *advice_for(CURLcode error) {
+    switch (error) {
+    case CURLE_COULDNT_RESOLVE_HOST: return " Check the host's spelling.";
+    case CURLE_COULDNT_CONNECT: return " Check the port, and that the server is running.";
+    case CURLE_OPERATION_TIMEDOUT: return " Ask for less, or try again later.";
+    case CURLE_PEER_FAILED_VERIFICATION:
+        return " To trust a private authority, the user can name its file in SSL_CERT_FILE.";
+    default: return "";
+    }
+}
+
+static tenon_result explain(tenon_call *call, const struct transfer *transfer, CURLcode error) {
+    const struct web_url *url = &transfer->request->url;
     const char *host = tenon_excerpt(call, tenon_string_of(url->host));
     if (transfer->barred_address[0] && !transfer->tried_an_address)
         return tenon_refuse(call,
@@ -123,9 +145,10 @@ static tenon_result explain(tenon_call *call, const struct transfer *transfer,
     if (transfer->response->head_too_large)
         return tenon_fail(call, "The response from %s has over %d lines or %d KiB of headers.",
                           host, WEB_MAX_HEAD_LINES, WEB_MAX_HEAD >> 10);
-    return tenon_fail(call, "The request to %s failed: %s",
-                      tenon_excerpt(call, tenon_string_of(url->text)),
-                      transfer->reason[0] ? transfer->reason : web_curl.easy_strerror(error));
+    const char *reason = transfer->reason[0] ? transfer->reason : web_curl.easy_strerror(error);
+    return tenon_fail(call, "The request to %s failed: %s%s%s",
+                      tenon_excerpt(call, tenon_string_of(url->text)), reason,
+                      reason[strlen(reason) - 1] == '.' ? "" : ".", advice_for(error));
 }
 
 /* libcurl reads an international name in the locale's encoding. The process is this call's own. */
@@ -145,9 +168,10 @@ CURL *web_client(tenon_call *call) {
     return client && tenon_defer(call, release, client) ? client : NULL;
 }
 
-tenon_result web_exchange(tenon_call *call, CURL *client, const struct web_request *request,
+tenon_result web_exchange(tenon_call *call, CURL *client, struct web_request *request,
                           bool public_only, double seconds, struct web_response *response) {
-    struct transfer transfer = {.call = call, .response = response, .public_only = public_only};
+    struct transfer transfer = {
+        .call = call, .request = request, .response = response, .public_only = public_only};
     struct curl_slist *lines = header_lines(call, request->headers);
     if (!web_response_begin(call, response) || !lines)
         return tenon_no_memory(call);
@@ -161,6 +185,6 @@ tenon_result web_exchange(tenon_call *call, CURL *client, const struct web_reque
     web_curl.easy_reset(client); /* it holds pointers to `transfer` */
 
     if (error && !response->body_cut)
-        return explain(call, &transfer, &request->url, error);
+        return explain(call, &transfer, error);
     return tenon_done();
 }

@@ -14,6 +14,7 @@ struct web_request {
     struct web_url url;
     struct web_header *headers;
     tenon_string body;
+    bool was_sent; /* at least in part, to this URL or to one that redirected here */
 };
 
 static inline bool web_method_is(const struct web_request *request, const char *method) {

@@ -1,6 +1,7 @@
 /* web.c - the http_request tool: its arguments, its result, and the option that turns it on. */
 #include "web.h"
 
+#include "ascii.h"
 #include "body.h"
 #include "fetch.h"
 
@@ -113,13 +114,30 @@ static tenon_result give_page(tenon_call *call, const struct http_args *args, te
     return tenon_done();
 }
 
+/* An error invites another try, which could place an order twice. */
+static tenon_result fetch(tenon_call *call, const struct web_hosts *hosts,
+                          struct web_request *request, struct web_fetched *fetched) {
+    const char *method = request->method;
+    tenon_result result = web_fetch(call, hosts, request, fetched);
+    if (!result.outcome || !request->was_sent ||
+        web_is_among(tenon_string_of(method), "GET HEAD OPTIONS"))
+        return result;
+
+    tenon_string message = result.blocks[0].data;
+    tenon_result warned = tenon_text(
+        call, "%.*s The %s was sent, and may have taken effect: check before repeating it.",
+        (int)message.size, message.data, method);
+    warned.outcome = result.outcome;
+    return warned;
+}
+
 static tenon_result http_request(tenon_call *call, struct web_hosts *hosts,
                                  const struct http_args *args, struct http_result *out) {
     struct web_request request;
     struct web_fetched fetched;
     TENON_STEP(web_curl_load(call));
     TENON_STEP(make_request(call, args, &request));
-    TENON_STEP(web_fetch(call, hosts, &request, &fetched));
+    TENON_STEP(fetch(call, hosts, &request, &fetched));
 
     const struct web_response *response = &fetched.response;
     *out = (struct http_result){

@@ -172,6 +172,15 @@ def test_a_post_goes_to_another_origin_as_a_get(fetch, site, sites):
     assert (other.seen[0].method, other.seen[0].body) == ("GET", b"")
 
 
+def test_an_error_says_whether_a_change_was_sent(fetch, site, secure_site):
+    warning = "POST was sent, and may have taken effect"
+    assert warning in fetch.error(site.stream([]), method="POST")
+    assert warning in fetch.error(site.redirect(site.url(host="localhost"), 303), method="POST")
+    assert "was sent" not in fetch.error(site.stream([]))
+    untrusted = fetch.error(secure_site.url(), method="POST")
+    assert "was sent" not in untrusted and "SSL_CERT_FILE" in untrusted
+
+
 def test_cookies_are_not_kept(fetch, site):
     fetch(site.page(status=302, headers=[("Location", "/"), ("Set-Cookie", "a=1")]))
     assert "Cookie" not in site.seen[1].headers
