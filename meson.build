@@ -24,7 +24,9 @@ as_fallback = ['default_library=static', 'warning_level=0', 'werror=false']
 libuv = dependency('libuv', version: '>= 1.44',
   default_options: as_fallback + ['build_tests=false', 'build_benchmarks=false'])
 jansson = dependency('jansson', version: '>= 2.14', default_options: as_fallback)
-private_dependencies = [libuv, dependency('libutf8proc'), dependency('threads'), dependency('dl')]
+# Parts of libc that some systems keep outside it.
+system_dependencies = [dependency('threads'), dependency('dl'), dependency('iconv')]
+private_dependencies = [libuv, dependency('libutf8proc')] + system_dependencies
 shared_dependencies = private_dependencies + jansson
 program_dependencies = shared_dependencies
 static_libuv = dependency('libuv-static', static: true, required: false)
@@ -33,9 +35,7 @@ if static and static_libuv.found()
     static_libuv,
     dependency('jansson', static: true),
     dependency('libutf8proc', static: true),
-    dependency('threads'),
-    dependency('dl'),
-  ]
+  ] + system_dependencies
 endif
 
 # As a subproject tenon gives its two dependencies, and installs nothing.

@@ -1,8 +1,7 @@
 # libcurl and gumbo give only their headers here. Each is loaded by the call that needs it.
 curl = dependency('libcurl', version: '>= 7.80', required: get_option('web'))
 gumbo = dependency('gumbo', required: get_option('web'))
-iconv = dependency('iconv', required: get_option('web'))
-if not (curl.found() and gumbo.found() and iconv.found())
+if not (curl.found() and gumbo.found())
   subdir_done()
 endif
 
@@ -18,7 +17,6 @@ else
   gumbo_name = 'libgumbo.so.' + fs.name(gumbo_file).split('.')[2]
 endif
 
-toolset_libraries += iconv
 toolsets += {'web': declare_dependency(
   link_with: static_library('tenon-web',
     'address.c', 'body.c', 'charset.c', 'exchange.c', 'fetch.c', 'formula.c', 'hosts.c', 'html.c',
@@ -26,7 +24,7 @@ toolsets += {'web': declare_dependency(
     'web.c',
     c_args: ['-DWEB_LIBCURL="@0@"'.format(curl_name), '-DWEB_GUMBO="@0@"'.format(gumbo_name)],
     dependencies: [
-      libtenon, iconv,
+      libtenon,
       curl.partial_dependency(compile_args: true),
       gumbo.partial_dependency(compile_args: true),
     ],
