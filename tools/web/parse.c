@@ -5,6 +5,7 @@
 #include "clock.h"
 
 #include <setjmp.h>
+#include <signal.h>
 
 /* gumbo has no limits of its own, takes quadratic time over deep nesting, and crashes without
  * memory. It does allocate for every tag, so its allocator is the place to stop it. */
@@ -15,8 +16,17 @@ struct budget {
     char *next;
     size_t room, spent;
     double start; /* on this thread's processor clock */
-    jmp_buf exceeded;
 };
+
+/* The way out of gumbo. One is enough, since the process is this call's own. */
+static sigjmp_buf escape;
+enum { EXCEEDED = 1, ABORTED };
+
+/* gumbo's assertions fail on some pages, such as one with CDATA in a drawing in a table. */
+static void leave_aborted(int number) {
+    (void)number;
+    siglongjmp(escape, ABORTED);
+}
 
 /* Memory measures how far parsing has come. Real pages take about a tenth of this time for it. */
 static bool is_exceeded(const struct budget *budget) {
@@ -31,10 +41,10 @@ static void *allocate(void *context, size_t size) {
         budget->room = size > CHUNK ? size : CHUNK;
         budget->spent += budget->room;
         if (is_exceeded(budget))
-            longjmp(budget->exceeded, 1);
+            siglongjmp(escape, EXCEEDED);
         budget->next = tenon_alloc(budget->call, budget->room, 1);
         if (!budget->next)
-            longjmp(budget->exceeded, 1);
+            siglongjmp(escape, EXCEEDED);
     }
     budget->room -= size;
     budget->next += size;
@@ -51,6 +61,16 @@ static bool is_deeper(const GumboNode *node, int levels) {
         if (!levels || is_deeper(child, levels - 1))
             return true;
     return false;
+}
+
+static const GumboNode *parse_or_escape(__typeof__(gumbo_parse_with_options) *parse,
+                                        const GumboOptions *options, tenon_string html,
+                                        const char **failure) {
+    switch (sigsetjmp(escape, true)) {
+    case EXCEEDED: return NULL;
+    case ABORTED: *failure = "the parser failed on it"; return NULL;
+    default: return parse(options, html.data, html.size)->root;
+    }
 }
 
 #define GUMBO_SYMBOLS(X) X(gumbo_, parse_with_options) X(kGumbo, DefaultOptions)
@@ -70,10 +90,10 @@ const GumboNode *web_html_parse(tenon_call *call, tenon_string html, const char 
     options.deallocator = keep;
     options.userdata = &budget;
     options.max_errors = 0; /* each would hold a copy of the open elements */
-    if (setjmp(budget.exceeded))
-        return NULL;
-    const GumboNode *root = gumbo.parse_with_options(&options, html.data, html.size)->root;
-    return is_deeper(root, MAX_DEPTH) ? NULL : root;
+    void (*before)(int) = signal(SIGABRT, leave_aborted);
+    const GumboNode *root = parse_or_escape(gumbo.parse_with_options, &options, html, failure);
+    signal(SIGABRT, before);
+    return !root || is_deeper(root, MAX_DEPTH) ? NULL : root;
 }
 
 static tenon_string charset_of(const GumboNode *meta) {

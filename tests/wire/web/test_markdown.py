@@ -133,6 +133,13 @@ def test_a_page_past_the_limits_comes_as_html(convert, page):
     assert text == page[:100000] and "too complex" in note
 
 
+@pytest.mark.parametrize("page", ["<table><svg><desc><![CDATA[a]]>b",
+                                  "<table><math><td><mo><select></table>b"])
+def test_a_page_that_the_parser_fails_on_is_not_lost(convert, page):
+    text, note = convert(page)
+    assert (text == page and "parser failed" in note) if note else text.endswith("b")
+
+
 class Reader(html.parser.HTMLParser):
     """Each word of a page, with the blocks that it stands in."""
     BLOCKS = {"h2", "ul", "ol", "li", "blockquote", "pre", "table", "td", "th", "a", "img", "hr"}
