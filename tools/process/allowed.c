@@ -6,7 +6,7 @@
 
 extern char **environ;
 
-static const char *const kept[] = {"PATH", "HOME", "USER", "LOGNAME", "LANG", "TZ", "TMPDIR"};
+static const char *const kept[] = {"HOME", "USER", "LOGNAME", "LANG", "TZ", "TMPDIR"};
 static const char *const forced[] = {"TERM=dumb", "NO_COLOR=1"};
 
 const char *process_allowed_name(process_words allowed, const char *command) {
@@ -33,14 +33,23 @@ static tenon_result refuse_file(tenon_call *call, const char *path) {
     return tenon_refuse(call, "'%s' is not an executable file. The user must make it one.", path);
 }
 
-/* An empty or relative entry would make the command's folder a source of programs. */
+/* Takes the next absolute entry off the front of a PATH. An empty or relative one would make the
+ * command's folder a source of programs. */
+static bool next_folder(const char **rest, tenon_string *folder) {
+    while (*rest && **rest) {
+        *folder = (tenon_string){*rest, strcspn(*rest, ":")};
+        *rest += folder->size + ((*rest)[folder->size] == ':');
+        if (*folder->data == '/')
+            return true;
+    }
+    return false;
+}
+
 static tenon_result search_path(tenon_call *call, const char *name, const char **path) {
-    const char *folders = getenv("PATH"), *unusable = NULL;
-    size_t size;
-    for (const char *at = folders; at && *at; at += size + (at[size] == ':')) {
-        size = strcspn(at, ":");
-        *path = tenon_format(call, "%.*s/%s", (int)size, at, name);
-        if (*at != '/' || access(*path, F_OK))
+    const char *folders = getenv("PATH"), *rest = folders, *unusable = NULL;
+    for (tenon_string folder; next_folder(&rest, &folder);) {
+        *path = tenon_format(call, "%.*s/%s", (int)folder.size, folder.data, name);
+        if (access(*path, F_OK))
             continue;
         if (is_executable(*path))
             return tenon_done();
@@ -72,16 +81,29 @@ static bool is_among(const char *variable, const char *const *names, size_t coun
 }
 
 static bool is_inherited(const char *variable, process_words passed) {
-    if (is_among(variable, passed.items, passed.count))
-        return !is_among(variable, forced, TENON_COUNT(forced));
-    return !strncmp(variable, "LC_", 3) || is_among(variable, kept, TENON_COUNT(kept));
+    if (is_among(variable, forced, TENON_COUNT(forced)) || !strncmp(variable, "PATH=", 5))
+        return false;
+    return !strncmp(variable, "LC_", 3) || is_among(variable, kept, TENON_COUNT(kept)) ||
+           is_among(variable, passed.items, passed.count);
+}
+
+/* A script that starts with #!/usr/bin/env searches it too. NULL if no entry is left, since an
+ * empty PATH means the current folder. */
+static const char *path_variable(tenon_call *call) {
+    tenon_buffer *text = tenon_call_buffer(call);
+    const char *rest = getenv("PATH");
+    for (tenon_string folder; next_folder(&rest, &folder);) {
+        tenon_buffer_puts(text, text->size ? ":" : "PATH=");
+        tenon_buffer_append(text, folder.data, folder.size);
+    }
+    return text->size ? tenon_buffer_string(text).data : NULL;
 }
 
 const char **process_environment(tenon_call *call, process_words passed) {
     size_t total = 0;
     while (environ[total])
         total++;
-    const char **variables = tenon_alloc(call, total + TENON_COUNT(forced) + 1, sizeof *variables);
+    const char **variables = tenon_alloc(call, total + TENON_COUNT(forced) + 2, sizeof *variables);
     if (!variables)
         return NULL;
 
@@ -90,5 +112,6 @@ const char **process_environment(tenon_call *call, process_words passed) {
         if (is_inherited(environ[i], passed))
             variables[count++] = environ[i];
     memcpy(variables + count, forced, sizeof forced);
+    variables[count + TENON_COUNT(forced)] = path_variable(call);
     return variables;
 }

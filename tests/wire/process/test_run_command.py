@@ -151,6 +151,14 @@ def test_only_absolute_entries_of_path_are_searched(serve, tmp_path, folder):
     assert "'local' was not found" in message and path in message
 
 
+def test_a_script_does_not_find_its_interpreter_in_the_folder(serve, tmp_path, folder):
+    for place in folder, tmp_path / "bin":
+        script(place / "interpreter", f"#!/bin/sh\necho {place.name} $PATH")
+    script(tmp_path / "bin/tool", "#!/usr/bin/env interpreter\n")
+    server = serve(*allowing("tool"), folder, env={**os.environ, "PATH": f":.:{tmp_path}/bin:"})
+    assert run(server, "tool")["stdout"] == f"bin {tmp_path}/bin\n"
+
+
 def test_what_cannot_run_is_refused_with_its_cause(serve, tmp_path, folder):
     causes = {script(tmp_path / "plain", "#!/bin/sh\n", 0o644): "not an executable file",
               script(tmp_path / "bare", "echo no shell may read this"): "#!/bin/sh",
@@ -174,7 +182,7 @@ def test_cwd_stays_within_the_allowed_folders(serve, server, tmp_path, folder):
 
 
 def test_the_environment_is_only_what_is_listed(serve, folder):
-    kept = {"PATH": os.environ["PATH"], "HOME": os.environ["HOME"], "USER": "u", "LOGNAME": "u",
+    kept = {"PATH": "/usr/bin:/bin", "HOME": os.environ["HOME"], "USER": "u", "LOGNAME": "u",
             "LANG": "C", "LC_TIME": "C", "TZ": "UTC", "TMPDIR": str(folder), "PASSED": "a=b"}
     dropped = {"API_KEY": "secret", "PATHS": "1", "PAT": "1", "PASSED_TOO": "1", "LCX": "1",
                "TERM": "xterm", "NO_COLOR": ""}
