@@ -155,7 +155,8 @@ static void follow(tenon_call *call, struct child *child, double start, double t
     /* Ending may take half of the time that is left, at most. */
     double left = tenon_seconds_left(call);
     double haste = lesser(1, left / 2 / (grace + time_to_answer));
-    supervise(call, child, start, lesser(timeout, left - haste * (grace + time_to_answer)));
+    child->outcome->limit = lesser(timeout, left - haste * (grace + time_to_answer));
+    supervise(call, child, start, child->outcome->limit);
     child->outcome->seconds = now() - start;
     end_group(child, haste * grace);
 

@@ -8,8 +8,8 @@
 /* Starts zeroed. */
 typedef struct process_outcome {
     enum { PROCESS_EXITED, PROCESS_TIMED_OUT, PROCESS_STOPPED } end;
-    int status; /* from waitpid */
-    double seconds;
+    int status;            /* from waitpid */
+    double seconds, limit; /* that it ran, and that it was given */
     process_capture out, err;
 } process_outcome;
 

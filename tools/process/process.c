@@ -70,7 +70,8 @@ TENON_STRUCT(command_result,
     required(err, string, "Standard error", .key = "stderr"),
     required(milliseconds, integer, "How long it ran", .key = "executionTimeMs"),
     required(truncated, boolean, "Whether the middle of either stream is left out"),
-    required(timed_out, boolean, "Whether it was ended for taking too long", .key = "timedOut"));
+    required(timed_out, boolean, "Whether it was ended for taking too long", .key = "timedOut"),
+    optional(note, cstring, "After a timeout, what would give it longer"));
 
 static const char *signal_name(tenon_call *call, int number) {
 #define NAMED(signal) [signal] = #signal
@@ -126,14 +127,14 @@ static tenon_string text_of(tenon_call *call, const process_capture *capture) {
     return tenon_buffer_string(text);
 }
 
-static tenon_result report(tenon_call *call, const char *command, const process_outcome *outcome,
-                           struct command_result *out) {
+static tenon_result report(tenon_call *call, const struct command_args *args,
+                           const process_outcome *outcome, struct command_result *out) {
     if (outcome->end == PROCESS_STOPPED)
         return tenon_stopped(call);
 
     bool was_killed = WIFSIGNALED(outcome->status);
     *out = (struct command_result){
-        .command = command,
+        .command = args->command,
         .exit_code = was_killed ? -1 : WEXITSTATUS(outcome->status),
         .signal = was_killed ? signal_name(call, WTERMSIG(outcome->status)) : NULL,
         .has_signal = was_killed,
@@ -142,6 +143,11 @@ static tenon_result report(tenon_call *call, const char *command, const process_
         .milliseconds = (int64_t)(outcome->seconds * 1000),
         .truncated = process_capture_is_cut(&outcome->out) || process_capture_is_cut(&outcome->err),
         .timed_out = outcome->end == PROCESS_TIMED_OUT,
+        .note = outcome->limit < args->timeout
+                    ? "The server's limit on a call ended it, so a larger timeout will not help. "
+                      "Run it in parts, or have the user raise --timeout."
+                    : "Pass a larger timeout to let it run longer.",
+        .has_note = outcome->end == PROCESS_TIMED_OUT,
     };
     return out->timed_out ? tenon_done_as(TENON_TIMED_OUT) : tenon_done();
 }
@@ -167,7 +173,7 @@ static tenon_result run_command(tenon_call *call, struct process *process,
         return refusal;
     int error = process_run(call, &command, args->input, args->timeout, outcome);
     close(command.folder);
-    return error ? explain(call, command.path, error) : report(call, args->command, outcome, out);
+    return error ? explain(call, command.path, error) : report(call, args, outcome, out);
 }
 
 TENON_TOOL(run_command, (writes, uses(process), takes(command_args), gives(command_result)),

@@ -248,6 +248,7 @@ def test_endless_output_costs_no_memory(server):
 def test_a_timeout_ends_the_group_and_keeps_the_output(either, lifeline):
     fields = timed_out(either(), Lifeline.HOLD + "echo so far; sleep 200 & sleep 200", timeout=0.5)
     assert fields.pop("executionTimeMs") >= 500
+    assert "Pass a larger timeout" in fields.pop("note")
     assert fields == {"command": "sh", "exitCode": -1, "signal": "SIGTERM", "stdout": "so far\n",
                       "stderr": "", "truncated": False, "timedOut": True}
     lifeline.await_end()
@@ -260,7 +261,7 @@ def test_a_command_may_tidy_up_even_if_it_was_stopped(server):
 
 def test_a_stubborn_command_is_killed_before_the_calls_deadline(either, lifeline):
     fields = timed_out(either("--timeout", 1.5), Lifeline.HOLD + "trap '' TERM; sleep 200")
-    assert fields["signal"] == "SIGKILL"
+    assert fields["signal"] == "SIGKILL" and "raise --timeout" in fields["note"]
     lifeline.await_end()
 
 
