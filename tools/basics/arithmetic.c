@@ -79,6 +79,7 @@ static double operate(double a, char symbol, double b) {
 
 double basics_operate(basics_calculation *calculation, double a, char symbol, double b) {
     double result = operate(a, symbol, b);
+    calculation->underflowed |= strchr("*/^", symbol) && a != 0 && b != 0 && !isnormal(result);
     if (isfinite(result))
         return basics_operand(calculation, result);
 
@@ -90,6 +91,7 @@ double basics_operate(basics_calculation *calculation, double a, char symbol, do
 
 double basics_apply(basics_calculation *calculation, const basics_function *function, double a) {
     double result = function->of_one(a);
+    calculation->underflowed |= function->of_one == exp && !isnormal(result);
     if (isfinite(result))
         return basics_operand(calculation, result);
 

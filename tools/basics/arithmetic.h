@@ -10,6 +10,7 @@ typedef struct basics_calculation {
     tenon_call *call;
     tenon_result refusal;
     bool passed_exact; /* some number was too large for a double to hold every integer near it */
+    bool underflowed;  /* some step was too near to 0 for a double to hold all its digits */
 } basics_calculation;
 
 /* Returns 0, so that a step can end with it. */

@@ -208,9 +208,12 @@ static tenon_result calculator(tenon_call *call, const struct calculator_args *a
     out->result = basics_number_text(call, result);
     out->formatted =
         strlen(out->result) <= BASICS_SAFE_DIGITS ? out->result : basics_rounded_text(call, result);
-    out->note = "An operand or result passed 2^53, beyond which doubles skip whole numbers, so the "
-                "result may be rounded.";
-    out->has_note = calculation.passed_exact;
+    out->has_note = calculation.passed_exact || calculation.underflowed;
+    out->note = calculation.underflowed
+                    ? "A step came nearer to 0 than 2.2e-308, where doubles lose digits or become "
+                      "0, so the result may be wrong. Work with logarithms."
+                    : "An operand or result passed 2^53, beyond which doubles skip whole numbers, "
+                      "so the result may be rounded.";
     return tenon_done();
 }
 

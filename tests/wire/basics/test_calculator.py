@@ -62,6 +62,13 @@ def test_a_note_warns_of_any_step_past_exact_integers(basics):
     assert "note" in answer(basics, "calculator", operation="min", a=2**53 + 1, b=1)
 
 
+def test_a_note_warns_of_any_step_too_small_for_a_double(basics):
+    for expression in "0.5^2000", "1e-200 * 1e-200", "exp(-1000)", "0.1^200 * 0.1^200 / 0.1^300":
+        assert "become 0" in calculate(basics, expression)["note"]
+    for expression in "0 * 5", "0 / 5", "0^2", "5 * 0", "1 - 1", "4 % 2", "floor(0.5)", "ln(1)":
+        assert "note" not in calculate(basics, expression)
+
+
 @pytest.mark.parametrize("operation, a, b, expression, result", [
     ("add", 0.1, 0.2, "0.1 + 0.2", "0.30000000000000004"), ("subtract", 2, -3, "2 - (-3)", "5"),
     ("multiply", -4, 2.5, "-4 * 2.5", "-10"), ("divide", 1, 8, "1 / 8", "0.125"),
