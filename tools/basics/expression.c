@@ -110,18 +110,18 @@ static bool may_group_thousands(const char *comma) {
     return is_digit(comma[-1]) && strspn(comma + 1, DIGITS) == 3;
 }
 
-/* max(100,200) is two numbers. But nobody writes an argument as 000, or spaces only some commas. */
+/* max(100,200) can only be two numbers, unless one were written 000. With more commas, any of them
+ * could stand within a number. */
 static double more_arguments(struct parser *parser, const basics_function *function, double value) {
     const char *grouping = NULL;
-    bool is_doubtful = false;
-    while (peek(parser) == ',') {
-        const char *comma = parser->at;
-        if (!grouping && may_group_thousands(comma))
-            grouping = comma;
-        is_doubtful |= is_space(comma[1]) || (may_group_thousands(comma) && comma[1] == '0');
+    int commas = 0;
+    for (; peek(parser) == ','; commas++) {
+        if (!grouping && may_group_thousands(parser->at))
+            grouping = parser->at;
         value = function->of_many(value, nested(parser, 1, sum));
     }
-    return grouping && is_doubtful ? refuse(parser, grouping, "Ambiguous", comma_advice) : value;
+    bool is_doubtful = grouping && (commas > 1 || grouping[1] == '0');
+    return is_doubtful ? refuse(parser, grouping, "Ambiguous", comma_advice) : value;
 }
 
 static double function_call(struct parser *parser, const basics_function *function) {
@@ -192,6 +192,8 @@ static double factor(struct parser *parser) {
 /* 15% - 3 would pass as the remainder of 15 and -3. Only the spacing of 15 % -3 says that it is. */
 static bool is_percent_sign(const char *percent) {
     const char *next = percent + 1 + strspn(percent + 1, SPACES);
+    if (!is_space(percent[-1]) && is_space(percent[1]))
+        return true;
     if (*next == '+' || *next == '-')
         return !is_space(percent[-1]) || is_space(next[1]);
     return !*next || strchr("*/%^),", *next) || tenon_string_is(token_at(next), "of");

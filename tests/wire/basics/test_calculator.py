@@ -34,7 +34,7 @@ def test_expressions(basics):
             "1.5e3": "1500", ".5 + 5.": "5.5", "007": "7", "2E+2": "200", "2*e": repr(2 * math.e),
             "pi": repr(math.pi), "round(2.5)": "3", "round(-2.5)": "-3", "-0": "0",
             "round(0.49999999999999994)": "0", "min(3, 1, 2)": "1", "max(100,200)": "200",
-            "max(100,200,300)": "300", " sqrt (\t16\n) ": "4", "log10(1000)": "3", "0e999": "0",
+            "max(10,20,30)": "30", " sqrt (\t16\n) ": "4", "log10(1000)": "3", "0e999": "0",
             "5e-324": "5e-324", "(" * 64 + "1" + ")" * 64: "1", "1+" * 2047 + "10": "2057",
             "-" * 4000 + "1": "1"}.items():
         assert calculate(basics, expression) | {"formatted": ""} == {
@@ -116,6 +116,7 @@ def test_nothing_is_guessed(basics):
             ("1 000", "'000'", 3, "operator"), ("1,000", "','", 2, "no separators"),
             ("(1,5)", "','", 3, "decimal point"), ("max(1,000)", "','", 6, "no separators"),
             ("max(1,500, 2)", "','", 6, "no separators"), ("sqrt(1,024)", "'sqrt'", 1, "commas"),
+            ("max(1,500,2,500)", "','", 6, "a space after"), ("20% (50)", "'%'", 3, "percentage"),
             ("15%", "'%'", 3, "percentage"), ("200 * 15% - 5", "'%'", 9, "percentage"),
             ("15 % + 3", "'%'", 4, "percentage"), ("15%*200", "'%'", 3, "percentage"),
             ("15% of 200", "'%'", 3, "percentage"), ("log(5)", "'log'", 1, "ln, log2 or log10"),
