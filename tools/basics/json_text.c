@@ -35,7 +35,9 @@ static bool survives(const basics_decimal *number, double value, tenon_buffer *s
         return true;
     if (number->count > BASICS_DOUBLE_DIGITS)
         return false;
-    if (basics_decimal_is_rounded(number, value))
+    /* This size is written as a whole number, whose last digits a reader takes at their word. */
+    bool looks_exact = fabs(value) >= 0x1p53 && fabs(value) < 1e21;
+    if (!looks_exact && basics_decimal_is_rounded(number, value))
         return true;
 
     /* Next to a power of two, the shortest text need not be the nearest of its length. */

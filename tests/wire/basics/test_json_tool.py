@@ -69,7 +69,9 @@ def test_a_long_decimal_passes_only_as_a_spelling_of_its_double(basics):
     for text, result in zip(texts, results(
             basics, "json_tool", [{"operation": "parse", "json": text} for text in texts])):
         places = len(Decimal(text).normalize().as_tuple().digits) - 1
-        spellings = {Decimal(repr(float(text))), Decimal(f"{float(text):.{places}e}")}
+        spellings = {Decimal(repr(float(text)))}
+        if not 2**53 <= float(text) < 1e21:
+            spellings.add(Decimal(f"{float(text):.{places}e}"))
         assert bool(result.get("isError")) == (Decimal(text) not in spellings), text
 
 
@@ -78,7 +80,8 @@ def test_a_long_decimal_passes_only_as_a_spelling_of_its_double(basics):
     ("[18446744073709551616]", "18446744073709551616"), ("[1" + "0" * 400 + "]", "line 1"),
     ('{"a": 1, "b": 2, "a": 3}', '"a"'), ('{"a\\u0000b": 1}', "line 1"),
     ('["\\\\", 3.14159265358979323846]', "323846 would change to 3.141592653589793,"),
-    ("9007199254740993.0", "9007199254740993.0")])
+    ("9007199254740993.0", "9007199254740993.0"),
+    ("72057594037927936.0", "would change to 72057594037927940")])
 def test_what_would_be_lost_is_refused_but_valid(basics, text, named):
     for operation in "parse", "format", "query":
         message = basics.error("json_tool", operation=operation, json=text, path="$")
