@@ -168,6 +168,11 @@ tenon_result basics_zone_enter(tenon_call *call, const basics_zone *zone) {
     if (!localtime_r(&probe, &clock) || !clock.tm_zone || !*clock.tm_zone)
         return tenon_fail(call, "The rules of the time zone '%s' are damaged. Reinstall tzdata.",
                           zone->name);
+    if (!strcmp(clock.tm_zone, "-00")) /* tzdata's mark for a time that nobody has set */
+        return tenon_refuse(call,
+                            "The time zone '%s' stands for one that is not known. Ask the user, "
+                            "and pass a name such as Europe/Oslo.",
+                            zone->name);
     if ((probe + clock.tm_gmtoff) % 60 != clock.tm_sec)
         return tenon_refuse(call,
                             "The time zone '%s' counts leap seconds, which Unix time does not. "

@@ -139,7 +139,7 @@ def test_what_is_no_zone_is_never_read_as_utc(basics):
                  "/etc/localtime", str(TZDATA / "Europe/Oslo"), "Europe/../Europe/Oslo", ":UTC",
                  "zone.tab", "leapseconds", "right/Europe/Oslo", "posixrules", "localtime", "ABC3",
                  "CET-1CEST,M3.5.0,M10.5.0/3", "+", "+19:00", "+18:01", "+5:3", "+530", "+05:60",
-                 "UTC+5.5", "UTC+", "+05:30:00", "UTC +3", "+-3"]:
+                 "UTC+5.5", "UTC+", "+05:30:00", "UTC +3", "+-3", "Factory"]:
         assert f"'{name}'" in refusal(basics, name, "12:00", "UTC")
         assert f"'{name}'" in refusal(basics, "UTC", "12:00", name)
     assert "'PDT'" in basics.error("get_current_datetime", timezone="PDT")
@@ -250,7 +250,7 @@ def cases_around(name, zone, instant):
 
 def test_every_zone_agrees_with_zoneinfo(serve):
     server = serve(program=UNISOLATED)
-    names = sorted(zoneinfo.available_timezones() - {"localtime"})
+    names = sorted(zoneinfo.available_timezones() - {"localtime", "Factory"})
     assert len(names) > 400
     seen, checked = set(), 0
     for name in names:
