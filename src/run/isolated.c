@@ -154,14 +154,15 @@ void tenon_isolated_serve(tenon_mount *mount, const tenon_error *why_not) {
     const char *name;
     double deadline;
     int wants_progress = false;
-    json_t *roots, *arguments;
-    if (json_unpack(read_request(), "{s:s, s:F, s?b, s:o, s:o}", "tool", &name, "deadline",
-                    &deadline, "progress", &wants_progress, "roots", &roots, "arguments",
-                    &arguments) < 0)
+    json_t *request = read_request(), *roots, *arguments;
+    if (json_unpack(request, "{s:s, s:F, s?b, s:o, s:o}", "tool", &name, "deadline", &deadline,
+                    "progress", &wants_progress, "roots", &roots, "arguments", &arguments) < 0)
         _exit(CANNOT_SERVE);
 
     tenon_call call;
     tenon_call_open(&call, find_tool(&mount->toolset, name), &mount->toolset, mount->settings);
+    if (!tenon_json_take(&call, request))
+        give_up_without_memory();
     call.limit = deadline - call.started;
     call.on_progress = wants_progress ? say_progress : NULL;
     if (json_is_array(roots) &&
