@@ -56,7 +56,8 @@ int tenon_refuse_tool(const tenon_program *program, const tenon_command_line *li
         explain_absence(text, line, toolset, tenon_declared_tool(toolset, name));
     else
         explain_unknown(text, line->toolsets, name);
-    return tenon_complain(program, tenon_buffer_string(text).data, TENON_EXIT_USAGE);
+    const char *message = tenon_buffer_string(text).data;
+    return tenon_complain(program, text->failed ? "out of memory" : message, TENON_EXIT_USAGE);
 }
 
 static bool could_be_folder(const char *word) {

@@ -20,10 +20,9 @@ struct pair {
  */
 static bool place(struct pair *pair, const tenon_type *type, const char *path, json_t **value);
 
+/* The arena holds every value, and notes a lack of memory for the check at the end. */
 static json_t *keep(struct pair *pair, json_t *value) {
-    if (!tenon_arena_json_take(pair->arena, value))
-        tenon_error_set(&pair->error, "out of memory");
-    return tenon_arena_failed(pair->arena) ? NULL : value;
+    return tenon_arena_json_take(pair->arena, value);
 }
 
 static bool clash(struct pair *pair) {
@@ -63,6 +62,8 @@ static const tenon_field *field_at(const tenon_type *type, const char *path) {
 
 static bool place_in_struct(struct pair *pair, const tenon_type *type, const char *path,
                             json_t **object) {
+    if (!type->count)
+        return tenon_error_set(&pair->error, "this tool takes no parameters");
     const tenon_field *field = field_at(type, path);
     if (field)
         return place_in_object(pair, field->type, path, strlen(tenon_field_key(field)), object);
@@ -71,8 +72,6 @@ static bool place_in_struct(struct pair *pair, const tenon_type *type, const cha
         .word = tenon_arena_copy(pair->arena, (tenon_string){path, strcspn(path, ".")}).data};
     for (size_t i = 0; i < type->count; i++)
         nearest_consider(&nearest, tenon_field_key(&type->fields[i]));
-    if (!nearest.name)
-        return tenon_error_set(&pair->error, "this tool takes no parameters");
     return tenon_error_set(&pair->error, "there is no such parameter; the nearest is %.*s%s",
                            (int)(path - pair->key), pair->key, nearest.name);
 }
@@ -106,8 +105,8 @@ static bool place_in_item(struct pair *pair, const tenon_type *type, const char 
 static bool place_in_array(struct pair *pair, const tenon_type *type, const char *path,
                            json_t **array) {
     if (!*array && !*path && !pair->repeated &&
-        (*array = tenon_value_create_array(type, pair->text)))
-        return keep(pair, *array);
+        (*array = tenon_value_as_array(pair->arena, type, pair->text)))
+        return true;
     if (!*array && !(*array = keep(pair, json_array())))
         return false;
     if (!json_is_array(*array))
@@ -159,12 +158,15 @@ static bool place(struct pair *pair, const tenon_type *type, const char *path, j
     }
 }
 
-static bool has_twin(const char *const *words, size_t count, size_t index) {
-    size_t size = strcspn(words[index], "=") + 1;
-    for (size_t i = 0; i < count; i++)
-        if (i != index && strncmp(words[i], words[index], size) == 0)
-            return true;
-    return false;
+/* From each key to whether several words have it. NULL without memory. */
+static json_t *find_repeats(tenon_arena *arena, const char *const *words, size_t count) {
+    json_t *repeats = tenon_arena_json_take(arena, json_object());
+    for (size_t i = 0; repeats && i < count; i++) {
+        size_t size = strcspn(words[i], "=");
+        json_t *seen = json_boolean(json_object_getn(repeats, words[i], size));
+        arena->failed |= json_object_setn_nocheck(repeats, words[i], size, seen) < 0;
+    }
+    return repeats;
 }
 
 static bool read_word(struct pair *pair, const tenon_type *input, const char *word,
@@ -187,12 +189,14 @@ static bool read_word(struct pair *pair, const tenon_type *input, const char *wo
 json_t *tenon_pairs_read(tenon_arena *arena, const tenon_type *input, const char *const *words,
                          size_t count, tenon_error *error) {
     json_t *arguments = tenon_arena_json_take(arena, json_object());
+    const json_t *repeats = find_repeats(arena, words, count);
     bool stdin_read = false;
     for (size_t i = 0; i < count && arguments; i++) {
         tenon_string key = {words[i], strcspn(words[i], "=")};
         struct pair pair = {.arena = arena,
                             .key = tenon_arena_copy(arena, key).data,
-                            .repeated = has_twin(words, count, i)};
+                            .repeated =
+                                json_is_true(json_object_getn(repeats, key.data, key.size))};
         if (read_word(&pair, input, words[i], &stdin_read, &arguments))
             continue;
         tenon_buffer *shown = tenon_arena_buffer(arena);

@@ -135,17 +135,20 @@ json_t *tenon_value_create(const tenon_type *type, tenon_string text, tenon_erro
     return value;
 }
 
-json_t *tenon_value_create_array(const tenon_type *type, tenon_string text) {
+json_t *tenon_value_as_array(tenon_arena *arena, const tenon_type *type, tenon_string text) {
     tenon_string bare = trimmed(text);
-    json_t *array = starts_with(bare, "[") ? tenon_json_parse(bare, 0, NULL) : NULL;
+    tenon_json_error why = {.fault = TENON_JSON_INVALID};
+    json_t *array = starts_with(bare, "[") ? tenon_json_parse(bare, 0, &why) : NULL;
+    if (!array && why.fault == TENON_JSON_INVALID)
+        return NULL;
+    if (!array && why.fault == TENON_JSON_OVER_LIMIT)
+        return tenon_arena_json_take(arena, json_stringn_nocheck(bare.data, bare.size));
+    array = tenon_arena_json_take(arena, array);
 
     /* A glob such as [1] is text, where only text is wanted. */
     bool of_text = type->of->kind == TENON_KIND_STRING || type->of->kind == TENON_KIND_CSTRING;
-    for (size_t i = 0; of_text && i < json_array_size(array); i++) {
-        if (!json_is_string(json_array_get(array, i))) {
-            json_decref(array);
+    for (size_t i = 0; of_text && i < json_array_size(array); i++)
+        if (!json_is_string(json_array_get(array, i)))
             return NULL;
-        }
-    }
     return array;
 }

@@ -13,7 +13,8 @@ bool tenon_value_text(tenon_arena *arena, const char *written, tenon_string *tex
  * JSON where only an object or an array would do. */
 json_t *tenon_value_create(const tenon_type *type, tenon_string text, tenon_error *error);
 
-/* The text as a whole array for `type`, or NULL if it is better taken for one item. */
-json_t *tenon_value_create_array(const tenon_type *type, tenon_string text);
+/* The text as the whole value of an array `type`, in the arena; or NULL if it is better taken for
+ * one item. An array past the limits of JSON stays a string, for the decoder to refuse. */
+json_t *tenon_value_as_array(tenon_arena *arena, const tenon_type *type, tenon_string text);
 
 #endif

@@ -101,6 +101,8 @@ def test_a_value_that_is_not_text_may_be_as_an_editor_saved_it(key, value):
     ("describe_place location.cty=x", "", "the nearest is location.city"),
     ("describe_place location=Oslo", "", "it takes an object, as JSON or by dotted keys"),
     ("describe_place tags.1=x", "", "the next is 0"),
+    pytest.param("describe_place location.city=x tags=@-", json.dumps([""] * 250_000),
+                 "expected array but got string", id="an array past the limits"),
     ("echo text=@absent", "", "cannot read 'absent': No such file or directory; write @@"),
     ("echo text=@.", "", "Is a directory"),
     ("echo text=@/dev/zero", "", "over the limit of 64 MiB"),
