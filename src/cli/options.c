@@ -127,7 +127,7 @@ static bool check_value(tenon_arena *arena, const tenon_argument *argument, json
     const tenon_type *type = tenon_option_type(argument->field);
     tenon_decoder decoder = {.problems = {.arena = arena, .only_count = true}};
     tenon_decode(&decoder, type, value);
-    if (!decoder.problems.count)
+    if (!decoder.problems.count || tenon_arena_failed(arena))
         return true;
 
     type = tenon_type_refusing(type, strtod(argument->text, NULL));

@@ -46,27 +46,29 @@ static bool place_in_object(struct pair *pair, const tenon_type *type, const cha
             tenon_error_set(&pair->error, "out of memory"));
 }
 
-/* A declared key may itself hold a dot, so the longest that fits wins. */
-static const tenon_field *field_at(const tenon_type *type, const char *path) {
-    const tenon_field *found = NULL;
-    for (size_t i = 0, longest = 0; i < type->count; i++) {
-        const char *key = tenon_field_key(&type->fields[i]);
-        size_t size = strlen(key);
-        if (size > longest && !strncmp(path, key, size) && (!path[size] || path[size] == '.')) {
-            found = &type->fields[i];
-            longest = size;
-        }
-    }
-    return found;
+/* The size of the field's key if `path` starts with it, else 0. */
+static size_t match(const tenon_field *field, const char *path) {
+    size_t size = strlen(tenon_field_key(field));
+    return !strncmp(path, tenon_field_key(field), size) && (!path[size] || path[size] == '.') ? size
+                                                                                              : 0;
+}
+
+/* A declared key may itself hold a dot, so the longest match wins. With none, it is the first. */
+static const tenon_field *best_field(const tenon_type *type, const char *path) {
+    size_t best = 0;
+    for (size_t i = 1; i < type->count; i++)
+        if (match(&type->fields[i], path) > match(&type->fields[best], path))
+            best = i;
+    return &type->fields[best];
 }
 
 static bool place_in_struct(struct pair *pair, const tenon_type *type, const char *path,
                             json_t **object) {
     if (!type->count)
         return tenon_error_set(&pair->error, "this tool takes no parameters");
-    const tenon_field *field = field_at(type, path);
-    if (field)
-        return place_in_object(pair, field->type, path, strlen(tenon_field_key(field)), object);
+    const tenon_field *field = best_field(type, path);
+    if (match(field, path))
+        return place_in_object(pair, field->type, path, match(field, path), object);
 
     struct nearest nearest = {
         .word = tenon_arena_copy(pair->arena, (tenon_string){path, strcspn(path, ".")}).data};
@@ -85,7 +87,7 @@ static const tenon_type *variant_at(const tenon_type *type, const char *path) {
     const tenon_type *fallback = type->fields[0].type;
     for (size_t i = 0; i < type->count; i++) {
         const tenon_type *variant = type->fields[i].type;
-        if (variant->kind == TENON_KIND_STRUCT ? field_at(variant, path) != NULL
+        if (variant->kind == TENON_KIND_STRUCT ? match(best_field(variant, path), path) > 0
                                                : has_keys(variant))
             return variant;
         fallback = has_keys(fallback) ? fallback : variant;

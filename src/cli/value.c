@@ -71,7 +71,7 @@ static tenon_string trimmed(tenon_string text) {
 }
 
 /* People also write +5, 007 and .5, which JSON does not allow. */
-static json_t *parse_number(tenon_string text) {
+static json_t *parse_number(tenon_string text, tenon_json_error *why) {
     tenon_buffer strict = {0};
     size_t at = starts_with(text, "+") || starts_with(text, "-");
     tenon_buffer_puts(&strict, starts_with(text, "-") ? "-" : "");
@@ -80,7 +80,9 @@ static json_t *parse_number(tenon_string text) {
     bool has_digits = at < text.size && (ascii_is_digit(text.data[at]) || text.data[at] == '.');
     tenon_buffer_puts(&strict, has_digits && text.data[at] == '.' ? "0" : "");
     tenon_buffer_append(&strict, text.data + at, text.size - at);
-    json_t *number = has_digits ? tenon_json_parse(tenon_buffer_string(&strict), 0, NULL) : NULL;
+    json_t *number = has_digits ? tenon_json_parse(tenon_buffer_string(&strict), 0, why) : NULL;
+    if (strict.failed)
+        why->fault = TENON_JSON_NO_MEMORY;
     tenon_buffer_free(&strict);
     return number;
 }
@@ -104,7 +106,7 @@ json_t *tenon_value_create(const tenon_type *type, tenon_string text, tenon_erro
     case TENON_KIND_CSTRING: break;
     case TENON_KIND_ENUM: text = bare; break;
     case TENON_KIND_INTEGER:
-    case TENON_KIND_NUMBER: value = parse_number(bare); break;
+    case TENON_KIND_NUMBER: value = parse_number(bare, &why); break;
     case TENON_KIND_BOOLEAN:
     case TENON_KIND_JSON: value = tenon_json_parse(bare, 0, &why); break;
     case TENON_KIND_NULLABLE:

@@ -75,6 +75,15 @@ static void write_presence(tenon_buffer *out, const tenon_field *field, bool of_
     }
 }
 
+/* Such as "integer, default 1". It lasts until the next. */
+static const char *summary_of(struct page *page, const tenon_field *field) {
+    page->scratch.size = 0;
+    write_type(&page->scratch, field->type);
+    tenon_buffer_puts(&page->scratch, ", ");
+    write_presence(&page->scratch, field, page->of_result);
+    return tenon_buffer_string(&page->scratch).data;
+}
+
 static const char *effect_of(const tenon_tool *tool) {
     if (tool->effect == TENON_READS)
         return tool->open_world ? "reads, outside the server too" : "reads";
@@ -101,14 +110,9 @@ static void visit(struct page *page, const tenon_type *type, bool of_result,
 static void write_text_field(void *state, const char *key, const tenon_field *field) {
     enum { KEY_COLUMN = 4, DOC_COLUMN = 8 };
     struct page *page = state;
-    tenon_buffer *line = &page->scratch;
-    line->size = 0;
-    tenon_buffer_puts(line, key);
-    tenon_buffer_puts(line, ": ");
-    write_type(line, field->type);
-    tenon_buffer_puts(line, ", ");
-    write_presence(line, field, page->of_result);
-    tenon_write_folded(page->out, 0, KEY_COLUMN, tenon_buffer_string(line).data);
+    tenon_buffer_printf(page->out, "%*s%s:", KEY_COLUMN, "", key);
+    tenon_write_folded(page->out, KEY_COLUMN + strlen(key) + 1, KEY_COLUMN + 1,
+                       summary_of(page, field));
     tenon_write_folded(page->out, 0, DOC_COLUMN, field->doc);
 }
 
@@ -140,31 +144,22 @@ static void write_escaped(tenon_buffer *out, const char *text) {
     }
 }
 
-static void write_cell(tenon_buffer *out, const char *text) {
-    tenon_buffer_putc(out, ' ');
-    write_escaped(out, text);
-    tenon_buffer_puts(out, " |");
-}
-
 static void write_markdown_field(void *state, const char *key, const tenon_field *field) {
     struct page *page = state;
-    tenon_buffer *cell = &page->scratch;
-    tenon_buffer_putc(page->out, '|');
-    write_cell(page->out, key);
-    cell->size = 0;
-    write_type(cell, field->type);
-    tenon_buffer_puts(cell, ", ");
-    write_presence(cell, field, page->of_result);
-    write_cell(page->out, tenon_buffer_string(cell).data);
-    write_cell(page->out, field->doc);
+    tenon_buffer_puts(page->out, "- **");
+    write_escaped(page->out, key);
+    tenon_buffer_puts(page->out, "**: ");
+    write_escaped(page->out, summary_of(page, field));
+    tenon_buffer_puts(page->out, ". ");
+    write_escaped(page->out, field->doc);
     tenon_buffer_putc(page->out, '\n');
 }
 
-static void write_table(struct page *page, const tenon_type *type, bool of_result) {
+/* A list, since a table of such long cells is hard to read in a man page. */
+static void write_list(struct page *page, const tenon_type *type, bool of_result) {
     if (!type)
         return;
-    tenon_buffer_printf(page->out, "\n| %s | type | meaning |\n|---|---|---|\n",
-                        of_result ? "result" : "parameter");
+    tenon_buffer_puts(page->out, of_result ? "\nIts result:\n\n" : "\nParameters:\n\n");
     visit(page, type, of_result, write_markdown_field);
 }
 
@@ -181,7 +176,7 @@ void tenon_write_markdown_reference(tenon_buffer *out, const tenon_registry *reg
         tenon_buffer_printf(out, "\n## `%s`\n\n", tenon_tool_key(entry->tool));
         write_escaped(out, entry->description);
         tenon_buffer_printf(out, "\n\nEffect: %s.\n", effect_of(entry->tool));
-        write_table(&page, entry->tool->input, false);
-        write_table(&page, entry->tool->output, true);
+        write_list(&page, entry->tool->input, false);
+        write_list(&page, entry->tool->output, true);
     }
 }

@@ -49,9 +49,8 @@ def test_all_has_the_tools_that_are_not_served_and_fits_a_terminal():
 
 def test_markdown_keeps_a_description_as_text():
     markdown = printed("list", "weigh", "--format=markdown", program=ODD_SERVER)
-    html = subprocess.check_output(["cmark-gfm", "-e", "table"], input=markdown, text=True)
-    assert "<td>weight.net</td>\n<td>number or null, optional</td>\n" \
-           "<td>In kilograms | *net*</td>" in html
+    html = subprocess.check_output(["cmark-gfm"], input=markdown, text=True)
+    assert "<strong>weight.net</strong>: number or null, optional. In kilograms | *net*<" in html
 
 
 def test_the_built_in_tools_pass_the_lint():

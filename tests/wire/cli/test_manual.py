@@ -13,7 +13,8 @@ def test_the_tool_reference_is_current():
     current = opening + printed("list", "--all", "--format=markdown")
     if os.environ.get("TENON_UPDATE"):
         page.write_text(current)
-    assert page.read_text() == current, f"run: TENON_UPDATE=1 pytest-3 {__file__}"
+    is_current = page.read_text() == current
+    assert is_current, f"{page.name} is stale; run: TENON_UPDATE=1 pytest-3 {__file__}"
 
 
 def test_the_commands_page_has_every_command_and_option():
