@@ -5,10 +5,12 @@ import pathlib
 import re
 import shutil
 import stat
+import subprocess
 import sys
 
 import pytest
 
+from harness import ROOT
 from wire.store.rules import (SNAPSHOT, add, assert_sound, command, content_of, database,
                               everything, files_in, get, hash_of, heads, overwrite, revision, root)
 
@@ -278,3 +280,14 @@ def test_without_sqlite_each_call_says_so_until_it_is_there(start, store, tmp_pa
     assert not store.parent.exists()
     library.unlink()
     assert add(server, "x") == hash_of("x")
+
+
+@pytest.mark.skipif(sys.platform != "linux" or not shutil.which("cc"),
+                    reason="needs a compiler, and a library that is found by its name")
+def test_an_old_sqlite_is_named(start, tmp_path):
+    names = re.findall(r"X\(sqlite3_, (\w+)\)", (ROOT / "tools/store/sqlite.h").read_text())
+    source = "".join(f"int sqlite3_{name}(void) {{ return 3031001; }}" for name in names)
+    subprocess.run(["cc", "-shared", "-fPIC", "-xc", "-", "-o", tmp_path / "libsqlite3.so.0"],
+                   input=source, text=True, check=True)
+    server = start(env={**os.environ, "LD_LIBRARY_PATH": str(tmp_path)})
+    assert "is release 3.31). Install SQLite 3.33" in server.error("cas_list")
