@@ -67,7 +67,7 @@ void files_reindent(tenon_string old, tenon_string matched, tenon_string fresh, 
         size_t depth = 0;
         if (own.data) {
             tenon_string actual = deepest(&tree, own, &depth);
-            if (beside.data && files_same(said, (tenon_string){own.data, depth}))
+            if (said.data && beside.data && files_same(said, (tenon_string){own.data, depth}))
                 actual = beside;
             tenon_buffer_append(out, actual.data, actual.size);
         }

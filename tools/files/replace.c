@@ -194,6 +194,10 @@ static tenon_string take_lines(tenon_string *text, size_t count) {
     return (tenon_string){start, (size_t)(text->data - start)};
 }
 
+static bool ends_line(tenon_string text) {
+    return text.size && text.data[text.size - 1] == '\n';
+}
+
 static enum replaced replace_tolerant(struct document *document, tenon_string old,
                                       tenon_string fresh, bool all, size_t *count) {
     SCOPED(tenon_buffer_free) tenon_buffer trimmed_text = {0};
@@ -224,11 +228,9 @@ static enum replaced replace_tolerant(struct document *document, tenon_string ol
             return REPLACE_NO_MEMORY;
 
         /* A file with no final line break keeps that, though the edit spoke of one. */
-        bool old_ends = old.data[old.size - 1] == '\n';
-        bool match_ends = matched.data[matched.size - 1] == '\n';
+        bool old_ends = ends_line(old), match_ends = ends_line(matched);
         matched.size -= match_ends && !old_ends;
-        indented.size -=
-            old_ends && !match_ends && fresh.size && fresh.data[fresh.size - 1] == '\n';
+        indented.size -= old_ends && !match_ends && ends_line(fresh);
 
         size_t start = (size_t)(matched.data - document->text.data);
         if (!add_match(&splice, start, start + matched.size, tenon_buffer_string(&indented)))
