@@ -32,7 +32,7 @@ tenon_result files_need_regular(const struct target *target) {
 tenon_result files_open(struct target *target, int flags) {
     tenon_place *place = &target->place;
     /* Before, because merely opening a device can act on it; after, in case it was swapped. */
-    TRY(files_need_regular(target));
+    TENON_STEP(files_need_regular(target));
     target->file = tenon_place_open(place, place->folder, place->name, flags, &place->status);
     if (target->file < 0)
         return files_check(target, (flags & O_ACCMODE) == O_RDONLY ? "read" : "write", errno);
@@ -40,7 +40,7 @@ tenon_result files_open(struct target *target, int flags) {
 }
 
 tenon_result files_find_to_read(struct target *target) {
-    TRY(files_find(target, 0));
+    TENON_STEP(files_find(target, 0));
     return files_open(target, O_RDONLY);
 }
 

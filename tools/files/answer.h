@@ -7,13 +7,6 @@
 
 #include <tenon/tenon.h>
 
-#define TRY(step)                                                                                  \
-    do {                                                                                           \
-        tenon_result tried = (step);                                                               \
-        if (tried.outcome != TENON_OK)                                                             \
-            return tried;                                                                          \
-    } while (0)
-
 /* Releases a variable on every way out of its block. */
 #define SCOPED(release) __attribute__((cleanup(release)))
 

@@ -91,7 +91,7 @@ static tenon_result show_diff(const struct target *target, tenon_string old, ten
 static tenon_result need_round_trip(const struct target *target, const struct encoding *encoding,
                                     tenon_string bytes, tenon_string text) {
     tenon_string again;
-    TRY(files_encode(target, encoding, text, &again));
+    TENON_STEP(files_encode(target, encoding, text, &again));
     if (!encoding->name || files_same(bytes, again))
         return tenon_done();
     return files_refuse(target,
@@ -102,15 +102,15 @@ static tenon_result need_round_trip(const struct target *target, const struct en
 
 tenon_result files_edit(tenon_call *call, const struct files_edit_args *args) {
     TARGET(target, call, args->path);
-    TRY(files_find(&target, TENON_FIND_WRITABLE));
-    TRY(files_open(&target, O_RDONLY));
+    TENON_STEP(files_find(&target, TENON_FIND_WRITABLE));
+    TENON_STEP(files_open(&target, O_RDONLY));
 
     tenon_string bytes, text;
     struct encoding encoding;
-    TRY(files_load_whole(&target, &bytes));
-    TRY(files_choose_encoding(call, args->encoding, bytes, &encoding));
-    TRY(files_decode(&target, &encoding, bytes, &text));
-    TRY(need_round_trip(&target, &encoding, bytes, text));
+    TENON_STEP(files_load_whole(&target, &bytes));
+    TENON_STEP(files_choose_encoding(call, args->encoding, bytes, &encoding));
+    TENON_STEP(files_decode(&target, &encoding, bytes, &text));
+    TENON_STEP(need_round_trip(&target, &encoding, bytes, text));
 
     size_t mark = files_mark_size(text);
     SCOPED(files_document_free) struct document document = {0};
@@ -121,7 +121,7 @@ tenon_result files_edit(tenon_call *call, const struct files_edit_args *args) {
     if (document.text.failed || before.size != document.text.size)
         return tenon_no_memory(call);
     for (size_t i = 0; i < args->edits.count; i++)
-        TRY(apply(call, &document, args, i));
+        TENON_STEP(apply(call, &document, args, i));
 
     tenon_buffer *edited = tenon_call_buffer(call);
     tenon_buffer_append(edited, text.data, mark);
@@ -129,12 +129,12 @@ tenon_result files_edit(tenon_call *call, const struct files_edit_args *args) {
     tenon_string new_bytes, new_text = tenon_buffer_string(edited);
     if (edited->failed)
         return tenon_no_memory(call);
-    TRY(files_encode(&target, &encoding, new_text, &new_bytes));
+    TENON_STEP(files_encode(&target, &encoding, new_text, &new_bytes));
 
     tenon_result diff =
         show_diff(&target, before, tenon_buffer_string(&document.text), args->dry_run);
-    TRY(diff);
+    TENON_STEP(diff);
     if (!args->dry_run && !files_same(bytes, new_bytes))
-        TRY(files_save(&target, new_bytes));
+        TENON_STEP(files_save(&target, new_bytes));
     return diff;
 }

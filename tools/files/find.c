@@ -21,10 +21,10 @@ static tenon_result compile_excludes(tenon_call *call, const char *const *patter
     for (size_t i = 0; i < count; i++) {
         if (tenon_should_stop(call))
             return tenon_stopped(call);
-        TRY(files_glob(call, patterns[i], &excludes->globs[excludes->count++]));
+        TENON_STEP(files_glob(call, patterns[i], &excludes->globs[excludes->count++]));
         if (anywhere && *patterns[i] && !strchr(patterns[i], '*'))
-            TRY(files_glob(call, tenon_format(call, "**/%s", patterns[i]),
-                           &excludes->globs[excludes->count++]));
+            TENON_STEP(files_glob(call, tenon_format(call, "**/%s", patterns[i]),
+                                  &excludes->globs[excludes->count++]));
     }
     return tenon_done();
 }
@@ -75,12 +75,12 @@ static void open_entry(tenon_buffer *text, size_t indent, const struct walk *wal
 
 tenon_result files_tree(tenon_call *call, const struct files_tree_args *args) {
     struct excludes excludes = {0};
-    TRY(compile_excludes(call, args->excludes.items, args->excludes.count, true, &excludes));
+    TENON_STEP(compile_excludes(call, args->excludes.items, args->excludes.count, true, &excludes));
     TARGET(target, call, args->path);
-    TRY(files_find(&target, 0));
+    TENON_STEP(files_find(&target, 0));
     WALK(walk);
-    TRY(files_begin_walk(&walk, &target,
-                         WALK_LEAVING | (args->skip_ignored ? WALK_SKIP_IGNORED : 0)));
+    TENON_STEP(files_begin_walk(&walk, &target,
+                                WALK_LEAVING | (args->skip_ignored ? WALK_SKIP_IGNORED : 0)));
 
     tenon_buffer *text = tenon_call_buffer(call), *name = tenon_call_buffer(call);
     tenon_buffer_putc(text, '[');
@@ -101,7 +101,7 @@ tenon_result files_tree(tenon_call *call, const struct files_tree_args *args) {
             close_array(text, indent + 2);
         put_line(text, indent, "}");
     }
-    TRY(files_walk_outcome(&walk));
+    TENON_STEP(files_walk_outcome(&walk));
     close_array(text, 0);
     return files_answer(call, text,
                         "The JSON is incomplete. For a smaller tree give a depth, set skipIgnored, "
@@ -121,12 +121,13 @@ static size_t reach_of(const char *pattern) {
 tenon_result files_search(tenon_call *call, const struct files_search_args *args) {
     const tenon_glob *wanted = NULL;
     struct excludes excludes = {0};
-    TRY(files_glob(call, args->pattern, &wanted));
-    TRY(compile_excludes(call, args->excludes.items, args->excludes.count, false, &excludes));
+    TENON_STEP(files_glob(call, args->pattern, &wanted));
+    TENON_STEP(
+        compile_excludes(call, args->excludes.items, args->excludes.count, false, &excludes));
     TARGET(target, call, args->path);
-    TRY(files_find(&target, 0));
+    TENON_STEP(files_find(&target, 0));
     WALK(walk);
-    TRY(files_begin_walk(&walk, &target, args->skip_ignored ? WALK_SKIP_IGNORED : 0));
+    TENON_STEP(files_begin_walk(&walk, &target, args->skip_ignored ? WALK_SKIP_IGNORED : 0));
 
     tenon_buffer *text = tenon_call_buffer(call);
     size_t reach = reach_of(args->pattern), cap = tenon_max_result(call);
@@ -142,7 +143,7 @@ tenon_result files_search(tenon_call *call, const struct files_search_args *args
         if (walk.depth < reach)
             files_walk_in(&walk);
     }
-    TRY(files_walk_outcome(&walk));
+    TENON_STEP(files_walk_outcome(&walk));
     if (!text->size)
         tenon_buffer_puts(text, "No matches found");
     return files_answer(call, text,

@@ -218,7 +218,7 @@ static void end_search(struct search *search) {
 
 static tenon_result search_folder(struct searcher *own, tenon_buffer *text) {
     struct search *search = own->search;
-    TRY(files_begin_walk(search->walk, search->top, WALK_SKIP_IGNORED));
+    TENON_STEP(files_begin_walk(search->walk, search->top, WALK_SKIP_IGNORED));
     search_walk(own);
 
     /* What went wrong beyond the cap would not have been reached by one thread alone. */
@@ -249,9 +249,9 @@ static tenon_result answer(tenon_call *call, const struct files_grep_args *args,
 
 tenon_result files_grep(tenon_call *call, const struct files_grep_args *args) {
     SCOPED(files_pattern_free) struct pattern pattern = {0};
-    TRY(files_compile(call, args, &pattern));
+    TENON_STEP(files_compile(call, args, &pattern));
     TARGET(target, call, args->path);
-    TRY(files_find(&target, 0));
+    TENON_STEP(files_find(&target, 0));
 
     /* Past this much, the text passes the cap even without what `answer` drops. */
     size_t cap = tenon_max_result(call), slack = sizeof FILES_GROUP_MARK;
@@ -265,7 +265,7 @@ tenon_result files_grep(tenon_call *call, const struct files_grep_args *args) {
                             .walk = &walk,
                             .last = &search.first};
     if (args->has_glob && *args->glob) {
-        TRY(files_glob(call, args->glob, &search.glob));
+        TENON_STEP(files_glob(call, args->glob, &search.glob));
         search.glob_by_name = !strchr(args->glob, '/');
     }
     SCOPED(end_searcher) struct searcher own;
@@ -274,10 +274,11 @@ tenon_result files_grep(tenon_call *call, const struct files_grep_args *args) {
 
     tenon_buffer *text = tenon_call_buffer(call);
     if (S_ISDIR(target.place.status.st_mode)) {
-        TRY(search_folder(&own, text));
+        TENON_STEP(search_folder(&own, text));
     } else {
-        TRY(files_open(&target, O_RDONLY));
-        TRY(explain(call, args->path,
+        TENON_STEP(files_open(&target, O_RDONLY));
+        TENON_STEP(
+            explain(call, args->path,
                     search_file(&own, target.file, &target.place.status, target.place.path, text)));
     }
     return answer(call, args, text);

@@ -15,9 +15,9 @@ static const char *tag(bool is_folder) {
 
 tenon_result files_list(tenon_call *call, const struct files_path_args *args) {
     TARGET(target, call, args->path);
-    TRY(files_find(&target, 0));
+    TENON_STEP(files_find(&target, 0));
     WALK(walk);
-    TRY(files_begin_walk(&walk, &target, 0));
+    TENON_STEP(files_begin_walk(&walk, &target, 0));
 
     tenon_buffer *text = tenon_call_buffer(call);
     for (size_t cap = tenon_max_result(call); text->size <= cap && files_walk_on(&walk);) {
@@ -26,7 +26,7 @@ tenon_result files_list(tenon_call *call, const struct files_path_args *args) {
         tenon_buffer_puts(text, tag(walk.type == DT_DIR));
         tenon_buffer_name(text, files_walk_relative(&walk));
     }
-    TRY(files_walk_outcome(&walk));
+    TENON_STEP(files_walk_outcome(&walk));
     return files_answer(call, text, NARROWER);
 }
 
@@ -78,9 +78,9 @@ static void put_row(tenon_buffer *text, const struct row *row) {
 
 tenon_result files_list_sizes(tenon_call *call, const struct files_sizes_args *args) {
     TARGET(target, call, args->path);
-    TRY(files_find(&target, 0));
+    TENON_STEP(files_find(&target, 0));
     WALK(walk);
-    TRY(files_begin_walk(&walk, &target, 0));
+    TENON_STEP(files_begin_walk(&walk, &target, 0));
 
     tenon_buffer *table = tenon_call_buffer(call), *text = tenon_call_buffer(call);
     size_t count = 0, folders = 0;
@@ -93,7 +93,7 @@ tenon_result files_list_sizes(tenon_call *call, const struct files_sizes_args *a
         folders += row.is_folder;
         total += row.is_folder ? 0 : row.size;
     }
-    TRY(files_walk_outcome(&walk));
+    TENON_STEP(files_walk_outcome(&walk));
     if (table->failed)
         return tenon_no_memory(call);
 
@@ -122,7 +122,7 @@ static void put_time(tenon_buffer *text, const char *label, time_t when) {
 
 tenon_result files_describe(tenon_call *call, const struct files_path_args *args) {
     TARGET(target, call, args->path);
-    TRY(files_find(&target, 0));
+    TENON_STEP(files_find(&target, 0));
 
     const struct stat *status = &target.place.status;
     tenon_buffer *text = tenon_call_buffer(call);

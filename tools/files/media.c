@@ -37,7 +37,7 @@ static const char *file_url(tenon_call *call, const char *path) {
 
 tenon_result files_read_media(tenon_call *call, const struct files_path_args *args) {
     TARGET(target, call, args->path);
-    TRY(files_find_to_read(&target));
+    TENON_STEP(files_find_to_read(&target));
 
     size_t limit = tenon_max_result(call) > MAX_MEDIA ? tenon_max_result(call) : MAX_MEDIA;
     SCOPED(tenon_buffer_free) tenon_buffer bytes = {0};
@@ -47,7 +47,7 @@ tenon_result files_read_media(tenon_call *call, const struct files_path_args *ar
                             "is larger than %zu bytes (%zu MiB), the most that one reply can "
                             "carry. Use a smaller copy, or have the user raise --max-result.",
                             limit, limit >> 20);
-    TRY(files_check(&target, "read", error));
+    TENON_STEP(files_check(&target, "read", error));
 
     size_t size = BASE64_ENCODE_RAW_LENGTH(bytes.size);
     char *encoded = tenon_buffer_reserve(tenon_call_buffer(call), size);

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 static tenon_result find_vacant(struct target *destination) {
-    TRY(files_find(destination, TENON_FIND_WRITABLE | TENON_FIND_LINK | TENON_FIND_NEW));
+    TENON_STEP(files_find(destination, TENON_FIND_WRITABLE | TENON_FIND_LINK | TENON_FIND_NEW));
     if (!destination->place.exists)
         return tenon_done();
     return files_refuse(destination, "already exists, and is never replaced. %s",
@@ -29,7 +29,7 @@ static tenon_result refuse_hidden(const struct target *target) {
 
 /* Finds an entry that is to leave its place. */
 static tenon_result find_removable(struct target *target) {
-    TRY(files_find(target, TENON_FIND_WRITABLE | TENON_FIND_LINK));
+    TENON_STEP(files_find(target, TENON_FIND_WRITABLE | TENON_FIND_LINK));
     if (tenon_place_holds_allowed(&target->place))
         return files_refuse(target, "is an allowed directory, or holds one, so it is never moved "
                                     "or deleted. Work on the entries in it instead.");
@@ -40,7 +40,7 @@ static tenon_result find_removable(struct target *target) {
 static tenon_result need_nothing_hidden(const struct target *target,
                                         const struct target *destination) {
     WALK(walk);
-    TRY(files_begin_walk(&walk, target, WALK_HIDDEN | WALK_STRICT));
+    TENON_STEP(files_begin_walk(&walk, target, WALK_HIDDEN | WALK_STRICT));
     while (files_walk_on(&walk)) {
         if (walk.hidden)
             return refuse_hidden(target);
@@ -92,15 +92,15 @@ static int draft_copy(const struct target *source, struct draft *draft) {
 tenon_result files_copy(tenon_call *call, const struct files_transfer_args *args) {
     tenon_result success =
         files_success(call, "Successfully copied %s to %s", args->source, args->destination);
-    TRY(success);
+    TENON_STEP(success);
     TARGET(source, call, args->source);
     TARGET(destination, call, args->destination);
-    TRY(files_find_to_read(&source));
-    TRY(find_vacant(&destination));
+    TENON_STEP(files_find_to_read(&source));
+    TENON_STEP(find_vacant(&destination));
 
     DRAFT(draft, &destination.place);
-    TRY(files_check(&destination, "copy to", draft_copy(&source, &draft)));
-    TRY(files_check(&destination, "copy to", files_publish(&draft, false)));
+    TENON_STEP(files_check(&destination, "copy to", draft_copy(&source, &draft)));
+    TENON_STEP(files_check(&destination, "copy to", files_publish(&draft, false)));
     return success;
 }
 
@@ -117,7 +117,7 @@ static tenon_result move_by_copy(struct target *source, const struct target *des
         return files_refuse(source,
                             "is on another file system than the destination, and only a "
                             "regular file can move between two. Move its files one by one.");
-    TRY(files_open(source, O_RDONLY));
+    TENON_STEP(files_open(source, O_RDONLY));
 
     DRAFT(draft, to);
     int error = draft_copy(source, &draft);
@@ -130,7 +130,7 @@ static tenon_result move_by_copy(struct target *source, const struct target *des
         error = files_sync(draft.file);
     if (!error)
         error = files_publish(&draft, false);
-    TRY(files_check(destination, "move to", error));
+    TENON_STEP(files_check(destination, "move to", error));
 
     error = sync_folder(to);
     if (!error && unlinkat(from->folder, from->name, 0) < 0)
@@ -143,11 +143,11 @@ static tenon_result move_by_copy(struct target *source, const struct target *des
 tenon_result files_move(tenon_call *call, const struct files_transfer_args *args) {
     tenon_result success =
         files_success(call, "Successfully moved %s to %s", args->source, args->destination);
-    TRY(success);
+    TENON_STEP(success);
     TARGET(source, call, args->source);
     TARGET(destination, call, args->destination);
-    TRY(find_removable(&source));
-    TRY(find_vacant(&destination));
+    TENON_STEP(find_removable(&source));
+    TENON_STEP(find_vacant(&destination));
 
     const tenon_place *from = &source.place, *to = &destination.place;
     size_t size = strlen(from->path);
@@ -156,17 +156,18 @@ tenon_result files_move(tenon_call *call, const struct files_transfer_args *args
     if (tenon_place_holds_hidden_file(to))
         return refuse_hidden(&destination);
     if (S_ISDIR(from->status.st_mode) && tenon_folders_hide_by_glob(tenon_call_folders(call)))
-        TRY(need_nothing_hidden(&source, &destination));
+        TENON_STEP(need_nothing_hidden(&source, &destination));
 
     int error = files_rename_new(from->folder, from->name, to->folder, to->name);
-    TRY(error == EXDEV ? move_by_copy(&source, &destination) : files_check(&source, "move", error));
+    TENON_STEP(error == EXDEV ? move_by_copy(&source, &destination)
+                              : files_check(&source, "move", error));
     return success;
 }
 
 static tenon_result delete_contents(const struct target *target) {
-    TRY(need_nothing_hidden(target, NULL));
+    TENON_STEP(need_nothing_hidden(target, NULL));
     WALK(walk);
-    TRY(files_begin_walk(&walk, target, WALK_LEAVING | WALK_STRICT));
+    TENON_STEP(files_begin_walk(&walk, target, WALK_LEAVING | WALK_STRICT));
     while (files_walk_on(&walk)) {
         if (files_walk_in(&walk) || walk.error)
             continue;
@@ -180,9 +181,9 @@ static tenon_result delete_contents(const struct target *target) {
 
 tenon_result files_delete(tenon_call *call, const struct files_delete_args *args) {
     tenon_result success = files_success(call, "Successfully deleted %s", args->path);
-    TRY(success);
+    TENON_STEP(success);
     TARGET(target, call, args->path);
-    TRY(find_removable(&target));
+    TENON_STEP(find_removable(&target));
 
     const tenon_place *place = &target.place;
     int kind = S_ISDIR(place->status.st_mode) ? AT_REMOVEDIR : 0;
@@ -191,9 +192,9 @@ tenon_result files_delete(tenon_call *call, const struct files_delete_args *args
         if (!args->recursive)
             return files_refuse(&target, "is a directory that is not empty. To delete it with "
                                          "everything in it, set recursive to true.");
-        TRY(delete_contents(&target));
+        TENON_STEP(delete_contents(&target));
         error = unlinkat(place->folder, place->name, kind) ? errno : 0;
     }
-    TRY(files_check(&target, "delete", error));
+    TENON_STEP(files_check(&target, "delete", error));
     return success;
 }

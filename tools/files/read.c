@@ -32,21 +32,21 @@ static tenon_result open_source(struct source *source, const char *encoding) {
     tenon_buffer *first = &source->first;
     off_t size = target->place.status.st_size;
     size_t asked = size < FIRST_READ ? (size_t)size + 1 : FIRST_READ;
-    TRY(files_check(target, "read", files_read_at(target->file, 0, asked, first)));
+    TENON_STEP(files_check(target, "read", files_read_at(target->file, 0, asked, first)));
     source->held = (tenon_string){first->data, first->size};
     source->whole = first->size < asked;
 
     /* More than its size said: it is of a kind, as in /proc, that has no end to read from. */
     if (!source->whole && size < FIRST_READ) {
-        TRY(files_load_whole(target, &source->held));
+        TENON_STEP(files_load_whole(target, &source->held));
         source->whole = true;
     }
-    TRY(files_choose_encoding(target->call, encoding, source->held, &source->encoding));
+    TENON_STEP(files_choose_encoding(target->call, encoding, source->held, &source->encoding));
     if (source->encoding.name) {
         if (!source->whole)
-            TRY(files_load_whole(target, &source->held));
+            TENON_STEP(files_load_whole(target, &source->held));
         source->whole = true;
-        TRY(files_decode(target, &source->encoding, source->held, &source->held));
+        TENON_STEP(files_decode(target, &source->encoding, source->held, &source->held));
     }
     source->start = (off_t)files_mark_size(source->held);
     return tenon_done();
@@ -87,7 +87,8 @@ static tenon_result find_line(struct source *source, uint64_t number, off_t *at)
     uint64_t ahead = number - 1;
     bool unended = false;
     for (*at = source->start;;) {
-        TRY(files_check(source->target, "read", fetch_chunk(source, *at, ahead ? FILES_CHUNK : 1)));
+        TENON_STEP(
+            files_check(source->target, "read", fetch_chunk(source, *at, ahead ? FILES_CHUNK : 1)));
         if (!chunk->size)
             break;
         if (!ahead)
@@ -164,19 +165,19 @@ static int take_lines(const struct source *source, off_t at, uint64_t count, ten
 static tenon_result read_lines(tenon_call *call, const char *path, const char *encoding,
                                struct lines lines, tenon_buffer *out, uint64_t *next) {
     TARGET(target, call, path);
-    TRY(files_find_to_read(&target));
+    TENON_STEP(files_find_to_read(&target));
     SCOPED(close_source) struct source source = {.target = &target};
-    TRY(open_source(&source, encoding));
+    TENON_STEP(open_source(&source, encoding));
 
     off_t at = source.start;
     if (lines.offset)
-        TRY(find_line(&source, lines.offset, &at));
+        TENON_STEP(find_line(&source, lines.offset, &at));
     if (lines.tail)
-        TRY(files_check(&target, "read", find_tail(&source, lines.tail, &at)));
+        TENON_STEP(files_check(&target, "read", find_tail(&source, lines.tail, &at)));
 
     size_t before = out->size;
     uint64_t count = lines.head + lines.tail + lines.limit;
-    TRY(files_check(&target, "read", take_lines(&source, at, count, out)));
+    TENON_STEP(files_check(&target, "read", take_lines(&source, at, count, out)));
     if (lines.head)
         out->size = files_chomp((tenon_string){out->data, out->size}).size;
 
@@ -185,13 +186,13 @@ static tenon_result read_lines(tenon_call *call, const char *path, const char *e
     if (out->size > before)
         text = (tenon_string){out->data + before, out->size - before};
     if (!source.encoding.name)
-        TRY(files_check_utf8(&target, &source.encoding, text, (uintmax_t)at));
+        TENON_STEP(files_check_utf8(&target, &source.encoding, text, (uintmax_t)at));
 
     *next = 0;
     if (cut) {
         *next = lines.offset ? lines.offset : 1;
         if (lines.tail)
-            TRY(files_check(&target, "read", number_of_line_at(&source, at, next)));
+            TENON_STEP(files_check(&target, "read", number_of_line_at(&source, at, next)));
         *next += files_count_newlines(text.data, text.size);
     }
     return tenon_done();
@@ -207,16 +208,16 @@ static tenon_result whole_number(tenon_call *call, const char *name, double sent
 
 tenon_result files_read(tenon_call *call, const struct files_read_args *args) {
     struct lines lines;
-    TRY(whole_number(call, "head", args->head, &lines.head));
-    TRY(whole_number(call, "tail", args->tail, &lines.tail));
-    TRY(whole_number(call, "offset", args->offset, &lines.offset));
-    TRY(whole_number(call, "limit", args->limit, &lines.limit));
+    TENON_STEP(whole_number(call, "head", args->head, &lines.head));
+    TENON_STEP(whole_number(call, "tail", args->tail, &lines.tail));
+    TENON_STEP(whole_number(call, "offset", args->offset, &lines.offset));
+    TENON_STEP(whole_number(call, "limit", args->limit, &lines.limit));
     if ((lines.head != 0) + (lines.tail != 0) + (lines.offset || lines.limit) > 1)
         return tenon_refuse(call, "Give only one of head, tail, and a range (offset and limit).");
 
     tenon_buffer *text = tenon_call_buffer(call);
     uint64_t next = 0;
-    TRY(read_lines(call, args->path, args->encoding, lines, text, &next));
+    TENON_STEP(read_lines(call, args->path, args->encoding, lines, text, &next));
     if (next && text->size && text->data[text->size - 1] == '\n')
         files_note_cut(call, text,
                        tenon_format(call, "To go on, read with offset=%ju and no head or tail.",

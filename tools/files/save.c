@@ -121,7 +121,7 @@ static int overwrite(const struct target *old, tenon_string content) {
  * it is busy, and can still be replaced. */
 static tenon_result open_old(struct target *target) {
     tenon_place *place = &target->place;
-    TRY(files_need_regular(target));
+    TENON_STEP(files_need_regular(target));
     files_close_descriptor(&target->file);
     target->file = tenon_place_open(place, place->folder, place->name, O_RDWR, &place->status);
     if (target->file >= 0)
@@ -134,7 +134,7 @@ tenon_result files_save(struct target *target, tenon_string content) {
     if (!target->place.exists)
         return files_check(target, "write", create(&target->place, content));
 
-    TRY(open_old(target));
+    TENON_STEP(open_old(target));
     int error = target->place.status.st_nlink > 1 ? ENOTSUP : replace(target, content);
     if (files_is_unsupported(error))
         error = overwrite(target, content);

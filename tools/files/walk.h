@@ -1,10 +1,10 @@
 /* walk.h - the entries below a folder: depth first, in byte order, through no symlink.
  *
  *     WALK(walk);
- *     TRY(files_begin_walk(&walk, &target, 0));
+ *     TENON_STEP(files_begin_walk(&walk, &target, 0));
  *     while (files_walk_on(&walk))
  *         files_walk_in(&walk);       without this, the entries of one folder
- *     TRY(files_walk_outcome(&walk));
+ *     TENON_STEP(files_walk_outcome(&walk));
  *
  * Going on and in use no memory of the call, so threads may take turns at one walk.
  */

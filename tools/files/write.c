@@ -10,10 +10,10 @@
 
 tenon_result files_write(tenon_call *call, const struct files_write_args *args) {
     tenon_result success = files_success(call, "Successfully wrote to %s", args->path);
-    TRY(success);
+    TENON_STEP(success);
     TARGET(target, call, args->path);
-    TRY(files_find(&target, TENON_FIND_WRITABLE | TENON_FIND_NEW));
-    TRY(files_save(&target, args->content));
+    TENON_STEP(files_find(&target, TENON_FIND_WRITABLE | TENON_FIND_NEW));
+    TENON_STEP(files_save(&target, args->content));
     return success;
 }
 
@@ -37,29 +37,29 @@ static int append(const struct target *target, tenon_string bytes) {
 /* Opens the file to append, and reads its first bytes if it may be read. */
 static tenon_result open_to_append(struct target *target, tenon_buffer *start) {
     tenon_place *place = &target->place;
-    TRY(files_need_regular(target));
+    TENON_STEP(files_need_regular(target));
     target->file =
         tenon_place_open(place, place->folder, place->name, O_RDWR | O_APPEND, &place->status);
     if (target->file < 0 && errno != EACCES)
         return files_check(target, "write", errno);
     if (target->file < 0)
         return files_open(target, O_WRONLY | O_APPEND);
-    TRY(files_need_regular(target));
+    TENON_STEP(files_need_regular(target));
     return files_check(target, "read", files_read_at(target->file, 0, 4, start));
 }
 
 tenon_result files_append(tenon_call *call, const struct files_append_args *args) {
     tenon_result success = files_success(call, "Successfully appended to %s", args->path);
-    TRY(success);
+    TENON_STEP(success);
     TARGET(target, call, args->path);
-    TRY(files_find(&target, TENON_FIND_WRITABLE | TENON_FIND_NEW));
+    TENON_STEP(files_find(&target, TENON_FIND_WRITABLE | TENON_FIND_NEW));
 
     SCOPED(tenon_buffer_free) tenon_buffer start = {0};
     if (target.place.exists)
-        TRY(open_to_append(&target, &start));
+        TENON_STEP(open_to_append(&target, &start));
     struct encoding encoding;
-    TRY(files_choose_encoding(call, args->encoding, (tenon_string){start.data, start.size},
-                              &encoding));
+    TENON_STEP(files_choose_encoding(call, args->encoding, (tenon_string){start.data, start.size},
+                                     &encoding));
 
     tenon_string text = args->content, bytes;
     if (encoding.needs_mark && !target.place.status.st_size && !files_mark_size(text)) {
@@ -69,9 +69,9 @@ tenon_result files_append(tenon_call *call, const struct files_append_args *args
     }
     if (start.failed)
         return tenon_no_memory(call);
-    TRY(files_encode(&target, &encoding, text, &bytes));
-    TRY(target.place.exists ? files_check(&target, "append to", append(&target, bytes))
-                            : files_save(&target, bytes));
+    TENON_STEP(files_encode(&target, &encoding, text, &bytes));
+    TENON_STEP(target.place.exists ? files_check(&target, "append to", append(&target, bytes))
+                                   : files_save(&target, bytes));
     return success;
 }
 
@@ -97,9 +97,9 @@ static int make_folders(const tenon_place *top, int folder, char *path) {
 
 tenon_result files_create_directory(tenon_call *call, const struct files_path_args *args) {
     tenon_result success = files_success(call, "Successfully created directory %s", args->path);
-    TRY(success);
+    TENON_STEP(success);
     TARGET(target, call, args->path);
-    TRY(files_find(&target, TENON_FIND_WRITABLE | TENON_FIND_NEW_PARENTS));
+    TENON_STEP(files_find(&target, TENON_FIND_WRITABLE | TENON_FIND_NEW_PARENTS));
     if (target.place.exists && !S_ISDIR(target.place.status.st_mode))
         return files_refuse(&target,
                             "already exists, and is not a directory. Choose another name.");
@@ -108,6 +108,7 @@ tenon_result files_create_directory(tenon_call *call, const struct files_path_ar
 
     char missing[TENON_PATH_MAX];
     memcpy(missing, target.place.name, strlen(target.place.name) + 1);
-    TRY(files_check(&target, "create", make_folders(&target.place, target.place.folder, missing)));
+    TENON_STEP(
+        files_check(&target, "create", make_folders(&target.place, target.place.folder, missing)));
     return success;
 }
