@@ -125,6 +125,6 @@ static const char test_source[] =
 
 const struct new_file new_files[] = {
     {"meson.build", build_file}, {"main.c", main_source}, {"tools.h", tools_header},
-    {"tools.c", tools_source},   {"test.c", test_source}, {".gitignore", "/build/\n"},
+    {"tools.c", tools_source},   {"test.c", test_source}, {".gitignore", "/build/\n/subprojects/*/\n"},
 };
 const size_t new_file_count = TENON_COUNT(new_files);
