@@ -161,7 +161,9 @@ def test_a_refusal_names_its_cause_and_makes_nothing(tmp_path, words, status, ca
     assert contents(tmp_path) == {}
 
 
-def test_a_failed_write_leaves_no_half_project(tmp_path):
+def test_a_failed_write_leaves_no_half_project(installed, tmp_path):
+    if "-fsanitize=thread" in installed.sanitize:
+        pytest.skip("ThreadSanitizer writes a file before main, which a limit on size forbids")
     printed("new", tmp_path / "a")
     largest = max(path.stat().st_size for path in (tmp_path / "a").iterdir())
     before = contents(tmp_path)
