@@ -15,11 +15,11 @@ enum {
 
 /* Words that would fit any tool or parameter, and so tell a model nothing. */
 static const char empty_words[] =
-    " a an and any arg args argument arguments bar baz data desc description do does fixme fn foo "
-    "for func function given handle handler handles helper in input inputs is it its misc my of on "
-    "or param parameter parameters params perform performs process processes some something "
-    "stuff tbd that the thing things this tmp to todo tool use used useful util utility value "
-    "various with xxx ";
+    " a action an and any arg args argument arguments bar baz data desc description do does "
+    "execute fixme fn foo for func function get given handle handler handles helper in input "
+    "inputs is it its misc my of on or param parameter parameters params perform performs "
+    "process processes run some something stuff tbd that the thing things this tmp to todo tool "
+    "use used useful util utility value various with xxx ";
 
 struct subject {
     tenon_buffer *out;

@@ -1,5 +1,6 @@
 /* odd_server.c - an author's server, with the declarations that the built-in tools do not have. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <tenon/tenon.h>
 
 #define TIMES_4(text) text text text text
@@ -110,6 +111,7 @@ static bool guard(void *state, const tenon_request *request, tenon_call *call, v
 int main(int argc, char **argv) {
     const tenon_program program = {
         .name = "odd-server",
+        .instructions = getenv("INSTRUCTIONS"),
         .toolsets = TENON_TOOLSETS(tenon_on_request(crowd_toolset()), careful_toolset(),
                                    tenon_on_request(careless_toolset())),
         .middleware = &(tenon_middleware){.admit = admit, .before = guard},

@@ -81,6 +81,13 @@ def test_the_lint_counts_the_tools():
     assert printed(*words, "--deny=limit_1", program=ODD_SERVER) == ""
 
 
+@pytest.mark.parametrize("size, status", [(2048, 0), (2049, 1)])
+def test_the_lint_measures_the_instructions(monkeypatch, size, status):
+    monkeypatch.setenv("INSTRUCTIONS", "x" * size)
+    got, out, _ = run("list", "result_limit", "--lint", program=ODD_SERVER)
+    assert (got, "instructions are over" in out) == (status, bool(status))
+
+
 @pytest.mark.parametrize("words, message", [
     ("lsit", "'lsit' is neither a command nor a folder; the nearest is list"),
     ("cal add a=1", "the nearest is call"),
