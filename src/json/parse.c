@@ -22,10 +22,14 @@ static json_t *no_memory(tenon_json_error *error) {
     return refuse(error, TENON_JSON_NO_MEMORY, "out of memory");
 }
 
+static bool is_inexact(const json_error_t *complaint) {
+    return json_error_code(complaint) == json_error_duplicate_key ||
+           strncmp(complaint->text, "too big", strlen("too big")) == 0;
+}
+
 static json_t *pass_on(const json_error_t *complaint, tenon_json_error *error) {
-    bool inexact = json_error_code(complaint) == json_error_duplicate_key ||
-                   strncmp(complaint->text, "too big", strlen("too big")) == 0;
-    refuse(error, inexact ? TENON_JSON_INEXACT : TENON_JSON_INVALID, "%s", complaint->text);
+    refuse(error, is_inexact(complaint) ? TENON_JSON_INEXACT : TENON_JSON_INVALID, "%s",
+           complaint->text);
     if (error) {
         error->line = complaint->line;
         error->column = complaint->column;
@@ -53,8 +57,9 @@ static json_t *load_scanned(const tenon_scan *scan, tenon_string text, size_t fl
         return no_memory(error);
     }
 
-    /* The complaint must quote, and count columns in, the text that was sent. */
-    if (skeleton.size && error)
+    /* The complaint must quote, and count columns in, the text that was sent. And where digits run
+     * into something else, the fault is that, not how many they are. */
+    if (error && (skeleton.size || (!flags && is_inexact(&complaint))))
         json_decref(
             tenon_json_load(text, flags ? flags : JSON_DECODE_INT_AS_REAL, &complaint, &starved));
     return starved ? no_memory(error) : pass_on(&complaint, error);

@@ -193,6 +193,7 @@ START_TEST(refuses_what_would_be_lost_only_when_asked) {
         ck_assert_int_eq(fault_of(tenon_string_of(lossy[i]), 0), -1);
         ck_assert_int_eq(fault_of(tenon_string_of(lossy[i]), TENON_JSON_EXACT), TENON_JSON_INEXACT);
     }
+    ck_assert_int_eq(fault_of(tenon_string_of("9223372036854775808x"), 0), TENON_JSON_INVALID);
 }
 END_TEST
 
