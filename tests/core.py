@@ -36,8 +36,13 @@ def eventually(condition):
         time.sleep(0.01)
 
 
-def is_running(pid):
+def state_of(pid):
+    """Linux's letter for it: S while it sleeps, Z or X once it is dead."""
     try:
-        return pathlib.Path(f"/proc/{pid}/stat").read_text().rsplit(") ", 1)[1][0] not in "ZX"
+        return pathlib.Path(f"/proc/{pid}/stat").read_text().rsplit(") ", 1)[1][0]
     except (FileNotFoundError, ProcessLookupError):
-        return False
+        return "X"
+
+
+def is_running(pid):
+    return state_of(pid) not in "ZX"

@@ -36,9 +36,11 @@ static void fail(struct server *server, const char *what, const char *why) {
     server->status = EXIT_FAILURE;
 }
 
-static void read_input(struct server *server) {
+/* Returns whether there was any. */
+static bool read_input(struct server *server) {
     tenon_string fresh = tenon_lines_read(&server->lines, &server->input, &server->session);
     tenon_trace_bytes(server->trace, "in", fresh);
+    return fresh.size > 0;
 }
 
 static void on_file_turn(uv_idle_t *idle) {
@@ -167,8 +169,8 @@ static void end_if_done(struct server *server) {
     }
 }
 
-static void on_turn_end(uv_prepare_t *prepare) {
-    struct server *server = prepare->loop->data;
+/* Returns whether more input is wanted. */
+static bool end_turn(struct server *server) {
     tenon_session *session = &server->session;
 
     /* Writing, or a call that ends, may make room for lines and calls that no event will bring up.
@@ -190,7 +192,25 @@ static void on_turn_end(uv_prepare_t *prepare) {
     abandon_if_asked(server);
 
     tenon_service_flush(session->service);
-    watch(server, wants_input && server->phase == SERVING);
+    return wants_input && server->phase == SERVING;
+}
+
+static bool only_input_can_come(const struct server *server) {
+    const tenon_session *session = &server->session;
+    return !session->scheduler.jobs && !session->scheduler.roots_due && !session->out.size &&
+           !session->service->program->live && !server->reload.path;
+}
+
+static void on_turn_end(uv_prepare_t *prepare) {
+    struct server *server = prepare->loop->data;
+    bool wants_input = end_turn(server);
+
+    /* Waiting in the read itself spares the poll, which is a quarter of a quick call. */
+    for (bool got_some = true; got_some && wants_input && only_input_can_come(server);) {
+        got_some = read_input(server);
+        wants_input = end_turn(server);
+    }
+    watch(server, wants_input);
     end_if_done(server);
 }
 

@@ -6,7 +6,7 @@
 #include <sys/time.h>
 #include <tenon/tenon.h>
 
-/* The loop may be stuck in an inline handler or a write, so an alarm stands behind it. */
+/* The loop may be stuck in an inline handler, a write or a read, so an alarm stands behind it. */
 enum { LAST_RESORT_MICROSECONDS = 900000 };
 
 static const int endings[] = {SIGTERM, SIGINT, SIGHUP};
@@ -35,7 +35,8 @@ static void on_ending(int number) {
 void tenon_signals_catch(const struct bell *bell, const tenon_stream *output) {
     loop_bell = bell;
     protocol_output = output;
-    struct sigaction action = {.sa_handler = on_ending, .sa_flags = SA_RESTART};
+    /* With no SA_RESTART, since an idle server waits in a read. */
+    struct sigaction action = {.sa_handler = on_ending};
     for (size_t i = 0; i < TENON_COUNT(endings); i++) {
         sigaction(endings[i], &action, &actions_found[i]);
         /* As under nohup, where whoever started the server wants it to go on. */

@@ -20,7 +20,7 @@ static bool move_stream(tenon_stream *stream, int from) {
 }
 
 /* libuv makes what it polls non-blocking. Only a write to a pipe or a socket needs that: a read
- * follows readiness, and a terminal's flags are also the shell's. */
+ * follows readiness or is meant to wait, and a terminal's flags are also the shell's. */
 static void prepare_stream(tenon_stream *stream, uv_loop_t *loop, bool is_output) {
     uv_handle_type kind = uv_guess_handle(stream->fd);
     stream->pollable = kind != UV_FILE && uv_poll_init(loop, &stream->poll, stream->fd) == 0;

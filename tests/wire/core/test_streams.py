@@ -11,7 +11,7 @@ import time
 
 import pytest
 
-from core import EXAMPLES, PROGRESS, TEST_SERVER, error_type, eventually, receive_results
+from core import EXAMPLES, PROGRESS, TEST_SERVER, error_type, eventually, state_of, receive_results
 from harness import PATIENCE, SANITIZED, TENON, line_of, request, text_of, tool_call
 
 CALLS = line_of(tool_call(1, "wait", {"seconds": 0.01})) + line_of(request(2, "ping"))
@@ -160,6 +160,25 @@ def test_a_signal_ends_the_server_under_its_calls(server, number):
     server.receive()
     server.process.send_signal(number)
     assert server.process.wait(PATIENCE) == 0
+
+
+def test_a_signal_ends_an_idle_server(examples):
+    examples.ask("ping")
+    eventually(lambda: state_of(examples.process.pid) == "S")
+    examples.process.terminate()
+    assert examples.process.wait(PATIENCE) == 0
+
+
+def test_an_input_that_was_left_non_blocking_is_waited_for(start):
+    ours, theirs = socket.socketpair()
+    with ours, theirs:
+        theirs.setblocking(False)
+        process = start(*EXAMPLES, stdin=theirs, stdout=subprocess.PIPE)
+        for id in range(3):
+            eventually(lambda: state_of(process.pid) == "S")
+            ours.sendall(line_of(request(id, "ping")))
+            assert ids_in(process.stdout.readline()) == [id]
+    assert process.communicate(timeout=PATIENCE)[0] == b"" and process.returncode == 0
 
 
 def test_a_signal_ends_the_server_even_when_the_loop_is_stuck(server):
