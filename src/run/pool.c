@@ -1,6 +1,7 @@
 #include "run/pool.h"
 
 #include <signal.h>
+#include <sys/resource.h>
 
 /* A quarter of the usual, so that a full pool fits under a cap on address space. */
 enum { STACK_SIZE = 2 << 20 };
@@ -72,10 +73,23 @@ static void serve_tasks(void *argument) {
     uv_mutex_unlock(&pool->lock);
 }
 
+/* macOS allows 256, too few for a full pool of isolated calls. More than this could break a child
+ * that uses select. If it is refused, the calls that lack a descriptor say so. */
+static void allow_enough_descriptors(void) {
+    enum { ENOUGH = 1024 };
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) < 0 || limit.rlim_cur >= ENOUGH)
+        return;
+    limit.rlim_cur = limit.rlim_max < ENOUGH ? limit.rlim_max : ENOUGH;
+    setrlimit(RLIMIT_NOFILE, &limit);
+}
+
 bool tenon_pool_submit(tenon_pool *pool, tenon_task *task) {
     uv_mutex_lock(&pool->lock);
-    if (!pool->threads.size)
+    if (!pool->threads.size) {
+        allow_enough_descriptors();
         pool->recruiting = start_thread(pool);
+    }
     bool has_thread = pool->threads.size > 0;
     if (has_thread)
         list_append(&pool->tasks, &task->end.link);

@@ -1,5 +1,6 @@
 """Workers, order, deadlines, cancellation, progress and isolation."""
 import os
+import resource
 import signal
 
 import pytest
@@ -22,6 +23,15 @@ def test_sixty_four_run_at_once_and_delay_no_other_tool(server, tmp_path):
     gate.touch()
     assert len(receive_results(server, 100)) == 100
     assert server.text("most_readers") == "64"
+
+
+@pytest.mark.parametrize("hard", [512, 1024])
+def test_sixty_four_isolated_calls_outgrow_a_low_soft_limit(serve_tests, hard):
+    server = serve_tests(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (256, hard)))
+    server.send(*(tool_call(id, "apart", {"how": "hang"}, _meta=PROGRESS) for id in range(64)))
+    assert [server.receive().get("method") for _ in range(64)] == ["notifications/progress"] * 64
+    server.send(*map(cancel, range(64)))
+    assert server.close() == []
 
 
 def test_each_call_sees_the_writes_before_it_and_none_after(server):
