@@ -82,6 +82,10 @@ bool tenon_place_hides(const tenon_place *top, int folder, const char *path, ino
 int tenon_place_open(const tenon_place *top, int folder, const char *name, int flags,
                      struct stat *status);
 
+/* Returns once nothing written to `file` can be overtaken by a later write on its way to disk, as
+ * before a rename. On macOS fsync does not promise that. Sets errno if it fails. */
+bool tenon_file_sync(int file);
+
 /* Appends `name` with each byte that is not UTF-8 as \xNN. The result still works as a path. */
 void tenon_buffer_name(tenon_buffer *buffer, tenon_string name);
 

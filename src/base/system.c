@@ -1,8 +1,10 @@
 #include "base/system.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <tenon/tenon.h>
 #include <unistd.h>
 #include <uv.h>
 #ifdef __GLIBC__
@@ -48,6 +50,15 @@ bool tenon_system_has_acl(const char *path) {
     (void)path;
     return false;
 #endif
+}
+
+bool tenon_file_sync(int file) {
+#ifdef __APPLE__
+    if (fcntl(file, F_BARRIERFSYNC) == 0) /* not every file system has it */
+        return true;
+#endif
+    /* EINVAL is a file system that has no such thing, and so nothing to wait for. */
+    return fsync(file) == 0 || errno == EINVAL;
 }
 
 struct timespec tenon_system_modified(const struct stat *status) {

@@ -42,6 +42,10 @@ int files_rename_new(int from_folder, const char *from, int to_folder, const cha
     return failed ? errno : 0;
 }
 
+int files_sync(int file) {
+    return tenon_file_sync(file) ? 0 : errno;
+}
+
 #ifdef __APPLE__
 
 int files_copy_attributes(int from, int to) {
@@ -51,11 +55,6 @@ int files_copy_attributes(int from, int to) {
 int files_copy_times(const struct stat *status, int to) {
     return futimens(to, (struct timespec[]){status->st_atimespec, status->st_mtimespec}) ? errno
                                                                                          : 0;
-}
-
-int files_sync(int file) {
-    /* fsync alone stops at the drive's cache, but not every file system has more. */
-    return fcntl(file, F_BARRIERFSYNC) == 0 || fsync(file) == 0 ? 0 : errno;
 }
 
 time_t files_birth_time(const tenon_place *place) {
@@ -110,11 +109,6 @@ int files_copy_attributes(int from, int to) {
 
 int files_copy_times(const struct stat *status, int to) {
     return futimens(to, (struct timespec[]){status->st_atim, status->st_mtim}) ? errno : 0;
-}
-
-int files_sync(int file) {
-    /* EINVAL is a file system that has no such thing, and so nothing to wait for. */
-    return fsync(file) == 0 || errno == EINVAL ? 0 : errno;
 }
 
 time_t files_birth_time(const tenon_place *place) {

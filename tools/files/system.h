@@ -14,7 +14,7 @@ int files_copy_attributes(int from, int to);
 /* Gives `to` the times of last access and change in `status`. */
 int files_copy_times(const struct stat *status, int to);
 
-/* Returns once nothing written to `file` can be overtaken by a later write on its way to disk. */
+/* tenon_file_sync, with an errno for its result. */
 int files_sync(int file);
 
 /* 0 where it is not known. */

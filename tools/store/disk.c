@@ -31,7 +31,7 @@ static void sync_folder(const char *start, size_t size, const char *end) {
     char path[PATH_MAX];
     int folder = join(path, start, size, end) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     if (folder >= 0)
-        close_after(folder, fsync(folder) == 0);
+        close_after(folder, tenon_file_sync(folder));
 }
 
 bool store_make_parents(const char *path) {
@@ -75,7 +75,8 @@ bool store_replace_file(const char *path, tenon_string bytes) {
     int file = mkostemp(draft, O_CLOEXEC);
     if (file < 0)
         return false;
-    if (close_after(file, write_all(file, bytes) && fsync(file) == 0) && rename(draft, path) == 0) {
+    if (close_after(file, write_all(file, bytes) && tenon_file_sync(file)) &&
+        rename(draft, path) == 0) {
         sync_folder(path, folder_size, ".");
         return true;
     }

@@ -96,9 +96,9 @@ static const char *write_draft(const tenon_config *config, const char *path, ten
     gid_t group = mode & S_IRWXG ? model->st_gid : (gid_t)-1;
     bool written = tenon_file_write(fd, bytes) &&
                    (!config->exists || fchown(fd, model->st_uid, group) == 0) &&
-                   fchmod(fd, mode) == 0 && fsync(fd) == 0;
+                   fchmod(fd, mode) == 0 && tenon_file_sync(fd);
     int fault = errno;
-    close(fd); /* fsync has reported all that this could */
+    close(fd); /* the sync has reported all that this could */
     if (!written)
         unlink(draft);
     errno = fault;
