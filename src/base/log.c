@@ -4,7 +4,8 @@
 #include <unistd.h>
 
 /* O_NONBLOCK would reach every process that shares the descriptor, so ask first instead: once
- * poll says that there is room, PIPE_BUF bytes fit. */
+ * poll says that there is room, PIPE_BUF bytes fit. POLLNVAL is no reason to stop: macOS says it of
+ * a terminal. */
 size_t tenon_log_write(int fd, tenon_string lines) {
     size_t done = 0;
     while (done < lines.size) {

@@ -71,7 +71,7 @@ static int spawn(struct child *child, int channel, int output) {
     if (error)
         return error;
     if (!(error = posix_spawnattr_init(&attributes))) {
-        if (!(error = posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP)) &&
+        if (!(error = tenon_spawn_apart(&attributes, &actions)) &&
             !(error = posix_spawn_file_actions_adddup2(&actions, channel, STDIN_FILENO)) &&
             !(error = posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO)))
             error = posix_spawn(&child->pid, program, &actions, &attributes, child->call->argv,

@@ -1,7 +1,9 @@
 #include "exit_watch.h"
 
-#include <sys/syscall.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/syscall.h>
+#endif
 
 int process_exit_watch(pid_t child) {
 #ifdef SYS_pidfd_open

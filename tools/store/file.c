@@ -10,6 +10,10 @@
 #include <time.h>
 #include <unistd.h>
 
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#endif
+
 struct store *store_create(const char *path, bool read_only) {
     struct store *store = malloc(sizeof *store);
     if (store)

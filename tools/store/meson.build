@@ -6,10 +6,8 @@ if not (sqlite.found() and nettle.found())
 endif
 
 sqlite_name = 'libsqlite3.so.0'
-store_flags = []
 if host_machine.system() == 'darwin'
   sqlite_name = sqlite.get_variable('libdir', default_value: '/usr/lib') / 'libsqlite3.dylib'
-  store_flags += '-Dst_mtim=st_mtimespec'
 endif
 
 toolset_libraries += nettle
@@ -18,7 +16,7 @@ toolsets += {'store': declare_dependency(
     'base64.c', 'blobs.c', 'canonical.c', 'check.c', 'commit.c', 'dialect.c', 'disk.c',
     'explain.c', 'export.c', 'file.c', 'hash.c', 'import.c', 'media.c', 'place.c', 'show.c',
     'sql.c', 'sqlite.c', 'store.c', 'subjects.c', 'tables.c',
-    c_args: store_flags + ['-DSTORE_LIBSQLITE="@0@"'.format(sqlite_name)],
+    c_args: '-DSTORE_LIBSQLITE="@0@"'.format(sqlite_name),
     dependencies: [libtenon, nettle, sqlite.partial_dependency(compile_args: true)],
   ),
   include_directories: '.',

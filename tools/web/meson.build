@@ -8,7 +8,8 @@ endif
 # gumbo's releases differ in their layout, so the one to load is the one that the header is from.
 gumbo_folder = gumbo.get_variable('libdir')
 if host_machine.system() == 'darwin'
-  curl_name = 'libcurl.4.dylib'
+  # A bare name would be looked for in the current folder, where a tool may have written.
+  curl_name = curl.get_variable('libdir', default_value: '/usr/lib') / 'libcurl.4.dylib'
   gumbo_name = gumbo_folder / run_command('readlink', gumbo_folder / 'libgumbo.dylib',
     check: true).stdout().strip()
 else
