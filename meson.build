@@ -3,7 +3,7 @@ project('tenon', 'c',
   license: 'MIT',
   meson_version: '>= 1.0',
   # The code is C11, but Meson probes a fallback's headers under the parent's standard.
-  default_options: ['c_std=gnu11', 'buildtype=release', 'warning_level=3'],
+  default_options: ['c_std=gnu11', 'buildtype=release', 'warning_level=3', 'b_pie=true'],
 )
 
 cc = meson.get_compiler('c')
@@ -15,7 +15,16 @@ add_project_arguments(
   '-ffunction-sections', '-fdata-sections',
   language: 'c',
 )
-add_project_link_arguments(cc.get_supported_link_arguments('-Wl,--gc-sections'), language: 'c')
+drop_unused = host_machine.system() == 'darwin' ? '-Wl,-dead_strip' : '-Wl,--gc-sections'
+add_project_link_arguments(cc.get_supported_link_arguments(drop_unused), language: 'c')
+
+# Hardening. Fortified calls need the optimiser, and would hide their faults from a sanitizer.
+add_project_arguments('-fstack-protector-strong', cc.get_supported_arguments('-fno-plt'),
+  language: 'c')
+if get_option('optimization') not in ['0', 'plain'] and get_option('b_sanitize') == 'none'
+  add_project_arguments('-U_FORTIFY_SOURCE', '-D_FORTIFY_SOURCE=2', language: 'c')
+endif
+add_project_link_arguments(cc.get_supported_link_arguments('-Wl,-z,relro,-z,now'), language: 'c')
 
 # Loading shared libraries is most of a start, so programs take the small ones statically.
 static = get_option('static_libraries')
