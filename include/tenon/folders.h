@@ -38,7 +38,7 @@ typedef struct tenon_place {
     char path[TENON_PATH_MAX]; /* absolute, with symlinks resolved */
     size_t base;               /* how much of `path` is the outermost allowed folder around it */
     bool exists;
-    struct stat status; /* if it exists */
+    struct stat status; /* all zero unless it exists */
     int fault; /* after a failure: an errno, or below 0 where a rule of tenon's stood in the way */
 
     /* The rest is private. */

@@ -143,6 +143,7 @@ static bool is_dots(const char *component, size_t size) {
 static int end_missing(struct search *search) {
     tenon_place *place = search->place;
     bool deep = *search->rest;
+    place->status = (struct stat){0}; /* it still describes the folder before */
     while (*search->rest) {
         const char *component;
         size_t size = take_component(search, &component);

@@ -182,9 +182,9 @@ def test_a_mounted_file_is_written_in_place(start, root):
     (None, "utf-16", "\ufeffé\n".encode("utf-16-le")),
 ])
 def test_append(files, root, before, encoding, after):
-    plant(root, {"f": before} if before else {})
-    said = files.text("append_file", path="f", content="é\n", encoding=encoding)
-    assert said == "Successfully appended to f" and (root / "f").read_bytes() == after
+    plant(root, {"d/f": before} if before else {"d/other": ""})
+    said = files.text("append_file", path="d/f", content="é\n", encoding=encoding)
+    assert said == "Successfully appended to d/f" and (root / "d/f").read_bytes() == after
 
 
 def test_append_refuses_what_the_encoding_lacks(files, root):
