@@ -10,10 +10,17 @@
 #include <stdio.h>
 #include <unistd.h>
 
-static tenon_result find_vacant(struct target *destination) {
+static tenon_result find_vacant(struct target *destination, const struct target *source) {
     TENON_STEP(files_find(destination, TENON_FIND_WRITABLE | TENON_FIND_LINK | TENON_FIND_NEW));
     if (!destination->place.exists)
         return tenon_done();
+
+    /* Two spellings can mean one entry, and the advice below would then have it deleted. */
+    const struct stat *one = &source->place.status, *other = &destination->place.status;
+    if (one->st_dev == other->st_dev && one->st_ino == other->st_ino)
+        return files_refuse(destination,
+                            "already exists: it is the source itself, so do not delete it. To "
+                            "change only how a name is spelt, move it to a third name first.");
     return files_refuse(destination, "already exists, and is never replaced. %s",
                         S_ISDIR(destination->place.status.st_mode)
                             ? "To put something in a directory, add its name to the destination."
@@ -96,7 +103,7 @@ tenon_result files_copy(tenon_call *call, const struct files_transfer_args *args
     TARGET(source, call, args->source);
     TARGET(destination, call, args->destination);
     TENON_STEP(files_find_to_read(&source));
-    TENON_STEP(find_vacant(&destination));
+    TENON_STEP(find_vacant(&destination, &source));
 
     DRAFT(draft, &destination.place);
     TENON_STEP(files_check(&destination, "copy to", draft_copy(&source, &draft)));
@@ -147,7 +154,7 @@ tenon_result files_move(tenon_call *call, const struct files_transfer_args *args
     TARGET(source, call, args->source);
     TARGET(destination, call, args->destination);
     TENON_STEP(find_removable(&source));
-    TENON_STEP(find_vacant(&destination));
+    TENON_STEP(find_vacant(&destination, &source));
 
     const tenon_place *from = &source.place, *to = &destination.place;
     size_t size = strlen(from->path);

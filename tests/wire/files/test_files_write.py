@@ -216,6 +216,15 @@ def test_move_and_copy_replace_nothing(start_on_each_kernel, root):
     assert snapshot(root) == before
 
 
+def test_the_source_is_never_said_to_be_in_the_way(files, root):
+    plant(root, {"9\u202fAM": "only copy", "link": Link("9\u202fAM")})
+    for tool, source in [("move_file", "9\u202fAM"), ("copy_file", "link")]:
+        assert "do not delete" in files.error(tool, source=source, destination="9 AM")
+    files.text("move_file", source="9 AM", destination="third")
+    files.text("move_file", source="third", destination="9 AM")
+    assert (root / "9 AM").read_text() == "only copy"
+
+
 def test_move_takes_the_entry_itself(start_on_each_kernel, root):
     plant(root, {"f": "f", "folder/x": "x", "link": Link("f"), "out": Link("/nowhere")})
     server, before = start_on_each_kernel(root), snapshot(root)
