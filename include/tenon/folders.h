@@ -30,7 +30,7 @@ void tenon_folders_list(const tenon_folders *folders, const char *separator, ten
  * first allowed folder. The caller closes it. On failure returns -1 and sets `refusal`. */
 int tenon_open_folder(tenon_call *call, const char *path, tenon_result *refusal);
 
-enum { TENON_PATH_MAX = 4096, TENON_MAX_HIDDEN_FILES = 16 };
+enum { TENON_PATH_MAX = 4096, TENON_MAX_HIDDEN_FILES = 256 };
 
 typedef struct tenon_place {
     int folder;                /* good for the *at calls, but not for reading */

@@ -104,13 +104,11 @@ bool tenon_folders_hide_file(tenon_folders *folders, const char *path, tenon_err
     int fault = make_absolute(given, path);
     if (fault)
         return tenon_error_set(error, "cannot hide '%s': %s", path, describe(fault));
-    if (folders->hidden_file_count == TENON_MAX_HIDDEN_FILES)
+    folders->owns_files = true;
+    fault = tenon_own_files_add(folders, given);
+    if (fault == ENOSPC)
         return tenon_error_set(error, "cannot hide more than %d files", TENON_MAX_HIDDEN_FILES);
-    char *copy = strdup(given);
-    if (!copy)
-        return out_of_memory(error);
-    folders->hidden_files[folders->hidden_file_count++].given = copy;
-    return true;
+    return !fault || out_of_memory(error);
 }
 
 tenon_folders *tenon_folders_create(const tenon_folders *model) {
@@ -122,8 +120,6 @@ tenon_folders *tenon_folders_create(const tenon_folders *model) {
     bool whole = true;
     for (size_t i = 0; model && i < model->glob_count; i++)
         whole &= tenon_folders_hide_glob(folders, model->globs[i].pattern, NULL);
-    for (size_t i = 0; model && i < model->hidden_file_count; i++)
-        whole &= tenon_folders_hide_file(folders, model->hidden_files[i].given, NULL);
     if (whole)
         return folders;
     tenon_folders_free(folders);
@@ -145,10 +141,8 @@ void tenon_folders_free(tenon_folders *folders) {
         free(folders->globs[i].pattern);
         tenon_glob_free(folders->globs[i].glob);
     }
-    for (size_t i = 0; i < folders->hidden_file_count; i++) {
-        free(folders->hidden_files[i].given);
-        free(folders->hidden_files[i].real);
-    }
+    if (folders->owns_files) /* Others need not wait for the calls that are reading the list. */
+        tenon_own_files_drop(folders);
     free(folders->allowed);
     free(folders->globs);
     free(folders);

@@ -7,7 +7,7 @@
 
 #include <tenon/tenon.h>
 
-/* An empty set that hides what `model` hides; `model` may be NULL. NULL without memory. */
+/* An empty set with the hiding globs of `model`, which may be NULL. NULL without memory. */
 tenon_folders *tenon_folders_create(const tenon_folders *model);
 
 /* Any thread may retain and free. Each retain needs one more free; NULL is ignored by both. */
@@ -24,7 +24,8 @@ bool tenon_folders_allow(tenon_folders *folders, const char *path, bool read_onl
 
 bool tenon_folders_hide_glob(tenon_folders *folders, const char *glob, tenon_error *error);
 
-/* Hides one file, which need not exist, under whatever name leads to it. */
+/* Hides one file, which need not exist, under whatever name leads to it. It is hidden from every
+ * set in the process, for as long as this one lasts. */
 bool tenon_folders_hide_file(tenon_folders *folders, const char *path, tenon_error *error);
 
 #endif

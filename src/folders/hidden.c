@@ -1,15 +1,12 @@
 /* hidden.c - what is kept out of the allowed folders.
  *
- * Globs hide by path. A toolset's own file is hidden by path and by inode too, since closing any
- * descriptor of a database would drop the locks that this process holds on it.
+ * Globs hide by path. A toolset's own file is hidden by path and by inode too.
  */
 #include "internal.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <strings.h>
 #include <unistd.h>
 
 /* A glob with a slash counts from each allowed folder. With a leading slash it may be meant that
@@ -32,64 +29,11 @@ static bool hides_from(const struct hidden_glob *hidden, const tenon_folder *fol
 }
 
 bool tenon_path_is_hidden(const tenon_folders *folders, const char *path) {
-    for (size_t i = 0; i < folders->hidden_file_count; i++)
-        if (!strcasecmp(path, folders->hidden_files[i].real))
-            return true;
     for (size_t i = 0; i < folders->glob_count; i++)
         for (size_t k = 0; k < folders->count; k++)
             if (hides_from(&folders->globs[i], tenon_folders_at(folders, k), path))
                 return true;
-    return false;
-}
-
-/* realpath(3) for a path whose end may be missing, or a link that dangles. A part that cannot be
- * resolved stays as it is, and the file is still known by its inode. False without memory. */
-static bool resolve_loosely(char *path, char text[TENON_PATH_MAX], int *links) {
-    const char *name = strrchr(path, '/') + 1;
-    if (realpath(path, text)) {
-        memcpy(path, text, strlen(text) + 1);
-        return true;
-    }
-    if (errno == ENOMEM || !*name)
-        return errno != ENOMEM;
-
-    ssize_t size = readlink(path, text, TENON_PATH_MAX);
-    bool dangles = size > 0 && ++*links <= MAX_LINKS;
-    char *way = dangles ? strndup(text, (size_t)size) : strdup(name);
-    tenon_path_follow(path, "..");
-    bool resolved = way && resolve_loosely(path, text, links);
-    if (resolved && !tenon_path_follow(path, way) && dangles)
-        resolved = resolve_loosely(path, text, links);
-    free(way);
-    return resolved;
-}
-
-/* Calls may race to do this. The first result stands. */
-static bool resolve_once(struct hidden_file *file) {
-    if (file->real)
-        return true;
-    char path[TENON_PATH_MAX], scratch[TENON_PATH_MAX];
-    int links = 0;
-    memcpy(path, file->given, strlen(file->given) + 1);
-    char *real = resolve_loosely(path, scratch, &links) ? strdup(path) : NULL, *none = NULL;
-    if (real && !atomic_compare_exchange_strong(&file->real, &none, real))
-        free(real);
-    return file->real;
-}
-
-int tenon_place_note_hidden(tenon_place *place) {
-    place->hidden_count = 0;
-    for (size_t i = 0; i < place->folders->hidden_file_count; i++) {
-        struct hidden_file *file = (struct hidden_file *)&place->folders->hidden_files[i];
-        struct stat status;
-        if (!resolve_once(file))
-            return ENOMEM;
-        if (stat(file->given, &status) == 0) {
-            place->hidden[place->hidden_count].device = status.st_dev;
-            place->hidden[place->hidden_count++].inode = status.st_ino;
-        }
-    }
-    return 0;
+    return tenon_path_is_own_file(path);
 }
 
 bool tenon_file_is_hidden(const tenon_place *place, const struct stat *status) {
@@ -134,21 +78,6 @@ bool tenon_place_holds_allowed(const tenon_place *place) {
         const tenon_folder *folder = tenon_folders_at(place->folders, i);
         if (tenon_path_beneath(folder->real, place->path) ||
             tenon_path_beneath(folder->given, place->path))
-            return true;
-    }
-    return false;
-}
-
-static bool leads_to(const char *path, const char *file) {
-    size_t size = strlen(path);
-    return !strncasecmp(file, path, size) && (!file[size] || file[size] == '/');
-}
-
-/* A link on the way to the file counts too: without it, the file's owner would open another. */
-bool tenon_place_holds_hidden_file(const tenon_place *place) {
-    for (size_t i = 0; i < place->folders->hidden_file_count; i++) {
-        const struct hidden_file *file = &place->folders->hidden_files[i];
-        if (leads_to(place->path, file->real) || leads_to(place->path, file->given))
             return true;
     }
     return false;

@@ -17,12 +17,6 @@ struct hidden_glob {
     bool by_name;
 };
 
-struct hidden_file {
-    char *given;
-    /* Resolving is slow beside the rest of a start, so the first call that needs it does it. */
-    char *_Atomic real;
-};
-
 struct tenon_folders {
     atomic_size_t users;
     struct allowed_folder *allowed;
@@ -30,8 +24,7 @@ struct tenon_folders {
     bool first_skipped;
     struct hidden_glob *globs;
     size_t glob_count;
-    struct hidden_file hidden_files[TENON_MAX_HIDDEN_FILES];
-    size_t hidden_file_count;
+    bool owns_files;
 };
 
 /* Why a place was not found: an errno, or one of these. */
@@ -71,8 +64,14 @@ int tenon_open_beneath(int from, const char *path);
  * would take for it. Returns 0, ENOENT or another fault. */
 int tenon_respell(const tenon_place *place, int folder, char *path);
 
-/* hidden.c: note what is hidden, which returns 0 or ENOMEM, before asking the others. */
+/* own_files.c: adding returns 0, ENOMEM or ENOSPC. Noting returns 0 or ENOMEM, and comes before any
+ * question about what is hidden. */
+int tenon_own_files_add(const tenon_folders *owner, const char *path);
+void tenon_own_files_drop(const tenon_folders *owner);
 int tenon_place_note_hidden(tenon_place *place);
+bool tenon_path_is_own_file(const char *path);
+
+/* hidden.c */
 bool tenon_path_is_hidden(const tenon_folders *folders, const char *path);
 bool tenon_file_is_hidden(const tenon_place *place, const struct stat *status);
 

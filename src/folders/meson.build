@@ -6,6 +6,7 @@ folder_sources = files(
   'folders.c',
   'hidden.c',
   'names.c',
+  'own_files.c',
   'paths.c',
   'refusal.c',
 )

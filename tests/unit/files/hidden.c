@@ -100,6 +100,21 @@ START_TEST(cannot_be_made_before_it_exists) {
 }
 END_TEST
 
+START_TEST(is_hidden_from_a_registry_opened_apart) {
+    scratch_write("db", "secret");
+    registry = tenon_registry_open(TENON_TOOLSETS(files_toolset()),
+                                   (const char *[]){"--root", ".", NULL}, NULL);
+    for (int round = 0; round <= TENON_MAX_HIDDEN_FILES; round++) {
+        tenon_registry *apart = tenon_registry_open(TENON_TOOLSETS(keeper_toolset()),
+                                                    (const char *[]){"--keep", "db", NULL}, NULL);
+        expect("read_text_file", "{\"path\":\"db\"}", "Access denied");
+        expect("list_directory", "{\"path\":\"\"}", "");
+        tenon_registry_free(apart);
+        expect("read_text_file", "{\"path\":\"db\"}", "secret");
+    }
+}
+END_TEST
+
 START_TEST(a_folder_opens_for_other_toolsets) {
     serve("data/db");
     ck_assert(!mkdir("inner", 0700));
@@ -118,5 +133,6 @@ void unit_suite(TCase *tests) {
     tcase_add_checked_fixture(tests, NULL, stop);
     tcase_add_test(tests, keeps_its_lock_under_every_name);
     tcase_add_test(tests, cannot_be_made_before_it_exists);
+    tcase_add_test(tests, is_hidden_from_a_registry_opened_apart);
     tcase_add_test(tests, a_folder_opens_for_other_toolsets);
 }
