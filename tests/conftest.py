@@ -67,4 +67,5 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     if config.getoption("tap"):
+        config.option.verbose = 0  # Comparisons read it, though the terminal's report is off.
         config.pluginmanager.register(Tap())
