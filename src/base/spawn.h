@@ -2,19 +2,22 @@
 #ifndef TENON_SPAWN_H
 #define TENON_SPAWN_H
 
-#include <spawn.h>
 #include <sys/types.h>
 
-/* Returns an errno, or 0. A `program` with no slash is looked for on PATH. `streams` become its
- * descriptors 0, 1 and 2. */
-int tenon_spawn(pid_t *pid, const char *program, char *const *argv, char *const *environment,
-                const int streams[3]);
+#include "base/arena.h"
 
-/* Has a program lead a group of its own, and get no descriptor that another thread is just opening.
- * Of the standard streams it keeps stderr; the caller sets the others. Returns an errno, or 0. */
-int tenon_spawn_apart(posix_spawnattr_t *attributes, posix_spawn_file_actions_t *actions);
+typedef struct tenon_launch {
+    const char *program; /* with no slash, it is looked for on PATH */
+    char *const *argv;
+    char *const *environment; /* NULL for that of this process */
+    int streams[3];           /* become its descriptors 0, 1 and 2 */
+    bool leads_group;         /* in a new process group */
+} tenon_launch;
 
-/* The environment of this process. */
-char **tenon_environment(void);
+/* Returns an errno, or 0. */
+int tenon_spawn(pid_t *pid, const tenon_launch *launch);
+
+/* The environment of this process, with one more NAME=VALUE. NULL without memory. */
+char **tenon_environment_with(tenon_arena *arena, const char *format, ...) TENON_PRINTF(2, 3);
 
 #endif

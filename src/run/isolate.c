@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -42,44 +41,22 @@ static tenon_string describe_call(tenon_call *call) {
     return tenon_buffer_string(line);
 }
 
-static char **environment_for(tenon_call *call) {
-    char **own = tenon_environment();
-    size_t count = 0;
-    while (own && own[count])
-        count++;
-    const char **variables = tenon_alloc(call, count + 2, sizeof *variables);
-    if (!variables)
-        return NULL;
-    variables[0] = tenon_format(call, TENON_ISOLATED_VARIABLE "=%s", call->toolset->name);
-    for (size_t i = 0; i < count; i++)
-        variables[i + 1] = own[i];
-    return (char **)variables;
-}
-
 /* These two return an errno, or 0. libuv's own spawn needs the loop, and forks, which is slow. */
 static int spawn(struct child *child, int channel, int output) {
-    char program[PATH_MAX], **environment = environment_for(child->call);
-    child->unsent = describe_call(child->call);
-    if (tenon_arena_failed(&child->call->arena))
+    tenon_call *call = child->call;
+    char program[PATH_MAX];
+    char **environment =
+        tenon_environment_with(&call->arena, TENON_ISOLATED_VARIABLE "=%s", call->toolset->name);
+    child->unsent = describe_call(call);
+    if (tenon_arena_failed(&call->arena))
         return ENOMEM;
     if (!tenon_system_own_program(program, sizeof program))
         return ENOENT;
-
-    posix_spawn_file_actions_t actions;
-    posix_spawnattr_t attributes;
-    int error = posix_spawn_file_actions_init(&actions);
-    if (error)
-        return error;
-    if (!(error = posix_spawnattr_init(&attributes))) {
-        if (!(error = tenon_spawn_apart(&attributes, &actions)) &&
-            !(error = posix_spawn_file_actions_adddup2(&actions, channel, STDIN_FILENO)) &&
-            !(error = posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO)))
-            error = posix_spawn(&child->pid, program, &actions, &attributes, child->call->argv,
-                                environment);
-        posix_spawnattr_destroy(&attributes);
-    }
-    posix_spawn_file_actions_destroy(&actions);
-    return error;
+    return tenon_spawn(&child->pid, &(tenon_launch){.program = program,
+                                                    .argv = call->argv,
+                                                    .environment = environment,
+                                                    .streams = {channel, output, STDERR_FILENO},
+                                                    .leads_group = true});
 }
 
 static int fork_here(struct child *child, int channel, int output) {

@@ -55,19 +55,7 @@ bool tenon_handover_read(int fd, tenon_session *session, tenon_buffer *unserved)
 }
 
 char **tenon_handover_environment(tenon_arena *arena, int fd) {
-    char **own = tenon_environment();
-    size_t count = 0;
-    while (own && own[count])
-        count++;
-    char **variables = tenon_arena_alloc(arena, count + 2, sizeof *variables);
-    tenon_buffer *variable = tenon_arena_buffer(arena);
-    tenon_buffer_printf(variable, VARIABLE "=%d", fd);
-    if (!variables || variable->failed)
-        return NULL;
-    variables[0] = (char *)tenon_buffer_string(variable).data;
-    for (size_t i = 0; i < count; i++)
-        variables[i + 1] = own[i];
-    return variables;
+    return tenon_environment_with(arena, VARIABLE "=%d", fd);
 }
 
 int tenon_handover_claim(void) {

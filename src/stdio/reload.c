@@ -40,12 +40,12 @@ static int spawn_trial(tenon_reload *reload, int handover) {
     if (reload->trial_output < 0)
         return errno;
     tenon_arena arena = {0};
-    char **argv = arguments_for(reload, &arena);
-    char **environment = tenon_handover_environment(&arena, TENON_HANDOVER_OF_TRIAL);
-    int error = argv && environment
-                    ? tenon_spawn(&reload->trial, reload->path, argv, environment,
-                                  (int[]){handover, reload->trial_output, STDERR_FILENO})
-                    : ENOMEM;
+    const tenon_launch launch = {
+        .program = reload->path,
+        .argv = arguments_for(reload, &arena),
+        .environment = tenon_handover_environment(&arena, TENON_HANDOVER_OF_TRIAL),
+        .streams = {handover, reload->trial_output, STDERR_FILENO}};
+    int error = launch.argv && launch.environment ? tenon_spawn(&reload->trial, &launch) : ENOMEM;
     tenon_arena_free(&arena);
     if (error)
         close(reload->trial_output);

@@ -43,9 +43,10 @@ static bool run(const char **words, tenon_buffer *said, tenon_error *error) {
         return tenon_error_set(error, "out of memory");
     pid_t pid = 0;
     int output = tenon_file_scratch(), status = -1;
-    int fault = output < 0 ? errno
-                           : tenon_spawn(&pid, words[0], (char *const *)words, tenon_environment(),
-                                         (int[]){STDIN_FILENO, output, output});
+    const tenon_launch launch = {.program = words[0],
+                                 .argv = (char *const *)words,
+                                 .streams = {STDIN_FILENO, output, output}};
+    int fault = output < 0 ? errno : tenon_spawn(&pid, &launch);
     said->size = 0;
     if (!fault && waitpid(pid, &status, 0) == pid)
         tenon_file_read(output, said); /* without its words, the status still tells */
