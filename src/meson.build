@@ -84,6 +84,7 @@ library_sources = folder_sources + files(
   'cli/setup/config.c',
   'cli/setup/entry.c',
   'cli/setup/setup.c',
+  'cli/setup/toml.c',
   'cli/toolset_command.c',
   'cli/value.c',
 )

@@ -40,11 +40,11 @@ static int spawn_trial(tenon_reload *reload, int handover) {
     if (reload->trial_output < 0)
         return errno;
     tenon_arena arena = {0};
-    const tenon_launch launch = {
-        .program = reload->path,
-        .argv = arguments_for(reload, &arena),
-        .environment = tenon_handover_environment(&arena, TENON_HANDOVER_OF_TRIAL),
-        .streams = {handover, reload->trial_output, STDERR_FILENO}};
+    const tenon_launch launch = {.program = reload->path,
+                                 .argv = arguments_for(reload, &arena),
+                                 .environment =
+                                     tenon_handover_environment(&arena, TENON_HANDOVER_OF_TRIAL),
+                                 .streams = {handover, reload->trial_output, STDERR_FILENO}};
     int error = launch.argv && launch.environment ? tenon_spawn(&reload->trial, &launch) : ENOMEM;
     tenon_arena_free(&arena);
     if (error)

@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/spawn.h"
 #include "cli/setup/place.h"
+#include "cli/setup/toml.h"
 
 /* PROGRAM mcp VERB [--scope SCOPE] NAME [-- WORD...] */
 static const char **command_words(const tenon_client_entry *entry, const char *verb,
@@ -60,12 +61,13 @@ static bool run(const char **words, tenon_buffer *said, tenon_error *error) {
     return status == 0 || tenon_error_set(error, "'%s mcp %s' failed", words[0], words[2]);
 }
 
-/* Claude Code refuses a name that it has, where Codex overwrites. */
-static bool add_or_replace(const tenon_client_entry *entry, tenon_error *error) {
+/* Claude Code refuses a name that it has, where Codex overwrites. An entry that was not seen may
+ * hold anything, so it is not removed. */
+static bool add_or_replace(const tenon_client_entry *entry, bool old_was_seen, tenon_error *error) {
     const char **add = tenon_command_to_add(entry);
     tenon_buffer *said = tenon_arena_buffer(entry->arena);
     bool added = run(add, said, error);
-    if (!added && strstr(tenon_buffer_string(said).data, "already exists") &&
+    if (!added && old_was_seen && strstr(tenon_buffer_string(said).data, "already exists") &&
         run(command_words(entry, "remove", (const char *[]){NULL}), said, error)) {
         tenon_error why;
         added = run(add, said, &why) ||
@@ -100,21 +102,33 @@ static bool has_changed(const tenon_config *config) {
            memcmp(now.bytes.data, config->bytes.data, now.bytes.size) != 0;
 }
 
+/* NULL also for a file that cannot be parsed here, which is for its client to judge. */
+static json_t *find_old(const tenon_client_entry *entry, const tenon_config *config) {
+    const char *key = entry->client->key;
+    if (entry->client->is_toml)
+        return tenon_toml_keys(entry->arena, config->text.data, key, entry->name);
+    return json_object_get(json_object_get(tenon_config_parse(config, NULL), key), entry->name);
+}
+
 enum tenon_placing tenon_place_by_command(const tenon_client_entry *entry, tenon_config *config,
                                           tenon_error *error) {
-    /* A file that cannot be parsed here is for its client to judge. */
-    const json_t *root = entry->client->is_toml ? NULL : tenon_config_parse(config, NULL);
-    json_t *old = json_object_get(json_object_get(root, entry->client->key), entry->name);
+    json_t *old = find_old(entry, config);
+    if (tenon_arena_failed(entry->arena)) {
+        tenon_error_set(error, "out of memory");
+        return TENON_NOT_PLACED;
+    }
     if (starts_alike(old, entry->json))
         return TENON_ALREADY_THERE;
     const char *setting = added_by_hand(entry, old);
     if (setting) {
-        tenon_error_set(error, "its entry %s has '%s', which the client's command would drop",
+        tenon_error_set(error,
+                        "its entry %s has '%s', which the client's command would drop; "
+                        "change only its command and args",
                         entry->name, setting);
-        return TENON_NOT_PLACED;
+        return TENON_ONLY_BY_HAND;
     }
 
-    bool added = add_or_replace(entry, error);
+    bool added = add_or_replace(entry, old, error);
     /* Only after a change, or a second run would put its own result in place of the original. */
     tenon_error why;
     if (config->exists && has_changed(config) && !tenon_config_back_up(config, &why))

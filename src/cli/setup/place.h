@@ -5,7 +5,12 @@
 #include "cli/setup/config.h"
 #include "cli/setup/entry.h"
 
-enum tenon_placing { TENON_NOT_PLACED, TENON_PLACED, TENON_ALREADY_THERE };
+enum tenon_placing {
+    TENON_NOT_PLACED,
+    TENON_ONLY_BY_HAND, /* not placed, and the client's command must not be advised either */
+    TENON_PLACED,
+    TENON_ALREADY_THERE,
+};
 
 /* Sets the entry's members in the file, and keeps any others that it has there, such as env. */
 enum tenon_placing tenon_place_by_editing(const tenon_client_entry *entry, tenon_config *config,

@@ -121,13 +121,15 @@ static int place(const tenon_client_entry *entry, const char *path) {
                 client->title);
         break;
     case TENON_NOT_PLACED:
+    case TENON_ONLY_BY_HAND:
         fprintf(stderr, "%s: the entry was not put in %s: %s\n", entry->name, path, error.message);
-        tell_how_to_place(entry, path);
+        if (outcome == TENON_NOT_PLACED)
+            tell_how_to_place(entry, path);
         break;
     }
     if (config.backup)
         fprintf(stderr, "%s: the file as it was is in %s\n", entry->name, config.backup);
-    return outcome == TENON_NOT_PLACED ? EXIT_FAILURE : EXIT_SUCCESS;
+    return outcome == TENON_PLACED || outcome == TENON_ALREADY_THERE ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 static int setup(const tenon_program *program, const tenon_command_line *line) {

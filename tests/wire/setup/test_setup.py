@@ -322,11 +322,44 @@ def test_claude_code_can_be_set_up_again(user):
     assert backup_of(file).read_text() == before
 
 
-def test_an_entry_with_settings_of_the_users_is_not_replaced(user):
-    user.install("claude")
-    user.file("claude-code", '{"mcpServers": {"tenon": {"command": "old", "env": {"A": "b"}}}}')
-    assert "has 'env'" in user.setup("claude-code", "--write", status=1).stderr
+@pytest.mark.parametrize("client, contents, setting", [
+    ("claude-code", '{"mcpServers": {"tenon": {"command": "old", "env": {"A": "secret"}}}}', "env"),
+    ("codex", '[mcp_servers.tenon]\nargs = []\n\n[mcp_servers.tenon.env]\nA = "secret"', "env"),
+    ("codex", '\ufeff[ mcp_servers . "tenon" ] # mine\r\n  enabled=false\r\n', "enabled"),
+    ("codex", "[mcp_servers]\n'tenon'.disabled_tools = ['delete']", "disabled_tools"),
+    ("codex", 'mcp_servers.tenon = {command = "old", cwd = "secret"}', "{...}"),
+])
+def test_an_entry_with_settings_of_the_users_is_not_replaced(user, client, contents, setting):
+    user.install(client.split("-")[0])
+    user.file(client, contents)
+    said = user.setup(client, "--write", status=1).stderr
+    assert f"has '{setting}'" in said and "mcp add" not in said and "secret" not in said
     assert not (user.home / "commands").exists()
+
+
+def test_codex_replaces_an_entry_that_has_no_such_setting(user):
+    user.install("codex")
+    user.file("codex", """model = "m"
+        [mcp_servers.tenon]
+        # cwd = "/"
+        command = "old"
+        args = [
+          "--hide=a", 'b = c',
+        ]
+        [mcp_servers.tenon2]
+        cwd = "/"
+        [[mcp_servers.other.tenon]]
+        cwd = "/" """)
+    user.setup("codex", "--write")
+    assert len(user.commands()) == 1
+
+
+def test_an_entry_that_could_not_be_looked_at_is_not_removed(user):
+    user.install("claude")
+    user.file("claude-code", json.dumps(
+        {"history": [0] * 250_000, "mcpServers": {"tenon": {"env": {"A": "b"}}}}))
+    assert "already exists" in user.setup("claude-code", "--write", status=1).stderr
+    assert [words[1] for words in user.commands()] == ["add"]
 
 
 def test_a_command_that_fails_is_heard_and_removes_nothing(user):
