@@ -4,9 +4,17 @@
 #include "cli/lookup.h"
 #include "folders/folders.h"
 
+/* A model must not rewrite the record of its calls, nor read what other sessions sent. */
+static bool hide_log(tenon_folders *folders, const char *path, tenon_error *error) {
+    return !path || *path != '/' || tenon_folders_hide_file(folders, path, error);
+}
+
 bool tenon_compose_folders(const tenon_command_line *line, size_t first_word, bool quietly,
                            tenon_error *error) {
     tenon_settings *settings = line->settings;
+    if (!hide_log(settings->folders, line->log, error) ||
+        !hide_log(settings->folders, line->trace, error))
+        return false;
     for (size_t i = 0; i < line->options->hide.count; i++)
         if (!tenon_folders_hide_glob(settings->folders, line->options->hide.items[i], error))
             return false;

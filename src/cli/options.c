@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "cli/nearest.h"
+#include "folders/folders.h"
 #include "schema/decode.h"
 #include "schema/type.h"
 
@@ -227,6 +228,19 @@ static bool is_given(const tenon_command_line *line, const char *name) {
     return false;
 }
 
+/* No shell reads a client's entry, so a ~ comes as it was typed. */
+static bool locate_log(const char **log, const char *named, tenon_arena *arena,
+                       tenon_error *error) {
+    char path[TENON_PATH_MAX];
+    *log = named;
+    if (!named || strcmp(named, "-") == 0)
+        return true;
+    if (!tenon_folders_absolute(path, named, error))
+        return false;
+    *log = tenon_arena_copy(arena, tenon_string_of(path)).data;
+    return **log || tenon_error_set(error, "out of memory");
+}
+
 bool tenon_command_line_read(tenon_command_line *line, tenon_toolsets toolsets,
                              tenon_commands commands, int argc, char **argv, tenon_error *error) {
     *line = (tenon_command_line){
@@ -255,7 +269,9 @@ bool tenon_command_line_read(tenon_command_line *line, tenon_toolsets toolsets,
     settings->read_only = options->read_only;
     settings->ignored_keys = options->ignore_key.items;
     settings->ignored_key_count = options->ignore_key.count;
-    if (!choose_command(line, decoded + 1 + toolsets.count, error))
+    if (!locate_log(&line->log, options->log, &settings->arena, error) ||
+        !locate_log(&line->trace, options->trace, &settings->arena, error) ||
+        !choose_command(line, decoded + 1 + toolsets.count, error))
         return false;
     if (line->command && line->command->by_hand && !is_given(line, "max_result"))
         settings->max_result = TENON_JSON_MAX_BYTES;

@@ -73,6 +73,7 @@ struct tenon_command_line {
     tenon_argument *arguments;    /* in order */
     size_t argument_count;
     bool wants_help;
+    const char *log, *trace; /* absolute, "-", or NULL */
 
     tenon_commands commands;
     const tenon_command *command; /* NULL if there are none */

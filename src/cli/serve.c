@@ -14,7 +14,7 @@ static int serve_service(const tenon_service *service, const tenon_command_line 
     tenon_error error;
     if (options->watch && !tenon_own_path(own_path, line->settings->argv[0], &error))
         return tenon_complain(service->program, error.message, EXIT_FAILURE);
-    const tenon_stdio_options stdio = {.trace = options->has_trace ? options->trace : NULL,
+    const tenon_stdio_options stdio = {.trace = line->trace,
                                        .watched = options->watch ? own_path : NULL,
                                        .handover = options->watch ? tenon_handover_claim() : -1};
     return tenon_serve(service, &stdio);

@@ -16,7 +16,7 @@ static int use_registry(const tenon_program *program, const tenon_command_line *
         return tenon_complain(program, "out of memory", EXIT_FAILURE);
     tenon_error error;
     tenon_log_file log;
-    if (options->has_log && !tenon_log_file_open(&log, options->log, &error))
+    if (options->has_log && !tenon_log_file_open(&log, line->log, &error))
         return tenon_complain(program, error.message, EXIT_FAILURE);
 
     tenon_cache cache = {0};

@@ -46,14 +46,22 @@ static bool check_folders(const tenon_command_line *line, tenon_error *error) {
             tenon_error_set(error, "every folder in an entry must be there to be used"));
 }
 
-/* Without making the file, since only --write may change anything. */
-static bool check_log(const char *named, tenon_error *error) {
-    char path[TENON_PATH_MAX];
-    if (!named || strcmp(named, "-") == 0)
-        return true;
-    return tenon_folders_absolute(path, named, error) &&
-           (access(path, W_OK) == 0 || (errno == ENOENT && access(dirname(path), W_OK) == 0) ||
-            tenon_error_set(error, "the server could not write '%s': %s", named, strerror(errno)));
+/* Without making the file, since only --write may change anything. Returns an errno, or 0. */
+static int fault_of_log(const char *path) {
+    struct stat status;
+    if (stat(path, &status) == 0)
+        return S_ISDIR(status.st_mode) ? EISDIR : access(path, W_OK) == 0 ? 0 : errno;
+    if (errno != ENOENT)
+        return errno;
+    char copy[TENON_PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
+    return access(dirname(copy), W_OK) == 0 ? 0 : errno;
+}
+
+static bool check_log(const char *path, tenon_error *error) {
+    int fault = path && *path == '/' ? fault_of_log(path) : 0;
+    return !fault ||
+           tenon_error_set(error, "the server could not write '%s': %s", path, strerror(fault));
 }
 
 /* Opens the toolsets as the server will, so that a mistake shows here and not inside the client. */
@@ -138,7 +146,7 @@ static int setup(const tenon_program *program, const tenon_command_line *line) {
     char path[TENON_PATH_MAX];
     const tenon_client *client = find_client(line, &error);
     if (!client || !check_folders(line, &error) || !check_tools(line, &error) ||
-        !check_log(line->options->log, &error) || !check_log(line->options->trace, &error) ||
+        !check_log(line->log, &error) || !check_log(line->trace, &error) ||
         !tenon_client_entry_build(&entry, client, line, FIRST_FOLDER_WORD, &error))
         return tenon_complain(program, error.message, TENON_EXIT_USAGE);
     if (!tenon_client_file(client, path, &error))

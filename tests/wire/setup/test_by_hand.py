@@ -6,6 +6,9 @@ import pty
 import stat
 import subprocess
 
+import pytest
+
+from commands import need_toolsets
 from harness import PATIENCE, TENON, line_of, request, tool_call
 
 
@@ -59,6 +62,16 @@ def test_the_trace_is_private_and_is_added_to(tmp_path):
 def test_a_trace_that_cannot_be_opened_stops_the_start(tmp_path):
     done = run("--trace", tmp_path / "no/trace", input=b"")
     assert done.returncode == 1 and b"no/trace': No such file" in done.stderr
+
+
+@pytest.mark.parametrize("option", ["--trace", "--log"])
+def test_a_record_in_the_home_folder_is_out_of_the_tools_reach(serve, tmp_path, option):
+    need_toolsets("files")
+    server = serve("--tools=files", option, "~/record", "~", env={**os.environ, "HOME": tmp_path})
+    assert server.error("write_file", path="record", content="forged")
+    assert server.error("read_text_file", path="record")
+    server.close()
+    assert "write_file" in (tmp_path / "record").read_text()
 
 
 def test_a_dash_is_stderr_whose_mode_is_not_the_servers_to_change(serve):

@@ -133,7 +133,8 @@ def test_a_variable_moves_the_file(user, client, variable, file):
     (["vs-code"], "the nearest is vscode"),
     (["cursor", ".", "missing"], "cannot use the folder 'missing'"),
     (["cursor", "--tools", "fiels"], "unknown toolset 'fiels'"),
-    (["cursor", "--trace", "no/trace"], "could not write 'no/trace'"),
+    (["cursor", "--trace", "no/trace"], "no/trace': No such file"),
+    (["cursor", "--log", "."], "work': Is a directory"),
     (["cursor", "--hide", b"\xff"], "is not UTF-8"),
 ])
 def test_a_mistake_is_refused_before_anything_is_written(user, words, message):
