@@ -52,8 +52,12 @@ int tenon_refuse_tool(const tenon_program *program, const tenon_command_line *li
                       const char *name) {
     tenon_buffer *text = tenon_arena_buffer(&line->settings->arena);
     const tenon_toolset *toolset = tenon_toolset_declaring(line->toolsets, name);
+    const tenon_toolset *namesake = tenon_toolset_named(line->toolsets, tenon_string_of(name));
     if (toolset)
         explain_absence(text, line, toolset, tenon_declared_tool(toolset, name));
+    else if (namesake && namesake->tool_count)
+        tenon_buffer_printf(text, "%s is a toolset; to see its tools: %s list --tools %s", name,
+                            program->name, name);
     else
         explain_unknown(text, line->toolsets, name);
     const char *message = tenon_buffer_string(text).data;

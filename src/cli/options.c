@@ -3,6 +3,7 @@
 #include <getopt.h>
 #include <stdlib.h>
 
+#include "cli/lookup.h"
 #include "cli/nearest.h"
 #include "folders/folders.h"
 #include "schema/decode.h"
@@ -79,7 +80,19 @@ static bool build_table(struct table *table, const tenon_command_line *line, ten
     return true;
 }
 
-static bool refuse_option(const struct table *table, const char *word, tenon_error *error) {
+/* Whether a tool that the line has named so far takes `key`. */
+static bool is_parameter(const tenon_command_line *line, const char *key) {
+    const char *name = tenon_command_line_word(line, 1);
+    const tenon_toolset *toolset = name ? tenon_toolset_declaring(line->toolsets, name) : NULL;
+    const tenon_type *input = toolset ? tenon_declared_tool(toolset, name)->input : NULL;
+    for (size_t i = 0; input && i < input->count; i++)
+        if (strcmp(tenon_field_key(&input->fields[i]), key) == 0)
+            return true;
+    return false;
+}
+
+static bool refuse_option(const tenon_command_line *line, const struct table *table,
+                          const char *word, tenon_error *error) {
     if (optopt >= FIRST_OPTION) {
         const struct option *option = &table->options[optopt - FIRST_OPTION];
         return tenon_error_set(error, "--%s %s", option->name,
@@ -91,6 +104,8 @@ static bool refuse_option(const struct table *table, const char *word, tenon_err
     char name[64] = {0};
     size_t size = strcspn(word + 2, "=");
     memcpy(name, word + 2, size < sizeof name ? size : sizeof name - 1);
+    if (is_parameter(line, name))
+        return tenon_error_set(error, "%s is a parameter of the tool; write %s=VALUE", name, name);
     struct nearest nearest = {.word = name};
     for (size_t i = 0; i < table->count; i++)
         nearest_consider(&nearest, table->options[i].name);
@@ -116,7 +131,7 @@ static bool read_arguments(tenon_command_line *line, const struct table *table, 
             note_argument(line, table->fields[found - FIRST_OPTION],
                           table->options[found - FIRST_OPTION].has_arg ? optarg : "true");
         else
-            return refuse_option(table, argv[optind - 1], error);
+            return refuse_option(line, table, argv[optind - 1], error);
     }
     while (optind < argc)
         note_argument(line, NULL, argv[optind++]);

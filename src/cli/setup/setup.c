@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "cli/commands.h"
+#include "cli/nearest.h"
 #include "cli/setup/place.h"
 #include "folders/folders.h"
 
@@ -17,20 +18,20 @@ TENON_STRUCT(setup_options,
 
 static const tenon_client *find_client(const tenon_command_line *line, tenon_error *error) {
     const char *name = tenon_command_line_word(line, CLIENT_WORD);
-    const tenon_client *client, *nearest = tenon_client_at(0);
+    const tenon_client *client;
+    struct nearest nearest = {.word = name};
     tenon_buffer *names = tenon_arena_buffer(&line->settings->arena);
     for (size_t i = 0; (client = tenon_client_at(i)); i++) {
         if (name && strcmp(name, client->name) == 0)
             return client;
-        if (name &&
-            tenon_edit_distance(name, client->name) < tenon_edit_distance(name, nearest->name))
-            nearest = client;
+        if (name)
+            nearest_consider(&nearest, client->name);
         tenon_buffer_printf(names, "%s%s", i ? ", " : "", client->name);
     }
     const char *all = tenon_buffer_string(names).data;
     if (name)
         tenon_error_set(error, "unknown client '%.100s'; the nearest is %s. The clients are %s",
-                        name, nearest->name, all);
+                        name, nearest.name, all);
     else
         tenon_error_set(error, "setup needs a client, one of %s", all);
     return NULL;

@@ -95,6 +95,8 @@ def test_the_lint_measures_the_instructions(monkeypatch, size, status):
     ("add a=1 b=2", "to run it: tenon call add"),
     ("--readonly", "the nearest is --read-only"),
     ("list --formt=mcp", "the nearest is --format"),
+    ("call greet --name Ada", "write name=VALUE"),
+    ("list examples", "to see its tools: tenon list --tools examples"),
     ("list gret", "the nearest is greet"),
     ("call gret --help", "the nearest is greet"),
     ("list --format=opnai", "'openai'"),

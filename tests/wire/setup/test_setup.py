@@ -130,6 +130,7 @@ def test_a_variable_moves_the_file(user, client, variable, file):
 
 @pytest.mark.parametrize("words, message", [
     ([], "needs a client, one of claude-desktop, claude-code, codex, cursor, vscode, gemini"),
+    (["claude"], "the nearest is claude-desktop"),
     (["vs-code"], "the nearest is vscode"),
     (["cursor", ".", "missing"], "cannot use the folder 'missing'"),
     (["cursor", "--tools", "fiels"], "unknown toolset 'fiels'"),
