@@ -34,6 +34,7 @@ class Installation:
         # What links a sanitized library needs the same compiler and the same sanitizers.
         self.compiler = build_compiler()
         self.sanitize = [f"-fsanitize={self.options['b_sanitize']}"] if SANITIZED else []
+        self.sanitize += ["--coverage"] if self.options["b_coverage"] else []
         self.variables = {"PKG_CONFIG_PATH": str(self.lib / "pkgconfig"),
                           "CC": shlex.join(self.compiler),
                           "CFLAGS": shlex.join(self.sanitize),

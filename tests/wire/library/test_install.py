@@ -68,6 +68,8 @@ def test_each_header_compiles_alone_as_plain_c11(installed, compiler, tmp_path):
 
 @elf
 def test_exactly_the_public_api_is_exported(installed):
+    if installed.options["b_coverage"]:
+        pytest.skip("gcov exports symbols of its own")
     code = installed.run(*installed.compiler, "-E", "-P", *installed.flags("--cflags", "tenon"),
                          installed.include / "tenon/tenon.h")
     declared = set(re.findall(r"^(?!static|typedef)\w[\w *]*\b(tenon_\w+)\((?!\*)", code, re.M))
