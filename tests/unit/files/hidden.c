@@ -100,6 +100,15 @@ START_TEST(cannot_be_made_before_it_exists) {
 }
 END_TEST
 
+START_TEST(a_name_that_only_begins_like_its_path_is_free) {
+    serve("data/db");
+    ck_assert(!mkdir("data", 0700) && !mkdir("dat", 0700));
+    scratch_write("data/d", "");
+    expect("move_file", "{\"source\":\"data/d\",\"destination\":\"dat/d\"}", "Successfully");
+    expect("delete_file", "{\"path\":\"dat\",\"recursive\":true}", "Successfully");
+}
+END_TEST
+
 START_TEST(is_hidden_from_a_registry_opened_apart) {
     scratch_write("db", "secret");
     registry = tenon_registry_open(TENON_TOOLSETS(files_toolset()),
@@ -133,6 +142,7 @@ void unit_suite(TCase *tests) {
     tcase_add_checked_fixture(tests, NULL, stop);
     tcase_add_test(tests, keeps_its_lock_under_every_name);
     tcase_add_test(tests, cannot_be_made_before_it_exists);
+    tcase_add_test(tests, a_name_that_only_begins_like_its_path_is_free);
     tcase_add_test(tests, is_hidden_from_a_registry_opened_apart);
     tcase_add_test(tests, a_folder_opens_for_other_toolsets);
 }

@@ -134,6 +134,11 @@ def test_queries(basics):
                   path="[0][1]")["result"] == 2
 
 
+def test_a_backslash_in_single_quotes_escapes_nothing(basics):
+    assert answer(basics, "json_tool", operation="query", json=json.dumps({"C:\\": 1}),
+                  path="['C:\\']")["result"] == 1
+
+
 def test_a_malformed_path_is_refused_whole(basics):
     for path in ["data..users", "data.", "data.users[", "data.users[]", "data.users[-1]", "data]",
                  "data.users[*]", "data.users[0:1]", "data.users[0]name", "data[users]", "$..name",
@@ -152,7 +157,8 @@ def test_a_step_that_finds_nothing_says_what_is_there(basics):
             ("data.users[18446744073709551616]", "[18446744073709551616]", "length 1"),
             ("data.users.name", "name", "an array"), ("data[0]", "[0]", "the keys users"),
             ("data.none.x", "x", "an empty object"), ("0.x", "x", "'0' is a string"),
-            ("data.users[0].tags[1].x", "x", "is null")]:
+            ("data.users[0].tags[1].x", "x", "is null"), ('["it\'s"].x', "x", "is a number"),
+            ("['say \"é\"'].x", "x", "is a boolean")]:
         message = basics.error("json_tool", operation="query", json=DOCUMENT, path=path)
         assert f"The step '{step}' finds nothing" in message and there in message
     many = json.dumps(dict.fromkeys(range(1000)))

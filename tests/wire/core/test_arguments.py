@@ -71,6 +71,7 @@ def test_arguments_are_taken_as_clients_send_them(server, sent, meant):
     ({"whole": "3 4"}, "'whole' has wrong type - expected integer but got string"),
     ({"whole": 3.5}, "'whole' has wrong type - expected integer but got number"),
     ({"whole": True}, "'whole' has wrong type - expected integer but got boolean"),
+    ({"whole": 2**63}, "'whole' must be an integer that fits in 64 bits, not 92233720368547"),
     ({"whole": -2**63 - 1}, "'whole' must be an integer that fits in 64 bits, not -92233720368547"),
     ({"points": [{"x": 1, "yValue": 1e20}]}, "must be an integer that fits in 64 bits, not 1000"),
     ({"points": [{"x": 1, "yValue": -1e20}]}, "must be at least 0, not -1000"),

@@ -2,6 +2,7 @@
 import os
 import resource
 import signal
+import time
 
 import pytest
 
@@ -66,6 +67,15 @@ def test_calls_behind_a_stuck_writer_time_out_and_never_run(serve_tests, tmp_pat
     assert "was not run" in text_of(results["inline"])
     (tmp_path / "go").touch()
     assert server.text("look") == "a"
+
+
+def test_each_deadline_is_kept_though_later_calls_have_longer(serve_tests):
+    server = serve_tests("--timeout", 3600)
+    server.send(tool_call(1, "hasty", {"how": "hang"}))
+    time.sleep(0.02)
+    server.send(tool_call(2, "hasty", {"how": "hang"}), tool_call(3, "wait", {"seconds": 3600}))
+    assert list(map(error_type, receive_results(server, 2).values())) == ["timeout"] * 2
+    server.send(cancel(3))
 
 
 def test_a_timeout_needs_no_digit_before_its_point(serve_tests):

@@ -53,6 +53,7 @@ def test_a_full_disk_under_the_log_stalls_nothing(serve):
     (["--read-only"], ["look", "glance", "most_readers"]),
     (["--allow", "*l*", "--allow", "append"], ["append", "look", "glance"]),
     (["--allow", "*l*", "--deny", "g*"], ["look"]),
+    (["--deny", "g*", "--allow", "*l*"], ["look"]),
     (["--read-only", "--deny", "{append,glance}"], ["look", "most_readers"])])
 def test_a_tool_that_is_left_out_is_neither_listed_nor_callable(serve_tests, options, kept):
     server = serve_tests("--tools", "ledger", *options)

@@ -52,6 +52,17 @@ def test_only_the_content_changes(files, root, linked, content):
     assert [each.read_text() for each in root.iterdir()] == [content] * (1 + linked)
 
 
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
+@pytest.mark.parametrize("owner", [(1234, -1), (-1, 5678)], ids=["user", "group"])
+def test_a_user_or_a_group_alone_is_kept_too(files, root, owner):
+    plant(root, {"f": "old"})
+    os.chown(root / "f", *owner)
+    before = (root / "f").stat()
+    files.text("write_file", path="f", content="new")
+    after = (root / "f").stat()
+    assert (after.st_uid, after.st_gid) == (before.st_uid, before.st_gid)
+
+
 @with_xattrs
 def test_access_lists_are_neither_lost_nor_gained(files, root):
     entries = [(1, 6, -1), (2, 4, 1234), (4, 4, -1), (16, 4, -1), (32, 0, -1)]

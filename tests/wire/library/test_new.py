@@ -146,6 +146,11 @@ def test_nothing_is_overwritten(tmp_path, kind):
     assert contents(tmp_path) == before
 
 
+def test_a_name_may_have_sixty_four_letters(tmp_path):
+    printed("new", "a" * 64, cwd=tmp_path)
+    assert (tmp_path / ("a" * 64) / "meson.build").exists()
+
+
 @pytest.mark.parametrize("words, status, cause", [
     *(([name], 1, "cannot name a project") for name in
       ["", ".", "..", "/", "my server", "it's", 'a"b', "a\nb", "_a", "météo", "a.b", "a" * 65]),

@@ -185,7 +185,7 @@ def test_the_environment_is_only_what_is_listed(serve, folder):
     kept = {"PATH": "/usr/bin:/bin", "HOME": os.environ["HOME"], "USER": "u", "LOGNAME": "u",
             "LANG": "C", "LC_TIME": "C", "TZ": "UTC", "TMPDIR": str(folder), "PASSED": "a=b"}
     dropped = {"API_KEY": "secret", "PATHS": "1", "PAT": "1", "PASSED_TOO": "1", "LCX": "1",
-               "TERM": "xterm", "NO_COLOR": ""}
+               "PASS": "1", "US": "1", "TERM": "xterm", "NO_COLOR": ""}
     server = serve(*allowing("env"), "--pass-env", "PASSED", "--pass-env", "UNSET", "--pass-env",
                    "TERM", "--pass-env", "HOME", folder, env=kept | dropped)
     assert sorted(run(server, "env")["stdout"].splitlines()) == sorted(

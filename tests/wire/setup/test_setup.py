@@ -256,6 +256,7 @@ def test_a_symlink_stays_one(user):
     ('{"servers": []}', "servers is not an object"),
     ('{"servers": {"tenon": 1}}', "servers.tenon is not an object"),
     ('{"servers": {"tenon": {"url": "x"}}}', "is a remote server"),
+    ('{"servers": {"tenon": {"httpUrl": "x"}}}', "is a remote server"),
 ])
 def test_a_file_that_would_suffer_is_left_alone(user, contents, cause):
     file = user.file("vscode", contents)

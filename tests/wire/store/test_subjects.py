@@ -42,6 +42,13 @@ def test_root_may_take_its_subject_as_snapshot(server):
         revision(subject, snapshot=OTHER))
 
 
+@pytest.mark.parametrize("generations", [(0, 1), (1, 0), (1, 1), (0, 1, 2)])
+def test_a_merge_is_one_past_its_latest_parent(server, generations):
+    parents = [add(server, revision("plan", generation=each)) for each in generations]
+    assert server.text("evo_add", parents=parents, subject="plan", snapshot=OTHER) == hash_of(
+        revision("plan", parents, max(generations) + 1, OTHER))
+
+
 def test_merge_keeps_order_and_repeats(server):
     low, high = root(server, "plan"), add(server, revision("plan", generation=7))
     assert heads(server, "plan") == sorted([low, high])

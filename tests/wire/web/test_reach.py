@@ -158,6 +158,15 @@ def test_credentials_do_not_leave_their_origin_or_come_back(trusting, site, site
     assert not any(name in seen.headers for seen in later for name in SECRETS)
 
 
+def test_a_redirect_may_name_a_user_only_within_its_origin(fetch, site, sites):
+    other = sites()
+    fetch(site.redirect(other.url(host="you:word@127.0.0.1")))
+    assert "Authorization" not in other.seen[0].headers
+    site.redirect(site.url(host="you:word@127.0.0.1"))
+    fetch(site.url("/moved", host="me:secret@127.0.0.1"))
+    assert site.seen[-1].headers["Authorization"] == "Basic eW91OndvcmQ="
+
+
 @pytest.mark.parametrize("status, method", [(307, "POST"), (308, "POST"), (302, "PUT")])
 def test_a_body_does_not_leave_its_origin(fetch, site, sites, status, method):
     other = sites()
