@@ -57,6 +57,23 @@ def test_values_are_read_by_their_type(words, expected):
     assert mirrored(*words.split()) == expected
 
 
+@pytest.mark.parametrize("words, message", [
+    ("mirror any=1 any.a=2", "'any.a': it is given twice"),
+    ("mirror points.x=1 points.z=2", "'points.z': there is no such parameter"),
+    ("mirror spot.z=1", "the nearest is spot.x"),
+    ("mirror points={", "'points'"),
+    ("gallery a=1", "this tool takes no parameters"),
+    ("mirror free.\udce9=1", "the key is not UTF-8"),
+])
+def test_a_key_that_fits_nowhere_is_named(words, message):
+    assert message in complaint(2, "call", *words.split(), program=TEST_SERVER)
+
+
+def test_a_dotted_key_picks_the_variant_that_has_keys():
+    text = printed("call", "weigh", "label.a=1", "label.b.c=2", program=ODD_SERVER)
+    assert json.loads(text) == {"label": {"a": 1, "b.c": 2}}
+
+
 def test_dots_that_belong_to_a_key_stay():
     text = printed("call", "weigh", "weight.net=2", "stamps.a.b=c", program=ODD_SERVER)
     assert json.loads(text) == {"weight.net": 2, "stamps": [{"a.b": "c"}]}
@@ -108,10 +125,17 @@ def test_a_value_that_is_not_text_may_be_as_an_editor_saved_it(key, value):
     ("echo text=@/dev/zero", "", "over the limit of 64 MiB"),
     ("echo text=@-", b"caf\xe9", "not UTF-8, from byte 4 on"),
     ("echo text=@-", "a".encode("utf-16"), "UTF-16"),
+    ("echo text=@-", "\ufeffa".encode("utf-16-be"), "UTF-16"),
+    ("add --tools examples --allow echo", "", "left out by --tools, --allow or --deny"),
     ("add --deny add", "", "left out by --allow or --deny"),
 ])
 def test_wrong_usage_names_its_cause(tmp_path, words, input, message):
     assert message in complaint(2, "call", *words.split(), input=input, cwd=tmp_path)
+
+
+def test_json_may_have_blanks_around_it():
+    assert mirrored('spot= {"x": 1} ', 'spots.a=\t[true]') == {"spot": {"x": 1},
+                                                               "spots": {"a": [True]}}
 
 
 def test_a_tools_error_goes_to_stderr():
@@ -224,8 +248,23 @@ def test_a_signal_ends_the_call_and_all_that_it_started(on_terminal, number):
 
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="there is no /dev/full")
-def test_a_result_that_cannot_be_written_is_a_failure():
+@pytest.mark.parametrize("words", ["call add a=1 b=1", "list", "--help", "setup cursor"])
+def test_a_result_that_cannot_be_written_is_a_failure(words):
     with open("/dev/full", "w") as full:
-        done = subprocess.run([TENON, "call", "add", "a=1", "b=1"], stdout=full,
-                              stderr=subprocess.PIPE, timeout=PATIENCE)
+        done = subprocess.run([TENON, *words.split()], stdout=full, stderr=subprocess.PIPE,
+                              timeout=PATIENCE)
     assert done.returncode == 1 and b"No space" in done.stderr
+
+
+def test_help_has_a_short_form():
+    assert printed("-h") == printed("--help")
+
+
+@pytest.mark.parametrize("words, message", [
+    (["--hide", "/"], "give a name or a glob"), (["--hide", "!a"], "give a name or a glob"),
+    (["--hide", "{1..3}"], "cannot hide '{1..3}'"), (["--root", ""], "cannot use the folder ''"),
+    (["--root", "~/a"], "HOME is not set"), (["--deny", "{1..3}"], "ranges")])
+@pytest.mark.parametrize("command", [[], ["call", "on_loop", "how=none"], ["list"]],
+                         ids=["serve", "call", "list"])
+def test_a_path_or_pattern_that_means_nothing_stops_any_command(command, words, message):
+    assert message in complaint(2, *command, *words, program=TEST_SERVER, env={})

@@ -78,6 +78,13 @@ def test_each_deadline_is_kept_though_later_calls_have_longer(serve_tests):
     server.send(cancel(3))
 
 
+def test_a_call_that_gets_no_worker_says_so(serve_tests):
+    server = serve_tests("--timeout", 3600)
+    server.send(*(tool_call(id, "on_worker", {"how": "wait_on_pipe"}) for id in range(100, 164)))
+    assert "a free worker" in server.error("hasty", how="none")
+    server.send(*map(cancel, range(100, 164)))
+
+
 def test_a_timeout_needs_no_digit_before_its_point(serve_tests):
     assert "after 0.01 seconds" in serve_tests("--timeout", ".01").error("wait", seconds=3600)
 
@@ -158,6 +165,15 @@ def test_an_isolated_handlers_fault_is_named_and_the_next_call_works(server, how
     result = server.call("apart", how=how)
     assert error_type(result) == "execution_error" and words in text_of(result)
     assert server.text("apart", how="none") == "fine"
+
+
+@pytest.mark.parametrize("number, words", [
+    (signal.SIGKILL, "SIGKILL, perhaps for using too much memory"),
+    (signal.SIGILL, "SIGILL"), (signal.SIGTERM, f"ended by signal {signal.SIGTERM:d}")])
+def test_an_isolated_process_that_is_ended_from_outside_is_named(server, number, words):
+    server.send(tool_call(1, "apart", {"how": "fork_and_hang"}, _meta=PROGRESS))
+    os.kill(int(server.receive()["params"]["message"].split()[0]), number)
+    assert words in text_of(server.receive()["result"])
 
 
 @pytest.mark.skipif(SANITIZED, reason="a sanitizer cannot run under a cap on memory")

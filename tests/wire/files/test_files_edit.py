@@ -26,6 +26,7 @@ ALL = {"replaceAll": True}
     ("a\rb", [edit("b", "x\ny")], "a\rx\ny"),
     ("a\r\nb\r\n", [edit("\nb", "")], "a\r\n"),
     ("x\r\nx\nx", [edit("x", "\n", **ALL)], "\r\n\r\n\n\n\n"),
+    ("x x\r\nx x\n", [edit("x", "\n", **ALL)], "\r\n \r\n\r\n\n \n\n"),
     ("\ufeff  a\n", [edit("\ta", "\tb")], "\ufeff  b\n"),
     # Whole lines match despite their indentation, and the nesting is kept.
     ("if a:\n\tif b:\n\t\tc\n", [edit("  if b:\n    c\n", "  if b:\n    d\n      e\n  f\n")],
@@ -149,3 +150,11 @@ def test_a_cut_diff_says_that_the_edit_was_made(files, root):
     text = files.text("edit_file", path="f", edits=[edit("some", "other", **ALL)])
     assert len(text) < 263_000 and "applied" in text.splitlines()[-1]
     assert (root / "f").read_text() == "other words\n" * 50_000
+
+
+@pytest.mark.parametrize("old", ["aab", "abaab", "aaba", "ababb"])
+def test_every_place_of_an_ambiguous_text_is_counted(files, root, old):
+    text = "".join(random.Random(6).choices("ab", k=500))
+    plant(root, {"f": text})
+    places = sum(text.startswith(old, at) for at in range(len(text)))
+    assert f" {places} " in files.error("edit_file", path="f", edits=[edit(old, "")])

@@ -1,4 +1,5 @@
 """Searching contents."""
+import os
 import random
 import subprocess
 
@@ -114,6 +115,22 @@ def test_a_match_may_span_a_huge_line(files, root):
     for pattern, count in [("^start.*end$", 1), ("^x", 0), ("x$", 0), ("start.*stop", 0)]:
         found = files.text("grep_files", path="f", pattern=pattern, output="count")
         assert found == (f"{root}/f:1" if count else "No matches found")
+
+
+@pytest.mark.parametrize("pattern", ["(*UCP)(*LIMIT_MATCH=9000000)^s.*d$", "(*F)|end$",
+                                     "(*pla:s)start", "^start(?:(x)|y)*end", r"[xy]+e\w"])
+def test_a_long_line_takes_any_kind_of_pattern(files, root, pattern):
+    plant(root, {"f": "short\nstart" + "x" * 50_000 + "end\n"})
+    assert files.text("grep_files", path="f", pattern=pattern, output="count") == f"{root}/f:1"
+
+
+def test_what_cannot_hold_text_is_passed_over(files, root):
+    plant(root, {"binary": "\ufeffhit\0".encode("utf-16-le"), "mark": b"\xff\xfe",
+                 ".gitignore/f": "hit", "in/f": "hit"})
+    os.mkfifo(root / "pipe")
+    assert files.text("grep_files", path="", pattern="hit", glob="", output="files").split() == [
+        f"{root}/.gitignore/f", f"{root}/in/f"]
+    assert files.text("grep_files", path="in", pattern="hit", output="files") == f"{root}/in/f"
 
 
 def test_context_reaches_across_chunks(start, root):

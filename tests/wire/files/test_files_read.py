@@ -1,5 +1,6 @@
 """Reading text and media."""
 import base64
+import os
 import random
 import re
 
@@ -155,3 +156,15 @@ def test_media(files, root):
     assert block("empty.gif")["data"] == ""
     assert len(base64.b64decode(block("most")["resource"]["blob"])) == 7 << 20
     assert "7 MiB" in files.error("read_media_file", path="over")
+
+
+@pytest.mark.skipif(not os.path.exists("/proc/self/status"), reason="there is no /proc")
+def test_a_file_that_holds_more_than_its_size_says_is_read_whole(start):
+    server = start("--read-root", f"/proc/{os.getpid()}")
+    lines = server.text("read_text_file", path="status").splitlines()
+    assert lines[0].startswith("Name:") and f"Pid:\t{os.getpid()}" in lines
+
+
+def test_a_home_that_is_not_set_is_named(start, root):
+    server = start("--tools", "files", root, env={})
+    assert "HOME is not set" in server.error("read_text_file", path="~/f")

@@ -319,3 +319,10 @@ def test_many_commands_at_once_keep_their_own_streams_and_leak_nothing(either):
         return len(list(pathlib.Path(f"/proc/{server.process.pid}/fd").glob("*")))
 
     assert descriptors_after_a_burst() + 100 > descriptors_after_a_burst()
+
+
+def test_a_file_on_the_path_that_cannot_be_run_is_named(serve, folder):
+    (folder / "plain").touch()
+    server = serve(*allowing("plain"), folder, env={"PATH": str(folder)})
+    assert f"'{folder}/plain' is not an executable file" in server.error("run_command",
+                                                                         command="plain")

@@ -291,6 +291,33 @@ def test_a_file_that_an_acl_keeps_from_its_group_is_left_alone(user):
     assert "has an ACL" in user.setup("cursor", "--write", status=1).stderr
 
 
+def test_a_file_past_the_limit_of_size_is_left_alone(user):
+    os.truncate(user.file("cursor", "{}"), (64 << 20) + 1)
+    assert "larger than the limit of 64 MiB" in user.setup("cursor", "--write", status=1).stderr
+
+
+def test_a_backup_that_fails_leaves_the_old_file_and_no_other(user):
+    file = user.file("cursor", "{}")
+    (backup_of(file) / "in the way").mkdir(parents=True)
+    assert "its backup cannot be written" in user.setup("cursor", "--write", status=1).stderr
+    assert (file.read_text(), len(os.listdir(file.parent))) == ("{}", 2)
+
+
+def test_a_file_in_place_of_the_clients_folder_is_left_alone(user):
+    user.file("cursor").parent.write_text("mine")
+    assert "Not a directory" in user.setup("cursor", "--write", status=1).stderr
+    assert user.file("cursor").parent.read_text() == "mine"
+
+
+@pytest.mark.parametrize("path, found", [("{work}:{bin}", True), ("../bin:{work}", False)])
+def test_a_bare_name_becomes_its_place_on_the_path_or_the_real_file(user, path, found):
+    (user.bin / "tenon").symlink_to(TENON)
+    done = user.setup("cursor", program="tenon", executable=TENON,
+                      env={"PATH": path.format(work=user.work, bin=user.bin)})
+    assert entry_in("cursor", done.stdout)["command"] == (
+        str(user.bin / "tenon") if found else os.path.realpath(TENON))
+
+
 def test_a_write_that_fails_leaves_the_old_file_and_no_other(user):
     file = user.file("cursor", "{}")
     done = user.setup("cursor", "--write", status=1,
@@ -370,3 +397,17 @@ def test_a_command_that_fails_is_heard_and_removes_nothing(user):
     done = user.setup("claude-code", "--write", status=1, env={"REFUSE": "not allowed here"})
     assert "not allowed here" in done.stderr and "'claude mcp add' failed" in done.stderr
     assert len(user.commands()) == 1
+
+
+def test_an_entry_that_was_removed_and_not_added_again_is_told_of(user):
+    user.install("claude")
+    file = user.file("claude-code", '{"mcpServers": {"tenon": {"command": "old"}}}')
+    before = file.read_text()
+    done = user.setup("claude-code", "--write", status=1, env={"REFUSE": "it already exists"})
+    assert "after the old entry was removed" in done.stderr
+    assert backup_of(file).read_text() == before
+
+
+def test_a_command_that_cannot_be_run_says_why(user):
+    (user.bin / "codex").touch()
+    assert "codex cannot be run: Permission" in user.setup("codex", "--write", status=1).stderr

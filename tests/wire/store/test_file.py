@@ -10,6 +10,7 @@ import sys
 
 import pytest
 
+from commands import complaint, need_toolsets
 from harness import ROOT
 from wire.store.rules import (SNAPSHOT, add, assert_sound, command, content_of, database,
                               everything, files_in, get, hash_of, heads, overwrite, revision, root)
@@ -291,3 +292,18 @@ def test_an_old_sqlite_is_named(start, tmp_path):
                    input=source, text=True, check=True)
     server = start(env={**os.environ, "LD_LIBRARY_PATH": str(tmp_path)})
     assert "is release 3.31). Install SQLite 3.33" in server.error("cas_list")
+
+
+@pytest.mark.parametrize("absolute", [False, True])
+def test_a_store_behind_a_link_is_hidden_with_its_log(serve, tmp_path, absolute):
+    need_toolsets("files")
+    (tmp_path / "link").symlink_to(tmp_path / "real" if absolute else "real")
+    server = serve("--tools", "store,files", "--store", tmp_path / "link", tmp_path)
+    server.text("cas_add", content="kept")
+    assert (tmp_path / "real-wal").exists()
+    for name in "link", "real", "real-wal":
+        assert "Access denied" in server.error("read_media_file", path=name)
+
+
+def test_an_empty_name_for_the_store_stops_the_start():
+    assert "--store" in complaint(2, "--store", "")

@@ -86,6 +86,29 @@ CASES = {
                            "| a | b |\n| --- | --- |\n| Yes | `c` |"),
     "foot before the body": ("<table><thead><th>a<th>b<tfoot><td>e<td>f<tbody><td>c<td>d</table>",
                              "| a | b |\n| --- | --- |\n| c | d |\n| e | f |"),
+    "code block in a cell": ("<table><tr><th>a<th>b<tr><td><pre>c</pre><td>d</table>",
+                             "| a | b |\n| --- | --- |\n| `c` | d |"),
+    "hidden in code": ("<pre class='wide lang-c'>a<span hidden>x</span>\nb</pre>",
+                       "```c\na\nb\n```"),
+    "hidden in a table": ("<table><caption hidden>x<thead><tr><td>a<td hidden>x<td>b"
+                          "<tbody hidden><tr><td>x<td>x<tbody><tr hidden><td>x<td>x"
+                          "<tr><td>c<td>d</table>", "| a | b |\n| --- | --- |\n| c | d |"),
+    "spans that are zero or nonsense": (
+        "<table><tr><th>a<th>b<tr><td rowspan=0>c<td colspan=0>d<tr><td colspan=x>e"
+        "<tr><td colspan=-1>f</table>", "| a | b |\n| --- | --- |\n| c | d |\n| | e |\n| | f |"),
+    "table that says it is layout": ("<table role=presentation><tr><td>a<td>b</table>", "a\n\nb"),
+    "list in a table for layout": ("<table><tr><td>a<td><ul><li>b</ul></table>", "a\n\n- b"),
+    "shown after all": ("<body hidden><h2><button>a</button></h2><dialog open>b</dialog> "
+                        "<button aria-expanded=false>c</button><p style=visibility:visible>d",
+                        "## a\n\nb c\n\nd"),
+    "inputs that are no tasks": ("<input type=checkbox>a<ul><li><input>b</ul>", "a\n\n- b"),
+    "item outside a list": ("<li>a", "- a"),
+    "link over lines": ("<a href='/a\nb'>c</a>", "[c](ORIGIN/ab)"),
+    "link to this page": ("<base target=_top><a href=''>a</a>", "[a](ORIGIN/dir/page?q)"),
+    "base that is no URL": ("<base href='http://['><a href=a>a</a>", "[a](ORIGIN/dir/a)"),
+    "image with an empty description": ("a<img src=/b alt=''>", "a"),
+    "form feed": ("a\fb", "a b"),
+    "text that looks like markup": ("&lt;?a &lt;!b &lt;/c &lt;1", "\\<?a \\<!b \\</c <1"),
     "main in parts": ("<main>a</main>x<div role=main>b</div>", "a\n\nb"),
     "text that needs no escape": ("snake_case, 2 * 3, a[0], C:\\dir, a < b, R&amp;D, #1",
                                   "snake_case, 2 * 3, a[0], C:\\dir, a < b, R&D, #1"),
