@@ -120,6 +120,7 @@ tenon_result files_edit(tenon_call *call, const struct files_edit_args *args) {
         before = tenon_copy(call, tenon_buffer_string(&document.text));
     if (document.text.failed || before.size != document.text.size)
         return tenon_no_memory(call);
+    files_sieve_begin(&document.sieve, args, before);
     for (size_t i = 0; i < args->edits.count; i++)
         TENON_STEP(apply(call, &document, args, i));
 

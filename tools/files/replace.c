@@ -50,6 +50,7 @@ void files_document_write(const struct document *document, tenon_buffer *out) {
 void files_document_free(struct document *document) {
     tenon_buffer_free(&document->text);
     tenon_buffer_free(&document->had_cr);
+    files_sieve_free(&document->sieve);
 }
 
 static tenon_string text_of(const struct document *document) {
@@ -118,9 +119,11 @@ static bool ends_in_crlf(struct splice *splice, size_t at) {
     return splice->crlf = after && splice->document->had_cr.data[after - 1];
 }
 
-/* Notes that `text` replaces the bytes from `start` to `end`. False if the result is too large. */
-static bool add_match(struct splice *splice, size_t start, size_t end, tenon_string text) {
+/* Notes that `text` replaces the `matched` part of the document. False if the result is too large.
+ */
+static bool add_match(struct splice *splice, tenon_string matched, tenon_string text) {
     const struct document *document = splice->document;
+    size_t start = (size_t)(matched.data - document->text.data), end = start + matched.size;
     struct document *middle = &splice->middle;
     if (!splice->begun)
         splice->start = splice->end = start;
@@ -157,12 +160,15 @@ static enum replaced finish(const struct splice *splice) {
     bool whole = splice_buffer(splice, &document->text, &splice->middle.text) &&
                  (!document->had_cr.data ||
                   splice_buffer(splice, &document->had_cr, &splice->middle.had_cr));
-    return whole ? REPLACED : REPLACE_NO_MEMORY;
+    if (!whole)
+        return REPLACE_NO_MEMORY;
+    struct span fresh = {splice->start, splice->start + splice->middle.text.size};
+    files_sieve_update(&document->sieve, text_of(document), fresh, splice->end - splice->start);
+    return REPLACED;
 }
 
-static enum replaced replace_exact(struct document *document, tenon_string old, tenon_string fresh,
-                                   bool all, size_t *count) {
-    tenon_string text = text_of(document);
+static enum replaced replace_exact(struct document *document, tenon_string text, tenon_string old,
+                                   tenon_string fresh, bool all, size_t *count) {
     size_t at = find(text, 0, old);
     enum replaced verdict = judge(text, old, at, all, count);
     if (verdict != REPLACED)
@@ -170,7 +176,7 @@ static enum replaced replace_exact(struct document *document, tenon_string old, 
 
     SCOPED(free_splice) struct splice splice = {.document = document};
     for (; at != SIZE_MAX; at = all ? find(text, at + old.size, old) : SIZE_MAX)
-        if (!add_match(&splice, at, at + old.size, fresh))
+        if (!add_match(&splice, (tenon_string){text.data + at, old.size}, fresh))
             return REPLACE_TOO_LARGE;
     return finish(&splice);
 }
@@ -198,11 +204,12 @@ static bool ends_line(tenon_string text) {
     return text.size && text.data[text.size - 1] == '\n';
 }
 
-static enum replaced replace_tolerant(struct document *document, tenon_string old,
-                                      tenon_string fresh, bool all, size_t *count) {
+static enum replaced replace_tolerant(struct document *document, tenon_string rest,
+                                      tenon_string old, tenon_string fresh, bool all,
+                                      size_t *count) {
     SCOPED(tenon_buffer_free) tenon_buffer trimmed_text = {0};
     SCOPED(tenon_buffer_free) tenon_buffer trimmed_old = {0};
-    tenon_string text = trim_lines(text_of(document), &trimmed_text);
+    tenon_string text = trim_lines(rest, &trimmed_text);
     tenon_string needle = trim_lines(old, &trimmed_old);
     if (trimmed_text.failed || trimmed_old.failed)
         return REPLACE_NO_MEMORY;
@@ -216,7 +223,6 @@ static enum replaced replace_tolerant(struct document *document, tenon_string ol
 
     SCOPED(free_splice) struct splice splice = {.document = document};
     SCOPED(tenon_buffer_free) tenon_buffer indented = {0};
-    tenon_string rest = text_of(document);
     for (size_t passed = 0; at != SIZE_MAX; at = find(text, passed, needle)) {
         take_lines(&rest, files_count_newlines(text.data + passed, at - passed));
         tenon_string matched = take_lines(&rest, lines);
@@ -232,8 +238,7 @@ static enum replaced replace_tolerant(struct document *document, tenon_string ol
         matched.size -= match_ends && !old_ends;
         indented.size -= old_ends && !match_ends && ends_line(fresh);
 
-        size_t start = (size_t)(matched.data - document->text.data);
-        if (!add_match(&splice, start, start + matched.size, tenon_buffer_string(&indented)))
+        if (!add_match(&splice, matched, tenon_buffer_string(&indented)))
             return REPLACE_TOO_LARGE;
     }
     return indented.failed ? REPLACE_NO_MEMORY : finish(&splice);
@@ -248,9 +253,13 @@ enum replaced files_replace(struct document *document, const struct files_change
     if (old.text.failed || fresh.text.failed)
         return REPLACE_NO_MEMORY;
 
+    tenon_string text = text_of(document);
+    struct span lines = files_sieve_narrow(&document->sieve, text, text_of(&old));
+    text = (tenon_string){text.data + lines.start, lines.end - lines.start};
     enum replaced exact =
-        replace_exact(document, text_of(&old), text_of(&fresh), change->replace_all, count);
+        replace_exact(document, text, text_of(&old), text_of(&fresh), change->replace_all, count);
     if (exact != REPLACE_NO_MATCH)
         return exact;
-    return replace_tolerant(document, text_of(&old), text_of(&fresh), change->replace_all, count);
+    return replace_tolerant(document, text, text_of(&old), text_of(&fresh), change->replace_all,
+                            count);
 }

@@ -6,11 +6,12 @@
 #ifndef FILES_REPLACE_H
 #define FILES_REPLACE_H
 
-#include "handlers.h"
+#include "sieve.h"
 
 struct document {
     tenon_buffer text;
     tenon_buffer had_cr; /* as long as the text, or never allocated if it had no CRLF */
+    struct sieve sieve;  /* optional; files_replace keeps it up to date */
 };
 
 /* Without memory these leave a buffer that has failed. */

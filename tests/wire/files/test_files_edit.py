@@ -145,6 +145,39 @@ def test_many_edits_and_a_huge_change(start, root):
     assert_patches(server, root, before, [edit("line", "row", **ALL)])
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_many_edits_in_a_call_do_what_they_do_one_by_one(files, root, seed):
+    """A call with many edits searches only parts of the file, and any other all of it."""
+    chance = random.Random(seed)
+    blanks = [" ", "\n", "\n", "\n  ", "\n\t", " \r\n", "\n\n\n", ""]
+
+    def words(count):
+        return "".join(f"w{chance.randrange(8 ** seed + 3)}" * chance.randint(1, 3) +
+                       chance.choice(blanks) for _ in range(count))
+
+    before, edits, at = words(400), [], 0
+    plant(root, {"single": before, "many": before})
+    for _ in range(150):
+        text = (root / "single").read_text()
+        near = max(0, at + chance.randint(-20, 20))
+        at = chance.choice([near, chance.randrange(len(text) + 1)])
+        old = text[at:at + chance.randint(12 + 5 * seed, 70)]
+        if chance.random() < 0.4:
+            old = "\n".join("   " + line for line in old.split("\n")[1:-1])
+        new = chance.choice(["", words(1), words(5), old + words(1), old * 2])
+        change = edit(old, new if seed % 3 else old[::-1], replaceAll=at % 3 == 0)
+        alone = files.call("edit_file", path="single", edits=[change])
+        together = files.call("edit_file", path="many", edits=edits + [change], dryRun=True)
+        if alone.get("isError"):
+            said = together["content"][0]["text"].replace(f"edits[{len(edits)}].", "")
+            assert said == alone["content"][0]["text"]
+        else:
+            edits.append(change)
+    assert len(edits) > 40
+    files.text("edit_file", path="many", edits=edits)
+    assert (root / "many").read_bytes() == (root / "single").read_bytes()
+
+
 def test_a_cut_diff_says_that_the_edit_was_made(files, root):
     plant(root, {"f": "some words\n" * 50_000})
     text = files.text("edit_file", path="f", edits=[edit("some", "other", **ALL)])
