@@ -62,45 +62,90 @@ static const char *confine_piece(const char *at, tenon_buffer *out) {
     return at + 1;
 }
 
-/* The longest stretch of plain text that every match holds, gathered piece by piece. */
-struct needle {
-    tenon_string longest;
-    const char *start, *last; /* of the present stretch, and of its last character */
-    int depth;
-    bool in_count, optional;
-};
-
-static void end_stretch(struct needle *needle, const char *end) {
-    if (needle->start && (size_t)(end - needle->start) > needle->longest.size)
-        needle->longest = (tenon_string){needle->start, (size_t)(end - needle->start)};
-    needle->start = NULL;
+/* How well plain texts would serve: the longer and the fewer, the better. */
+static size_t worth(const struct finder *texts) {
+    size_t shortest = SIZE_MAX;
+    for (size_t i = 0; i < texts->count; i++)
+        shortest = texts->sources[i].size < shortest ? texts->sources[i].size : shortest;
+    return texts->count && shortest >= USEFUL_TEXT ? shortest * FILES_MAX_FINDERS / texts->count
+                                                   : 0;
 }
 
-static void note_piece(struct needle *needle, const char *at) {
-    needle->in_count = *at == '{' || (needle->in_count && strchr("0123456789, ", *at));
-    bool plain = *at == '\\' ? is_punctuation(at[1]) : !strchr("^$.|?*+()[{}", *at);
-    if (plain && !needle->depth && !needle->in_count) {
-        needle->start = needle->start ? needle->start : at;
-        needle->last = (*at & 0xc0) == 0x80 ? needle->last : at;
-        return;
+static void consider(struct finder *best, struct finder texts) {
+    if (worth(&texts) > worth(best))
+        *best = texts;
+}
+
+static bool repeats(char byte) {
+    return byte && strchr("?*+{", byte);
+}
+
+static bool is_plain(const char *at) {
+    return *at == '\\' ? is_punctuation(at[1]) : !strchr("^$.|?*+()[{}", *at);
+}
+
+/* The next three read a pattern that was confined whole. The last two return plain texts of which
+ * every match holds one. */
+
+static const char *pass_piece(const char *at) {
+    if (*at == '{')
+        return at + 1 + strspn(at + 1, "0123456789, ");
+    if (*at == '[')
+        while (*++at != ']')
+            at += *at == '\\';
+    for (at += 1 + (*at == '\\'); (*at & 0xc0) == 0x80;)
+        at++;
+    return at;
+}
+
+static struct finder texts_of_choices(const char **at);
+
+static struct finder texts_of_sequence(const char **at) {
+    struct finder best = {0};
+    for (const char *stretch = *at; **at && **at != '|' && **at != ')';) {
+        if (**at == '(') {
+            *at += strncmp(*at, "(?:", 3) ? 1 : 3;
+            struct finder inner = texts_of_choices(at);
+            stretch = ++*at;
+            if (!repeats(**at))
+                consider(&best, inner);
+            continue;
+        }
+        bool plain = is_plain(*at);
+        *at = pass_piece(*at);
+        if (plain && !repeats(**at))
+            consider(&best, (struct finder){{{stretch, (size_t)(*at - stretch)}}, .count = 1});
+        else
+            stretch = *at;
     }
-    end_stretch(needle, strchr("?*+{", *at) ? needle->last : at);
-    needle->depth += (*at == '(') - (*at == ')');
-    needle->optional |= *at == '|' && !needle->depth;
+    return best;
+}
+
+static struct finder texts_of_choices(const char **at) {
+    struct finder all = texts_of_sequence(at);
+    while (**at == '|') {
+        ++*at;
+        struct finder more = texts_of_sequence(at);
+        if (!more.count || all.count + more.count > FILES_MAX_FINDERS)
+            all.count = 0;
+        for (size_t i = 0; all.count && i < more.count; i++)
+            all.sources[all.count++] = more.sources[i];
+    }
+    return all;
 }
 
 struct finder files_derive_finder(tenon_string pattern, tenon_buffer *scratch) {
-    struct needle needle = {0};
-    const char *end = pattern.data + pattern.size;
-    for (const char *at = pattern.data, *next; at < end; at = next) {
-        if (!(next = confine_piece(at, scratch)))
+    for (const char *at = pattern.data; at < pattern.data + pattern.size;)
+        if (!(at = confine_piece(at, scratch)))
             return (struct finder){0};
-        note_piece(&needle, at);
-    }
-    end_stretch(&needle, end);
-    if (!needle.optional && needle.longest.size >= USEFUL_TEXT)
-        return (struct finder){needle.longest, true, strstr(pattern.data, "(?i)")};
-    return (struct finder){.source = tenon_buffer_string(scratch)};
+
+    struct finder texts = texts_of_choices(&(const char *){pattern.data});
+    texts.plain = true;
+    texts.any_case = strstr(pattern.data, "(?i)");
+    if (texts.count)
+        return texts;
+    tenon_string confined = tenon_buffer_string(scratch);
+    return (struct finder){{confined}, .count = confined.size > 0};
 }
 
 tenon_string files_quote(tenon_string text, tenon_buffer *out) {

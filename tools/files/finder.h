@@ -8,9 +8,14 @@
 
 #include <tenon/tenon.h>
 
+enum { FILES_MAX_FINDERS = 8 };
+
+/* Where a finder has several sources, one of them matches in each such line. PCRE2 finds a few
+ * plain texts much faster one by one than as alternatives. */
 struct finder {
-    tenon_string source; /* empty where the pattern uses more than is understood here */
-    bool plain;          /* it is only text, so its time is linear */
+    tenon_string sources[FILES_MAX_FINDERS];
+    size_t count; /* 0 where the pattern uses more than is understood here */
+    bool plain;   /* they are only text, so their time is linear */
     bool any_case;
 };
 

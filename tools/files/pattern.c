@@ -1,7 +1,8 @@
 /* pattern.c - all that calls PCRE2. */
 #include "pattern.h"
 
-#include "finder.h"
+#include "io.h"
+
 #include <errno.h>
 
 #define UNICODE (PCRE2_UTF | PCRE2_UCP | PCRE2_MATCH_INVALID_UTF)
@@ -28,17 +29,27 @@ static bool is_ascii(tenon_string text) {
 }
 
 /* Without them the search is only slower, so a failure here is no error. */
+static void compile_all(struct finders *finders, const struct finder *finder, uint32_t options) {
+    int error;
+    size_t offset;
+    for (size_t i = 0; i < finder->count; i++) {
+        if (!(options & PCRE2_UTF) && !is_ascii(finder->sources[i]))
+            return;
+        finders->codes[i] =
+            compile(finder->sources[i], options, PCRE2_JIT_COMPLETE, &error, &offset);
+        if (!finders->codes[i])
+            return;
+    }
+    finders->count = finder->count;
+}
+
 static void compile_finders(struct pattern *pattern, tenon_buffer *scratch) {
     struct finder finder = files_derive_finder(pattern->source, scratch);
     uint32_t options = pattern->options | PCRE2_MULTILINE | (finder.any_case ? PCRE2_CASELESS : 0);
-    int error;
-    size_t offset;
-    if (finder.source.size)
-        pattern->finder = compile(finder.source, options, PCRE2_JIT_COMPLETE, &error, &offset);
-    if (pattern->finder && is_ascii(finder.source) && (!finder.plain || (options & PCRE2_CASELESS)))
-        pattern->ascii_finder =
-            compile(finder.source, options & ~UNICODE, PCRE2_JIT_COMPLETE, &error, &offset);
-    pattern->finder_is_plain = finder.plain;
+    compile_all(&pattern->finders, &finder, options);
+    if (!finder.plain || (options & PCRE2_CASELESS))
+        compile_all(&pattern->ascii_finders, &finder, options & ~UNICODE);
+    pattern->finders_are_plain = finder.plain;
 }
 
 tenon_result files_compile(tenon_call *call, const struct files_grep_args *args,
@@ -66,8 +77,10 @@ tenon_result files_compile(tenon_call *call, const struct files_grep_args *args,
 
 void files_pattern_free(struct pattern *pattern) {
     pcre2_code_free(pattern->line);
-    pcre2_code_free(pattern->finder);
-    pcre2_code_free(pattern->ascii_finder);
+    for (size_t i = 0; i < FILES_MAX_FINDERS; i++) {
+        pcre2_code_free(pattern->finders.codes[i]);
+        pcre2_code_free(pattern->ascii_finders.codes[i]);
+    }
 }
 
 static int check_for_stop(pcre2_callout_block *block, void *data) {
@@ -115,18 +128,35 @@ static bool has_long_line(tenon_string lines) {
     return false;
 }
 
-const pcre2_code *files_choose_finder(const struct pattern *pattern, tenon_string lines) {
-    if (!pattern->finder || (!pattern->finder_is_plain && has_long_line(lines)))
-        return NULL;
-    return pattern->ascii_finder && is_ascii(lines) ? pattern->ascii_finder : pattern->finder;
+struct candidates files_begin_candidates(const struct pattern *pattern, tenon_string lines) {
+    if (!pattern->finders.count || (!pattern->finders_are_plain && has_long_line(lines)))
+        return (struct candidates){0};
+    bool ascii = pattern->ascii_finders.count && is_ascii(lines);
+    return (struct candidates){.finders = ascii ? &pattern->ascii_finders : &pattern->finders};
 }
 
-bool files_find_candidate(struct matcher *matcher, const pcre2_code *finder, tenon_string lines,
-                          size_t *at) {
+void files_pass_to_candidate(struct matcher *matcher, struct candidates *candidates,
+                             tenon_string *lines) {
+    if (!candidates->finders)
+        return;
     pcre2_set_match_limit(matcher->context, FINDER_LIMIT);
-    int outcome = run(matcher, finder, lines, 0, 0);
-    *at = outcome >= 0 ? pcre2_get_startchar(matcher->data) : SIZE_MAX;
-    return outcome >= 0 || outcome == PCRE2_ERROR_NOMATCH;
+    const char *end = lines->data + lines->size, *first = end;
+    for (size_t i = 0; i < candidates->finders->count; i++) {
+        const char **next = &candidates->next[i];
+        if (!*next || *next < lines->data) {
+            int outcome = run(matcher, candidates->finders->codes[i], *lines, 0, 0);
+            if (outcome < 0 && outcome != PCRE2_ERROR_NOMATCH) {
+                candidates->finders = NULL;
+                return;
+            }
+            *next = outcome < 0
+                        ? end
+                        : lines->data +
+                              files_line_start(lines->data, pcre2_get_startchar(matcher->data));
+        }
+        first = *next < first ? *next : first;
+    }
+    *lines = (tenon_string){first, (size_t)(end - first)};
 }
 
 /* The pattern with a callout at the start of each attempt: after settings such as (*UCP), which

@@ -2,6 +2,7 @@
 #ifndef FILES_PATTERN_H
 #define FILES_PATTERN_H
 
+#include "finder.h"
 #include "handlers.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
@@ -13,9 +14,12 @@ struct pattern {
     tenon_string source;
     uint32_t options;
     pcre2_code *line;
-    pcre2_code *finder;       /* NULL if lines must be tried one by one */
-    pcre2_code *ascii_finder; /* for lines of ASCII, where it is up to three times as fast */
-    bool finder_is_plain;
+    struct finders {
+        pcre2_code *codes[FILES_MAX_FINDERS];
+        size_t count;
+    } finders,         /* none if lines must be tried one by one */
+        ascii_finders; /* for lines of ASCII, where they are up to three times as fast */
+    bool finders_are_plain;
 };
 
 struct matcher {
@@ -35,12 +39,17 @@ void files_pattern_free(struct pattern *pattern);
 bool files_matcher_create(struct matcher *matcher, const struct pattern *pattern);
 void files_matcher_free(struct matcher *matcher);
 
-/* The finder for these whole lines, or NULL if they must be tried one by one. */
-const pcre2_code *files_choose_finder(const struct pattern *pattern, tenon_string lines);
+/* The progress of each finder through some whole lines. */
+struct candidates {
+    const struct finders *finders; /* NULL if the lines must be tried one by one */
+    const char *next[FILES_MAX_FINDERS];
+};
 
-/* Gives a position in the first line that might match, or SIZE_MAX. False if it cannot tell. */
-bool files_find_candidate(struct matcher *matcher, const pcre2_code *finder, tenon_string lines,
-                          size_t *at);
+struct candidates files_begin_candidates(const struct pattern *pattern, tenon_string lines);
+
+/* Takes lines that cannot match off the front of `lines`, which is what is left of those. */
+void files_pass_to_candidate(struct matcher *matcher, struct candidates *candidates,
+                             tenon_string *lines);
 
 struct match {
     enum { MATCH_NONE, MATCH_FOUND, MATCH_NEEDS_MORE } kind;

@@ -41,18 +41,12 @@ static void drop(tenon_buffer *window, size_t size) {
 
 /* `lines` are whole. With `final`, the file ends with them. */
 static int scan_lines(struct scan *scan, tenon_string lines, bool final) {
-    const pcre2_code *finder = files_choose_finder(scan->matcher->pattern, lines);
+    struct candidates candidates = files_begin_candidates(scan->matcher->pattern, lines);
     const char *passed = lines.data, *end = lines.data + lines.size;
     while (lines.size && !files_report_is_full(scan->report)) {
-        size_t at;
-        if (finder && !files_find_candidate(scan->matcher, finder, lines, &at))
-            finder = NULL;
-        if (finder) {
-            size_t start = at == SIZE_MAX ? lines.size : files_line_start(lines.data, at);
-            lines = (tenon_string){lines.data + start, lines.size - start};
-            if (!lines.size)
-                break;
-        }
+        files_pass_to_candidate(scan->matcher, &candidates, &lines);
+        if (!lines.size)
+            break;
         tenon_string line = files_chomp(files_take_line(&lines));
         struct match match;
         int error = files_match(scan->matcher, line, 0, false, &match);

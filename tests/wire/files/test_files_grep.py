@@ -10,7 +10,7 @@ from wire.files.trees import Link, plant
 PATTERNS = ["foo", "^foo", "foo$", "^$", "", r"\bbar\b", r"foo\s+bar", r"o\s*$", r"o[^x]*b",
             r"\W\D", r"(foo|éclair)\d+", r"\Afoo", r"bar\z", r"(?<!foo )bar", r"o(?!.)", r"\w++$",
             r"[\s,]b", r"(o)\1", "(?i)FOO", "É", r"^\w+$", r"[^\w ]", r"[[:digit:]]{2}",
-            "^.{0,3}$", r"r\Rf"]
+            "^.{0,3}$", r"r\Rf", "foo|bar|éclair", r"\b(?:foo4|bar,)2?", "(foo|bar)?x,"]
 
 
 def test_grep_agrees_with_ripgrep(start, root):
@@ -51,7 +51,8 @@ def test_passing_over_lines_misses_none(start, root):
     plant(root, {"mixed": text, "ascii": text.replace("é", "e")})
     pieces = ["a", "ab", "abc", "bc", "é", " ", r"\.", ".", "?", "*", "+", "{0,2}", "{1}", "{", "}",
               "2,", "|", "(abc)", "(?:a|ab )", "(?i)", "^", "$", r"\b", r"\B", r"\s", r"\S", r"\W",
-              r"\D", "[^a]", "[^-b]", "[a|(]", r"[^\s]", r"[\w-]", "[^]]"]
+              r"\D", "[^a]", "[^-b]", "[a|(]", r"[^\s]", r"[\w-]", "[^]]", "abc|", "|ABC",
+              "(abc|ab )", "(aé|(?:ABC|2, )|abc)", "(abc|)", r"[\]abc]"]
     server, compiled = start(root), 0
     for _ in range(1500):
         pattern = "".join(chance.choices(pieces, k=chance.randint(1, 5)))
