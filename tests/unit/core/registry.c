@@ -1,4 +1,5 @@
 /* registry.c - composing toolsets, and the mistakes that only registration can find. */
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -31,6 +32,12 @@ static int signs_open;
 static bool open_sign(tenon_setup *setup, struct sign *sign, const struct sign_options *options) {
     if (!*options->word)
         return tenon_setup_fail(setup, "a sign needs a word");
+    if (strcmp(options->word, "silence") == 0)
+        return false;
+    if (strcmp(options->word, "describe") == 0)
+        tenon_setup_describe(setup, "read_sing", "It is misspelt.");
+    if (strcmp(options->word, "hide") == 0)
+        tenon_setup_hide(setup, "");
     sign->word = options->word;
     signs_open++;
     return true;
@@ -99,6 +106,75 @@ START_TEST(a_toolset_can_refuse_its_options) {
 }
 END_TEST
 
+static const struct {
+    const char *option, *message;
+} bad_openings[] = {
+    {"--word=silence", "the signs toolset could not be opened"},
+    {"--word=describe", "has no tool 'read_sing' to describe"},
+    {"--word=hide", "cannot hide ''"},
+    {"--deny=nothing", "matches no tool"},
+    {"--nonsense", "--nonsense"},
+};
+
+START_TEST(a_bad_opening_is_named_and_undone) {
+    tenon_error error;
+    const char *const options[] = {bad_openings[_i].option, NULL};
+    assert_refused(tenon_registry_open(TENON_TOOLSETS(signs_toolset()), options, &error), &error,
+                   bad_openings[_i].message);
+    ck_assert_int_eq(signs_open, 0);
+}
+END_TEST
+
+START_TEST(two_toolsets_cannot_declare_one_option) {
+    tenon_error error;
+    tenon_toolset twin = signs_toolset();
+    twin.name = "twin";
+    assert_refused(tenon_registry_open(TENON_TOOLSETS(signs_toolset(), twin), NULL, &error), &error,
+                   "--word is declared twice");
+}
+END_TEST
+
+static tenon_result wait_on_many(tenon_call *call) {
+    struct pollfd many[16] = {0};
+    bool refused = tenon_wait(call, many, TENON_COUNT(many), 0) == TENON_WAKE_FAILED;
+    return tenon_text(call, "%s", refused && errno == EINVAL ? "refused" : "taken");
+}
+TENON_TOOL(wait_on_many, (reads), "Waits on more descriptors than it may.");
+
+static tenon_result join_a_refusal(tenon_call *call) {
+    return TENON_JOIN(call, tenon_text(call, "fine"), tenon_refuse(call, "the first."),
+                      tenon_refuse(call, "the second."));
+}
+TENON_TOOL(join_a_refusal, (reads), "Joins a text and two refusals.");
+
+TENON_STRUCT(bag, required(count, integer_in(0, 1), "At most 1"), required(rest, object, "Any"));
+TENON_STRUCT(bags, required(all, array(struct(bag)), "Some bags"));
+
+static tenon_result forget_an_object(tenon_call *call, struct bags *out) {
+    (void)call;
+    static struct bag two[2];
+    out->all.items = two;
+    out->all.count = TENON_COUNT(two);
+    return tenon_done();
+}
+TENON_TOOL(forget_an_object, (reads, gives(bags)), "Leaves an object unset.");
+
+TENON_TOOLSET(slips, (stateless), "An author's slips", tool(wait_on_many), tool(join_a_refusal),
+    tool(forget_an_object));
+
+START_TEST(a_handlers_slip_is_an_error_and_no_crash) {
+    tenon_registry *registry = tenon_registry_create(TENON_TOOLSETS(slips_toolset()), NULL);
+    assert_text(registry, "wait_on_many", "refused");
+    assert_text(registry, "join_a_refusal",
+                "Tool call 'join_a_refusal' failed with error: the first.");
+    tenon_answer *answer = tenon_invoke(registry, "forget_an_object", "null");
+    ck_assert_int_ne(answer->result.outcome, TENON_OK);
+    ck_assert_msg(strstr(answer->text, "'rest'"), "%s", answer->text);
+    tenon_answer_free(answer);
+    tenon_registry_free(registry);
+}
+END_TEST
+
 START_TEST(a_repeated_name_is_an_error) {
     tenon_error error;
     struct counter one, other;
@@ -118,6 +194,8 @@ TENON_STRUCT(backwards, required(ratio, number_in(1, 0), "Nothing fits"));
 TENON_STRUCT(twins, required(a, string, "One"), required(b, string, "Other", .key = "a"));
 TENON_STRUCT(echoes, required(which, enum(echoing), "Either"));
 
+#define LETTERS_32 "abcdefghijklmnopqrstuvwxyzabcdef"
+
 static const struct {
     tenon_tool tool;
     const char *message;
@@ -131,6 +209,8 @@ static const struct {
     {{.name = "t", .input = &tenon__struct_backwards}, "the range of 'ratio' is empty"},
     {{.name = "t", .input = &tenon__struct_twins}, "the key 'a' is declared twice"},
     {{.name = "t", .input = &tenon__struct_echoes}, "has the value 'same' twice"},
+    {{.name = LETTERS_32 LETTERS_32 LETTERS_32 LETTERS_32 "a"}, "is not a legal name"},
+    {{.name = "t", .open_world = true, .pure = true}, "is not pure"},
     {{.name = "t", .effect = TENON_WRITES, .pure = true}, "is not pure"},
 };
 
@@ -186,6 +266,9 @@ void unit_suite(TCase *tests) {
     tcase_add_test(tests, merged_registries_share_state_and_close_it_once);
     tcase_add_test(tests, an_unknown_name_lists_the_tools_that_the_options_left);
     tcase_add_test(tests, a_toolset_can_refuse_its_options);
+    tcase_add_loop_test(tests, a_bad_opening_is_named_and_undone, 0, TENON_COUNT(bad_openings));
+    tcase_add_test(tests, two_toolsets_cannot_declare_one_option);
+    tcase_add_test(tests, a_handlers_slip_is_an_error_and_no_crash);
     tcase_add_test(tests, a_repeated_name_is_an_error);
     tcase_add_loop_test(tests, a_faulty_declaration_is_an_error, 0, TENON_COUNT(mistakes));
     tcase_add_test(tests, finds_each_of_ten_thousand_tools);

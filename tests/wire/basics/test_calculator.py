@@ -247,3 +247,9 @@ def test_uuids_differ_in_all_their_free_bits(basics):
 @pytest.mark.parametrize("count", [0, 11, -1])
 def test_a_count_out_of_range_is_refused(basics, count):
     assert "count" in basics.error("generate_uuid", count=count)
+
+
+def test_a_remainder_may_be_spread_over_lines_but_a_percentage_is_refused(basics):
+    assert calculate(basics, "7\r\n%\t(4)")["result"] == "3"
+    for expression in "(15%)", "15%*2", "15%of 200":
+        assert "100" in basics.error("calculator", expression=expression)

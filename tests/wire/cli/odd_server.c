@@ -33,6 +33,15 @@ TENON_STRUCT(loose_args,
     optional(payload, json, "The document to keep"));
 IDLE_TOOL(keep_document, loose_args, "Keeps a document for later.");
 
+TENON_UNION(amount,
+    variant(AMOUNT_FEW, few, integer_in(0, 9), "From 0 to 9"),
+    variant(AMOUNT_MANY, many, integer_in(100, 999), "From 100 to 999"));
+TENON_STRUCT(stock_args,
+    optional(amount, union(amount), OVER_1024),
+    optional(first, nullable(json), "The newest batch", .key = "1st"),
+    optional(size, integer, "1-9", .key = "size2"));
+IDLE_TOOL(stock, stock_args, "Counts the goods in stock.", .key = "-" TIMES_4("count_the_goods_"));
+
 #define NEST(outer, inner) TENON_STRUCT(outer, optional(part, array(struct(inner)), "Its parts"))
 NEST(level_3, fine_args);
 NEST(level_5, level_3);
@@ -44,7 +53,7 @@ IDLE_TOOL(nest_deeper, level_11, "Takes eleven levels of parts.");
 
 TENON_TOOLSET(careless, (stateless), "One mistake after another", tool(tool1), tool(wordy),
     tool(dotted), tool(numbered), tool(tenki), tool(keep_document), tool(nest_deep),
-    tool(nest_deeper));
+    tool(nest_deeper), tool(stock));
 
 /* Careful */
 

@@ -74,6 +74,19 @@ def test_the_lint_finds_each_mistake_and_no_other(tool, findings):
         assert line.startswith(f"{tool}: ") and finding in line
 
 
+def test_the_lint_finds_mistakes_in_parameters():
+    status, out, _ = run("list", "--lint", "--tools=careless", "--allow=-*", program=ODD_SERVER)
+    findings = ["over 40 characters", "name over 64 characters", "Gemini refuses a name",
+                "'amount' is over 1024 characters", "parameter name '1st'", "'1st' has no type"]
+    assert (status, len(out.splitlines())) == (1, len(findings)), out
+    assert all(finding in line for line, finding in zip(out.splitlines(), findings))
+
+
+def test_variants_of_one_type_are_named_once():
+    assert "**amount**: integer, optional" in printed(
+        "list", "--tools=careless", "--allow=-*", "--format=markdown", program=ODD_SERVER)
+
+
 def test_the_lint_counts_the_tools():
     words = ("list", "--lint", "--tools=crowd")
     status, out, _ = run(*words, program=ODD_SERVER)

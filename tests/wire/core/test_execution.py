@@ -249,6 +249,16 @@ def test_a_call_waits_for_the_roots_and_a_change_replaces_them(server, tmp_path,
     assert server.text(tool, how="folders") == str(tmp_path)
 
 
+def test_a_root_that_is_no_folder_is_passed_over(server, tmp_path):
+    for name in "100%", "%4g":
+        (tmp_path / name).mkdir()
+    server.initialize(capabilities={"roots": {}})
+    server.send(answer_roots(server, None, 7, *(f"file://{tmp_path}/{name}"
+                                                for name in ("absent", "100%", "%4g"))))
+    assert server.text("on_loop", how="folders") == f"{tmp_path}/100%\n{tmp_path}/%4g"
+    assert "absent" in server.stderr()
+
+
 @pytest.mark.parametrize("ending", ["error", "silence", "end of input"])
 def test_calls_go_on_without_roots_that_never_come(serve_tests, ending):
     server = serve_tests("--timeout", 2 if ending == "silence" else 3600)

@@ -248,3 +248,26 @@ def test_a_fifo_is_never_waited_on(files, root):
     assert "isFile: false" in files.text("get_file_info", path="pipe")
     files.text("move_file", source="pipe", destination="moved")
     files.text("delete_file", path="moved")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_folder_named_both_ways_is_read_only(start, root, order):
+    server = start(*[f"--root={root}", f"--read-root={root}"][::order])
+    assert "read" in server.error("write_file", path="f", content="")
+    assert not list(root.iterdir())
+
+
+def test_a_hidden_glob_may_end_in_a_slash_or_name_a_real_path(start, root, tmp_path):
+    plant(root, {"keys/f": "secret", "real": "secret", "open": "shown"})
+    (tmp_path / "alias").symlink_to(root)
+    plant(tmp_path, {"other/f": ""})
+    server = start(tmp_path / "alias", tmp_path / "other", "--hide=keys/", f"--hide={root}/real")
+    assert server.text("list_directory", path="") == "[FILE] open"
+    for path in "keys/f", "real":
+        assert "Access denied" in server.error("read_text_file", path=path)
+
+
+def test_a_path_that_links_make_too_long_is_refused(files, root):
+    for step in range(4):
+        (root / f"{step}").symlink_to(f"{step + 1}" + "/." * 2000)
+    assert "too long" in files.error("read_text_file", path="0/f")

@@ -146,3 +146,18 @@ def test_a_result_keeps_within_max_result(allowing, site):
     assert "x-small" in result["structuredContent"]["headers"]
     assert "Headers too large" in result["structuredContent"]["note"]
     assert "".join(all_pages(fetch, url)) == text
+
+
+def test_two_notes_are_both_told(fetch, site):
+    note = fetch(site.page(b"a\xff", "text/plain; charset=unheard-of"))["note"]
+    assert "read as UTF-8. Bytes that are not valid UTF-8 became" in note
+
+
+def test_a_body_without_a_type_may_be_coloured_text_or_html(fetch, site):
+    assert fetch(site.page("\x1b[1ma\u2029", None))["body"] == "\x1b[1ma\u2029"
+    assert fetch(site.page(" <!DOCTYPE html><b>a</b>", None))["body"] == "**a**"
+
+
+def test_an_unheard_of_status_and_empty_headers_do_no_harm(fetch, site):
+    result = fetch(site.stream([b"HTTP/1.1 299\nContent-Type:\nLocation:\n\nhello"]))
+    assert (result["statusCode"], result["body"]) == (299, "hello")
