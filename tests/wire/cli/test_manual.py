@@ -24,3 +24,10 @@ def test_the_commands_page_has_every_command_and_option():
     wanted += [f"`{name}`" for name in re.findall(r"^ {2,4}(--[\w-]+)", help_text(), re.M)]
     assert {"## call\n", "`--lint`"} < set(wanted)
     assert [text for text in wanted if text not in page] == []
+
+
+def test_the_librarys_index_has_every_public_function_and_macro():
+    headers = "".join(path.read_text() for path in ROOT.glob("include/tenon/*.h"))
+    public = set(re.findall(r"\b(tenon_[a-z]\w*|TENON_[A-Z]\w*)\((?!\*)", headers))
+    index = (ROOT / "man/libtenon.3.md").read_text().split("# INDEX")[1]
+    assert set(re.findall(r"`(\w+)`", index)) == public

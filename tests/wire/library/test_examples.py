@@ -6,6 +6,7 @@ file. Each block with a main completes one program, named by its last comment `/
 """
 import concurrent.futures
 import functools
+import platform
 import re
 
 import pytest
@@ -144,3 +145,8 @@ def test_the_tutorials_mistakes_do_not_compile(installed, tmp_path, pattern, rep
     done = installed.attempt(*installed.compile_command(source))
     assert done.returncode != 0
     assert re.search(complaint, done.stdout), done.stdout
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="the example names glibc's libm")
+def test_the_late_loading_example_finds_its_symbol(manual_server):
+    assert manual_server("roots").text("cube_side", volume=27) == "3"
