@@ -4,6 +4,8 @@
 
 #include <tenon/tenon.h>
 
+enum { TENON_GEMINI_MOST_TOOLS = 512 };
+
 /* OpenAI and Anthropic have one rule for names, and Gemini another. */
 const char *tenon_name_fault(const tenon_tool *tool);
 const char *tenon_gemini_name_fault(const tenon_tool *tool);

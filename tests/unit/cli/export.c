@@ -1,4 +1,5 @@
 /* export.c - what an agent calls, with memory and without. */
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "examples.h"
@@ -72,6 +73,23 @@ START_TEST(a_refused_export_adds_nothing) {
 }
 END_TEST
 
+START_TEST(gemini_takes_512_tools_and_no_more) {
+    static tenon_tool copies[513];
+    static const tenon_tool *tools[513];
+    static char names[513][16];
+    for (int i = 0; i < _i; i++) {
+        snprintf(names[i], sizeof *names, "t%d", i);
+        copies[i] = *TENON_TOOL_OF(garble);
+        copies[i].key = names[i];
+        tools[i] = &copies[i];
+    }
+    tenon_toolset many = {.name = "many", .tools = tools, .tool_count = (size_t)_i};
+    tenon_registry *registry = tenon_registry_create(TENON_TOOLSETS(many), NULL);
+    ck_assert_int_eq(tenon_export(&out, registry, TENON_EXPORT_GEMINI, 0, NULL), _i == 512);
+    tenon_registry_free(registry);
+}
+END_TEST
+
 START_TEST(a_failure_that_is_a_report_says_that_it_failed) {
     ck_assert_int_eq(tenon_invoke_for_model(&out, awkward, "overrun", NULL), TENON_TIMED_OUT);
     ck_assert_str_eq(tenon_buffer_string(&out).data,
@@ -132,6 +150,7 @@ void unit_suite(TCase *tests) {
     tcase_add_checked_fixture(tests, open_registries, free_registries);
     tcase_add_loop_test(tests, openai_is_strict_unless_told_otherwise, 0, 2);
     tcase_add_test(tests, a_refused_export_adds_nothing);
+    tcase_add_loop_test(tests, gemini_takes_512_tools_and_no_more, 512, 514);
     tcase_add_test(tests, a_failure_that_is_a_report_says_that_it_failed);
     tcase_add_test(tests, the_text_is_whole_and_valid);
     tcase_add_loop_test(tests, an_export_is_whole_or_fails, 0, TENON_EXPORT_MARKDOWN + 1);
