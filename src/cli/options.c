@@ -91,19 +91,23 @@ static bool is_parameter(const tenon_command_line *line, const char *key) {
     return false;
 }
 
+/* getopt_long also takes the start of a name, so that a slip such as --ignore would pass. */
+static bool is_spelt_out(const struct option *option, const char *word) {
+    return tenon_string_is((tenon_string){word + 2, strcspn(word + 2, "=")}, option->name);
+}
+
 static bool refuse_option(const tenon_command_line *line, const struct table *table,
                           const char *word, tenon_error *error) {
-    if (optopt >= FIRST_OPTION) {
-        const struct option *option = &table->options[optopt - FIRST_OPTION];
-        return tenon_error_set(error, "--%s %s", option->name,
-                               option->has_arg ? "needs a value" : "takes no value");
-    }
-    if (optopt)
+    if (word[1] != '-')
         return tenon_error_set(error, "unknown option -%c; options start with two dashes", optopt);
 
     char name[64] = {0};
     size_t size = strcspn(word + 2, "=");
     memcpy(name, word + 2, size < sizeof name ? size : sizeof name - 1);
+    for (const struct option *option = table->options; option->name; option++)
+        if (is_spelt_out(option, word))
+            return tenon_error_set(error, "--%s %s", option->name,
+                                   option->has_arg ? "needs a value" : "takes no value");
     if (is_parameter(line, name))
         return tenon_error_set(error, "%s is a parameter of the tool; write %s=VALUE", name, name);
     struct nearest nearest = {.word = name};
@@ -122,16 +126,18 @@ static bool read_arguments(tenon_command_line *line, const struct table *table, 
     /* An optind of 0 starts getopt afresh, in glibc, musl and the BSDs alike. */
     optind = 0;
     opterr = 0;
-    for (int found; (found = getopt_long(argc, argv, "-h", table->options, NULL)) != -1;) {
+    for (int found, at = 1; (found = getopt_long(argc, argv, "-h", table->options, NULL)) != -1;
+         at = optind) {
         if (found == PLAIN_WORD)
             note_argument(line, NULL, optarg);
         else if (found == 'h')
             line->wants_help = true;
-        else if (found >= FIRST_OPTION)
+        else if (found >= FIRST_OPTION &&
+                 is_spelt_out(&table->options[found - FIRST_OPTION], argv[at]))
             note_argument(line, table->fields[found - FIRST_OPTION],
                           table->options[found - FIRST_OPTION].has_arg ? optarg : "true");
         else
-            return refuse_option(line, table, argv[optind - 1], error);
+            return refuse_option(line, table, argv[at], error);
     }
     while (optind < argc)
         note_argument(line, NULL, argv[optind++]);
