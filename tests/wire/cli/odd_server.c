@@ -90,7 +90,7 @@ TENON_TOOL(other_limit, (reads), "Returns no limit at all.", .key = "result_limi
 enum { CROWD = 41 };
 
 static tenon_toolset crowd_toolset(void) {
-    static char names[CROWD][16];
+    static char names[CROWD][24];
     static tenon_tool tools[CROWD];
     static const tenon_tool *table[CROWD];
     for (int i = 0; i < CROWD; i++) {
