@@ -39,6 +39,7 @@ foreach part : ['core', 'threads', 'cli', 'setup', 'library'] + toolsets.keys()
   python_folders += 'wire' / part
 endforeach
 subdir('bench')
+subdir('fuzz')
 if fs.exists('interop/meson.build')
   subdir('interop')
 endif

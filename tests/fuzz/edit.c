@@ -1,0 +1,191 @@
+/* edit.c - an edit against a naive search, and its diff by applying it.
+ * A case is oldText, newText and the file, with a bar between; "*" in front means replaceAll. */
+#include <stdlib.h>
+
+#include "diff.h"
+#include "fuzz.h"
+#include "replace.h"
+
+static tenon_string from(tenon_string text, size_t start) {
+    return (tenon_string){text.data + start, text.size - start};
+}
+
+static bool starts_with(tenon_string text, tenon_string start) {
+    return text.size >= start.size && !memcmp(text.data, start.data, start.size);
+}
+
+/* With its line feed. */
+static tenon_string take_line(tenon_string *text) {
+    const char *feed = memchr(text->data, '\n', text->size);
+    tenon_string line = {text->data, feed ? (size_t)(feed + 1 - text->data) : text->size};
+    *text = from(*text, line.size);
+    return line;
+}
+
+struct range {
+    long skipped, count;
+};
+
+static struct range read_range(const char **at, const char *before) {
+    REQUIRE(!strncmp(*at, before, strlen(before)));
+    char *end;
+    long start = strtol(*at + strlen(before), &end, 10);
+    REQUIRE(*end == ',');
+    long count = strtol(end + 1, &end, 10);
+    *at = end;
+    return (struct range){start - (count > 0), count};
+}
+
+struct patching {
+    tenon_string diff, old;
+    tenon_buffer *out;
+    long lines_read, lines_written;
+};
+
+static void apply_hunk(struct patching *state) {
+    const char *header = take_line(&state->diff).data;
+    struct range old = read_range(&header, "@@ -"), fresh = read_range(&header, " +");
+    for (; state->lines_read < old.skipped; state->lines_read++, state->lines_written++) {
+        tenon_string line = take_line(&state->old);
+        tenon_buffer_append(state->out, line.data, line.size);
+    }
+    REQUIRE(state->lines_read == old.skipped && state->lines_written == fresh.skipped);
+
+    while (state->diff.size && state->diff.data[0] != '@') {
+        char sign = state->diff.data[0];
+        tenon_string line = from(take_line(&state->diff), 1);
+        if (state->diff.data[0] == '\\')
+            line.size--, take_line(&state->diff);
+        REQUIRE(sign == '+' || fuzz_same_text(line, take_line(&state->old)));
+        if (sign != '-')
+            tenon_buffer_append(state->out, line.data, line.size);
+        state->lines_read += sign != '+';
+        state->lines_written += sign != '-';
+    }
+    REQUIRE(state->lines_read == old.skipped + old.count);
+    REQUIRE(state->lines_written == fresh.skipped + fresh.count);
+}
+
+static void check_diff(tenon_string old, tenon_string fresh) {
+    tenon_buffer *diff = fuzz_buffer();
+    files_diff(old, fresh, SIZE_MAX, diff);
+    REQUIRE(!diff->size == fuzz_same_text(old, fresh));
+    struct patching state = {.diff = tenon_buffer_string(diff), .old = old, .out = fuzz_buffer()};
+    while (state.diff.size)
+        apply_hunk(&state);
+    tenon_buffer_append(state.out, state.old.data, state.old.size);
+    REQUIRE(fuzz_same_text(tenon_buffer_string(state.out), fresh));
+}
+
+static tenon_string with_plain_line_ends(tenon_string text) {
+    tenon_buffer *plain = fuzz_buffer();
+    for (size_t i = 0; i < text.size; i++)
+        if (text.data[i] != '\r' || text.data[i + 1] != '\n')
+            tenon_buffer_putc(plain, text.data[i]);
+    return tenon_buffer_string(plain);
+}
+
+static tenon_string without(tenon_string text, const char *bytes) {
+    tenon_buffer *rest = fuzz_buffer();
+    for (size_t i = 0; i < text.size; i++)
+        if (!text.data[i] || !strchr(bytes, text.data[i]))
+            tenon_buffer_putc(rest, text.data[i]);
+    return tenon_buffer_string(rest);
+}
+
+static tenon_string trimmed(tenon_string line) {
+    while (line.size && memchr(" \t\n", line.data[line.size - 1], 3))
+        line.size--;
+    while (line.size && memchr(" \t", line.data[0], 2))
+        line = from(line, 1);
+    return line;
+}
+
+/* Each gives the size of the match that starts at `at`, or 0. */
+typedef size_t matcher(tenon_string text, size_t at, tenon_string old);
+
+static size_t match_exactly(tenon_string text, size_t at, tenon_string old) {
+    return starts_with(from(text, at), old) ? old.size : 0;
+}
+
+static size_t match_trimmed_lines(tenon_string text, size_t at, tenon_string old) {
+    if (at && text.data[at - 1] != '\n')
+        return 0;
+    tenon_string rest = from(text, at);
+    while (old.size)
+        if (!rest.size || !fuzz_same_text(trimmed(take_line(&rest)), trimmed(take_line(&old))))
+            return 0;
+    return text.size - at - rest.size;
+}
+
+/* Returns how many matches there are, overlapping ones included. */
+static size_t replace_naively(tenon_string text, tenon_string old, tenon_string fresh,
+                              matcher *match, tenon_buffer *out) {
+    size_t count = 0;
+    out->size = 0;
+    for (size_t at = 0, replaced_until = 0; at < text.size; at++) {
+        size_t size = match(text, at, old);
+        count += size > 0;
+        if (at < replaced_until)
+            continue;
+        tenon_buffer_append(out, size ? fresh.data : text.data + at, size ? fresh.size : 1);
+        replaced_until = at + size;
+    }
+    return count;
+}
+
+static tenon_string written(const struct document *document) {
+    tenon_buffer *out = fuzz_buffer();
+    files_document_write(document, out);
+    return tenon_buffer_string(out);
+}
+
+static bool has_only_crlf(tenon_string text) {
+    return without(text, "\n").size == with_plain_line_ends(text).size;
+}
+
+static void check_edit(struct document *document, const struct files_change *change,
+                       tenon_string file) {
+    tenon_string text = with_plain_line_ends(file), old = with_plain_line_ends(change->old_text);
+    tenon_string fresh = with_plain_line_ends(change->new_text);
+    tenon_buffer *naive = fuzz_buffer();
+    size_t exact = replace_naively(text, old, fresh, match_exactly, naive), matches = exact;
+    if (!exact && without(old, " \t\n").size)
+        matches = replace_naively(text, old, fresh, match_trimmed_lines, naive);
+
+    size_t count = 0;
+    enum replaced outcome = files_replace(document, change, &count);
+    if (!matches || (matches > 1 && !change->replace_all)) {
+        REQUIRE(outcome == (matches ? REPLACE_SEVERAL : REPLACE_NO_MATCH) && count == matches);
+        REQUIRE(fuzz_same_text(written(document), file));
+        return;
+    }
+    const char *free_to_differ = exact ? "" : " \t\n";
+    tenon_string result = tenon_buffer_string(&document->text);
+    REQUIRE(outcome == REPLACED);
+    REQUIRE(fuzz_same_text(without(result, free_to_differ),
+                           without(tenon_buffer_string(naive), free_to_differ)));
+    REQUIRE(fuzz_same_text(without(written(document), "\r"), without(result, "\r")));
+    if (text.size == file.size)
+        REQUIRE(fuzz_same_text(written(document), result));
+    else if (has_only_crlf(file))
+        REQUIRE(has_only_crlf(written(document)));
+    check_diff(text, result);
+}
+
+void fuzz_one(tenon_string input) {
+    struct files_change change = {.replace_all = input.size && input.data[0] == '*'};
+    input = from(input, change.replace_all);
+    change.old_text = fuzz_take(&input, '|');
+    change.new_text = fuzz_take(&input, '|');
+    tenon_string file = fuzz_copy(input);
+    check_diff(change.old_text, change.new_text);
+    if (!change.old_text.size)
+        return;
+
+    struct document document = {0};
+    files_document_read(&document, file);
+    REQUIRE(fuzz_same_text(written(&document), file));
+    check_edit(&document, &change, file);
+    files_document_free(&document);
+}
