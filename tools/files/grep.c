@@ -281,5 +281,10 @@ tenon_result files_grep(tenon_call *call, const struct files_grep_args *args) {
             explain(call, args->path,
                     search_file(&own, target.file, &target.place.status, target.place.path, text)));
     }
+    if (!text->size && !text->failed && files_wants_line_break(&pattern))
+        return tenon_refuse(
+            call,
+            "The pattern has a line break, but each line is matched alone, "
+            "without its ending. Search for one line, and set context to see the lines around it.");
     return answer(call, args, text);
 }

@@ -75,6 +75,17 @@ tenon_result files_compile(tenon_call *call, const struct files_grep_args *args,
     return tenon_done();
 }
 
+bool files_wants_line_break(const struct pattern *pattern) {
+    bool in_class = false;
+    const char *end = pattern->source.data + pattern->source.size;
+    for (const char *at = pattern->source.data; at < end; at += 1 + (*at == '\\')) {
+        if (!in_class && (*at == '\n' || (*at == '\\' && at[1] == 'n')))
+            return true;
+        in_class = *at == '[' || (in_class && *at != ']');
+    }
+    return false;
+}
+
 void files_pattern_free(struct pattern *pattern) {
     pcre2_code_free(pattern->line);
     for (size_t i = 0; i < FILES_MAX_FINDERS; i++) {

@@ -33,6 +33,10 @@ struct matcher {
 
 tenon_result files_compile(tenon_call *call, const struct files_grep_args *args,
                            struct pattern *pattern);
+
+/* Whether it speaks of a line break outside any class, which no line holds. */
+bool files_wants_line_break(const struct pattern *pattern);
+
 void files_pattern_free(struct pattern *pattern);
 
 /* Free it whether or not this succeeds. */

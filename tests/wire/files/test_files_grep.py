@@ -148,6 +148,16 @@ def test_a_bad_pattern_fails_the_call(files, root):
     assert "match limit" in files.error("grep_files", path="", pattern="^(a|aa)+b")
 
 
+def test_a_line_break_is_no_silent_miss(files, root):
+    plant(root, {"f": "a\nb\n"})
+    for pattern, literal in [("a\nb", True), (r"[a]\nb", False)]:
+        assert "line break" in files.error("grep_files", path="", pattern=pattern, literal=literal)
+    for pattern, literal in [(r"a\nb", True), (r"c[^\n]", False), (r"a\\n", False)]:
+        found = files.text("grep_files", path="", pattern=pattern, literal=literal)
+        assert found == "No matches found"
+    assert files.text("grep_files", path="", pattern=r"a\n?") == f"{root}/f:1:a"
+
+
 def test_a_slow_match_stops_at_the_deadline(start, root):
     plant(root, {"f": "ab" * 400_000})
     server = start(root, "--timeout", 1)
