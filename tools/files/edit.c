@@ -7,16 +7,24 @@
 
 #include <fcntl.h>
 
-static tenon_result refuse_no_match(tenon_call *call, const struct files_change *change,
-                                    const char *which) {
+static bool has_only_cr_endings(const tenon_buffer *text) {
+    return text->size && !memchr(text->data, '\n', text->size) &&
+           memchr(text->data, '\r', text->size);
+}
+
+static tenon_result refuse_no_match(tenon_call *call, const struct document *document,
+                                    const struct files_change *change, const char *which) {
     tenon_buffer *old = tenon_call_buffer(call);
     tenon_buffer_append(old, change->old_text.data, change->old_text.size);
     if (files_fit(call, old))
         files_note_cut(call, old, "Send a shorter oldText.");
     return tenon_refuse(call,
                         "Could not find exact match for edit:\n%s\n\n[That was %s. Nothing was "
-                        "written. Read the file again, and copy the text from it.]",
-                        tenon_buffer_string(old).data, which);
+                        "written. Read the file again, and copy the text from it.%s]",
+                        tenon_buffer_string(old).data, which,
+                        has_only_cr_endings(&document->text)
+                            ? " Its lines end in CR alone, so write each line break as \\r."
+                            : "");
 }
 
 static tenon_result apply(tenon_call *call, struct document *document,
@@ -36,7 +44,7 @@ static tenon_result apply(tenon_call *call, struct document *document,
                             "and repeat it in newText; or use append_file or write_file.",
                             which);
     if (outcome == REPLACE_NO_MATCH)
-        return refuse_no_match(call, change, which);
+        return refuse_no_match(call, document, change, which);
     if (outcome == REPLACE_SEVERAL)
         return tenon_refuse(call,
                             "%s matches %zu places, so nothing was written. Add lines around it "

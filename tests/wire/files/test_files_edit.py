@@ -53,6 +53,7 @@ def test_result(files, root, before, edits, after):
     ("a\n\nb", [edit(" \n", "x")], ["Could not find"]),
     ("ab\n", [edit(" a", "x")], ["Could not find"]),
     ("\ufeffa", [edit("\ufeffa", "x")], ["Could not find"]),
+    ("a\rb\r", [edit("a\nb", "x")], ["Could not find", "CR alone"]),
     ("a a a", [edit("a", "x")], [" 3 ", "replaceAll"]),
     ("aaa", [edit("aa", "x")], [" 2 ", "replaceAll"]),
     (" a\n a\n a\n", [edit("a\na", "x")], [" 2 ", "replaceAll"]),
