@@ -213,6 +213,8 @@ static int step(struct search *search) {
 
     tenon_place_close(place);
     int fault = tenon_path_step(place->path, component, size);
+    if (!fault && tenon_path_is_hidden(place->folders, place->path))
+        return FAULT_HIDDEN; /* An allowed folder, such as a client's root, may lie below it. */
     if (fault || around(place->folders, place->path, false))
         return fault;
     char real[TENON_PATH_MAX];

@@ -6,6 +6,7 @@
 #include "internal.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -32,6 +33,47 @@ bool tenon_folders_absolute(char *path, const char *named, tenon_error *error) {
     return !fault || tenon_error_set(error, "cannot use the path '%s': %s", named, describe(fault));
 }
 
+/* Paths are judged as they really are. So where the start of `pattern`, taken from `folder`, is a
+ * symlink or another spelling, this hides what it really names too. False without memory. */
+static bool hide_as_resolved(tenon_folders *folders, const char *folder, const char *pattern) {
+    char way[TENON_PATH_MAX + TENON_GLOB_MAX_BYTES + 1], real[TENON_PATH_MAX];
+    int whole = snprintf(way, sizeof way, "%s%s%s", folder[1] ? folder : "",
+                         *pattern == '/' ? "" : "/", pattern);
+    while (*way && !realpath(way, real)) {
+        if (errno == ENOMEM)
+            return false;
+        *strrchr(way, '/') = '\0';
+    }
+    size_t unresolved = (size_t)whole - strlen(way);
+    if (!*way || unresolved >= strlen(pattern) || !strcmp(way, real))
+        return true;
+
+    tenon_buffer glob = {0};
+    for (const char *at = real; *at; at++) {
+        if (strchr("*?[{(\\", *at))
+            tenon_buffer_putc(&glob, '\\');
+        tenon_buffer_putc(&glob, *at);
+    }
+    tenon_buffer_puts(&glob, pattern + strlen(pattern) - unresolved);
+    const char *text = tenon_buffer_string(&glob).data;
+    bool hidden = !glob.failed && tenon_folders_hide_glob(folders, text, NULL);
+    tenon_buffer_free(&glob);
+    return hidden;
+}
+
+/* From a folder that is about to be added, and absolute globs from the top as well, once. */
+static bool resolve_globs(tenon_folders *folders, const char *folder) {
+    bool whole = true;
+    for (size_t i = 0, count = folders->glob_count; i < count && whole; i++) {
+        const char *pattern = folders->globs[i].pattern;
+        if (!folders->globs[i].by_name)
+            whole = hide_as_resolved(folders, folder, pattern);
+        if (whole && *pattern == '/' && !folders->count)
+            whole = hide_as_resolved(folders, "/", pattern);
+    }
+    return whole;
+}
+
 static bool add_folder(tenon_folders *folders, const char *path, bool read_only,
                        tenon_error *error) {
     char given[TENON_PATH_MAX], real[TENON_PATH_MAX];
@@ -45,6 +87,9 @@ static bool add_folder(tenon_folders *folders, const char *path, bool read_only,
         fault = errno;
     if (fault)
         return tenon_error_set(error, "cannot use the folder '%s': %s", path, describe(fault));
+
+    if (!resolve_globs(folders, real))
+        return out_of_memory(error);
 
     struct allowed_folder *all = realloc(folders->allowed, (folders->count + 1) * sizeof *all);
     if (!all)
@@ -84,7 +129,8 @@ bool tenon_folders_hide_glob(tenon_folders *folders, const char *glob, tenon_err
 
     /* The shell leaves a quoted ~ alone, and a glob that hid nothing would go unnoticed. */
     char from_home[TENON_PATH_MAX];
-    bool at_home = !strncmp(glob, "~/", 2) && !tenon_path_absolute(from_home, glob, NULL);
+    bool at_home = *glob == '~' && (size == 1 || glob[1] == '/') &&
+                   !tenon_path_absolute(from_home, glob, NULL);
     char *pattern = at_home ? strdup(from_home) : strndup(glob, size);
     if (!pattern)
         return out_of_memory(error);

@@ -22,6 +22,7 @@ bool tenon_folders_absolute(char *path, const char *named, tenon_error *error);
 bool tenon_folders_allow(tenon_folders *folders, const char *path, bool read_only,
                          tenon_error *error);
 
+/* Comes before the first folder is allowed. */
 bool tenon_folders_hide_glob(tenon_folders *folders, const char *glob, tenon_error *error);
 
 /* Hides one file, which need not exist, under whatever name leads to it. It is hidden from every

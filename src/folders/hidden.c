@@ -24,15 +24,18 @@ static bool hides_from(const struct hidden_glob *hidden, const tenon_folder *fol
     char as_given[2 * TENON_PATH_MAX];
     (void)snprintf(as_given, sizeof as_given, "%s/%s", folder->given, relative);
     return tenon_glob_matches(hidden->glob, tenon_string_of(relative - 1)) ||
-           tenon_glob_matches(hidden->glob, tenon_string_of(path)) ||
            tenon_glob_matches(hidden->glob, tenon_string_of(as_given));
 }
 
 bool tenon_path_is_hidden(const tenon_folders *folders, const char *path) {
-    for (size_t i = 0; i < folders->glob_count; i++)
+    for (size_t i = 0; i < folders->glob_count; i++) {
+        const struct hidden_glob *hidden = &folders->globs[i];
+        if (*hidden->pattern == '/' && tenon_glob_matches(hidden->glob, tenon_string_of(path)))
+            return true;
         for (size_t k = 0; k < folders->count; k++)
-            if (hides_from(&folders->globs[i], tenon_folders_at(folders, k), path))
+            if (hides_from(hidden, tenon_folders_at(folders, k), path))
                 return true;
+    }
     return tenon_path_is_own_file(path);
 }
 

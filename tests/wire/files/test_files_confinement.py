@@ -271,3 +271,21 @@ def test_a_path_that_links_make_too_long_is_refused(files, root):
     for step in range(4):
         (root / f"{step}").symlink_to(f"{step + 1}" + "/." * 2000)
     assert "too long" in files.error("read_text_file", path="0/f")
+
+
+@pytest.mark.parametrize("glob", ["link/key", "link/k*", "./link", "{root}/link/key",
+                                  "../work/[[]a]/key", "{root}/./link//key", "[a]/../link/key"])
+def test_a_hiding_glob_covers_what_it_really_names(start, root, glob):
+    plant(root, {"[a]/key": "secret", "link": Link("[a]"), "open": "plain"})
+    server = start(root, "--hide", glob.format(root=root))
+    for path in ["link/key", "[a]/key"]:
+        assert "Access denied" in server.error("read_text_file", path=path)
+    assert server.text("grep_files", path="", pattern="secret|plain") == f"{root}/open:1:plain"
+
+
+@pytest.mark.parametrize("allowed", ["private", "private/deep"])
+def test_an_allowed_folder_below_a_hidden_path_is_hidden(start, root, allowed):
+    plant(root, {"private/deep/key": "secret"})
+    server = start(root / allowed, "--hide", root / "private")
+    assert "hidden" in server.error("read_text_file", path=f"{root}/private/deep/key")
+    assert "hidden" in server.error("list_directory", path="")
