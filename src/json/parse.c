@@ -27,10 +27,17 @@ static bool is_inexact(const json_error_t *complaint) {
            strncmp(complaint->text, "too big", strlen("too big")) == 0;
 }
 
+/* jansson quotes up to the byte at fault, which may be only the start of a character. */
+static void drop_broken_characters(char *text) {
+    while (*(text += tenon_utf8_prefix(tenon_string_of(text))))
+        memmove(text, text + 1, strlen(text));
+}
+
 static json_t *pass_on(const json_error_t *complaint, tenon_json_error *error) {
     refuse(error, is_inexact(complaint) ? TENON_JSON_INEXACT : TENON_JSON_INVALID, "%s",
            complaint->text);
     if (error) {
+        drop_broken_characters(error->message);
         error->line = complaint->line;
         error->column = complaint->column;
     }

@@ -28,6 +28,7 @@ static json_t *check_parse(tenon_string text, int flags, json_t *expected) {
         REQUIRE(value && fuzz_same_json(value, expected));
     } else {
         REQUIRE(!value && error.message[0] && error.fault != TENON_JSON_NO_MEMORY);
+        REQUIRE(fuzz_is_utf8(tenon_string_of(error.message)));
         REQUIRE(error.fault != TENON_JSON_INEXACT || flags == TENON_JSON_EXACT);
         REQUIRE(error.fault != TENON_JSON_OVER_LIMIT || depth_of(text) > TENON_JSON_MAX_DEPTH);
     }
