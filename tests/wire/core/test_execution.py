@@ -85,6 +85,11 @@ def test_a_call_that_gets_no_worker_says_so(serve_tests):
     server.send(*map(cancel, range(100, 164)))
 
 
+def test_answered_calls_give_back_their_share_of_the_budget(examples):
+    for _ in range(20):
+        assert examples.text("wait", seconds=0, _padding=[0] * 100_000) == "waited"
+
+
 def test_a_timeout_needs_no_digit_before_its_point(serve_tests):
     assert "after 0.01 seconds" in serve_tests("--timeout", ".01").error("wait", seconds=3600)
 

@@ -181,6 +181,8 @@ def test_a_subscription_outlives_the_timeout_and_ends_with_the_input(serve):
 def test_subscriptions_have_a_limit(examples):
     examples.send(*map(listen, range(4097)))
     assert [examples.receive() for _ in range(4097)][-1]["error"]["code"] == -32600
+    examples.send(cancel(0), listen("in its place"))
+    assert examples.receive()["method"] == "notifications/subscriptions/acknowledged"
 
 
 def test_clients_of_both_eras_hear_of_a_swap(server):

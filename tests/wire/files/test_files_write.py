@@ -279,3 +279,9 @@ def test_delete(files, root):
     files.text("delete_file", path="full", recursive=True)
     files.error("delete_file", path="f")
     assert sorted(snapshot(root)) == ["kept", "kept/x"]
+
+
+def test_a_new_name_may_begin_with_the_old(files, root):
+    plant(root, {"notes/f": "kept"})
+    files.text("move_file", source="notes", destination="notes.old")
+    assert (root / "notes.old/f").read_text() == "kept"

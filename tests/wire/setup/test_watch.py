@@ -76,6 +76,12 @@ def test_the_same_process_becomes_each_new_program(server, program):
     assert server.stderr() == ""
 
 
+def test_a_change_within_the_same_second_is_noticed(server, program):
+    modified = program.path.stat().st_mtime_ns
+    os.utime(program.path, ns=(modified, modified - modified % 10**9 + (modified + 10**8) % 10**9))
+    assert server.receive()["method"] == CHANGED
+
+
 @linux_only
 def test_no_descriptor_is_left_over(server, program):
     def descriptors():

@@ -112,6 +112,12 @@ def test_the_method_after_a_redirect(fetch, site, status, method, then):
     assert ("Content-Type" in last.headers) == kept
 
 
+def test_a_post_that_goes_on_as_a_get_loses_only_its_content_headers(fetch, site):
+    headers = {"Content-Language": "en", "X-Kept": "1", "Content-Type": "text/plain"}
+    fetch(site.redirect("/", 303), method="POST", body="data", headers=headers)
+    assert [name for name in headers if name in site.seen[1].headers] == ["X-Kept"]
+
+
 def test_a_location_without_a_redirect_status_is_not_followed(fetch, site):
     assert fetch(site.redirect("/", 201))["statusCode"] == 201
 
