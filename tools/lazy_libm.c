@@ -5,13 +5,15 @@
  * linker drops libm. A function that is missing here only brings it back.
  */
 #include <dlfcn.h>
+#include <errno.h>
 #include <math.h>
 #include <stdatomic.h>
-#include <stddef.h>
+#include <string.h>
 
 typedef void (*any_function)(void);
 
-/* Threads that race here store the same address. NULL if libm cannot be loaded just now. */
+/* Threads that race here store the same address. NULL if libm cannot be loaded just now, and
+ * then the function gives NAN, with the cause in errno. */
 static any_function find(_Atomic any_function *known, const char *name) {
     union {
         any_function function;
@@ -21,6 +23,10 @@ static any_function find(_Atomic any_function *known, const char *name) {
         void *libm = dlopen("libm.so.6", RTLD_LAZY | RTLD_LOCAL);
         symbol.address = libm ? dlsym(libm, name) : NULL;
         *known = symbol.function;
+        /* libm comes with libc, so only a shortage keeps it away. dlopen sets no errno. */
+        const char *why = libm ? NULL : dlerror();
+        if (!libm)
+            errno = why && strstr(why, strerror(EMFILE)) ? EMFILE : ENOMEM;
     }
     return symbol.function;
 }

@@ -80,6 +80,9 @@ void tenon_buffer_free(tenon_buffer *buffer);
 /* How many bytes at the start of `text` are whole, valid UTF-8 characters. NUL is one. */
 size_t tenon_utf8_prefix(tenon_string text);
 
+/* Whether an errno means that memory or descriptors ran out, which is no fault of the input. */
+bool tenon_is_shortage(int error);
+
 /* Both take iconv's names for encodings, with no suffix such as //IGNORE, and return 0, EINVAL for
  * a name that it lacks, or another errno.
  *

@@ -1,8 +1,10 @@
 /* convert.c - text from one encoding to another, through iconv. */
 #include <errno.h>
+#include <fcntl.h>
 #include <iconv.h>
 #include <strings.h>
 #include <tenon/tenon.h>
+#include <unistd.h>
 
 #include "base/ascii.h"
 
@@ -18,7 +20,13 @@ static bool is_plain_name(const char *name) {
            !strpbrk(name, "/,");
 }
 
+/* With no descriptor to spare, glibc calls every encoding unknown, and from then on for good. */
 static iconv_t open_converter(const char *to, const char *from) {
+    int spare = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    if (spare >= 0)
+        close(spare);
+    else if (tenon_is_shortage(errno))
+        return NO_CONVERTER;
     errno = EINVAL;
     return is_plain_name(to) && is_plain_name(from) ? iconv_open(to, from) : NO_CONVERTER;
 }

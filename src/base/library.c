@@ -1,6 +1,7 @@
 #include <tenon/tenon.h>
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <pthread.h>
 
 /* Pointers are set by their bytes, as ISO C has no cast to a function's. The first is set last, so
@@ -19,10 +20,11 @@ static bool fill(char *table, const char *names, void *library) {
 }
 
 static bool load(void *table, const char *names, const char *file, tenon_error *error) {
+    errno = 0;
     void *library = dlopen(file, RTLD_LAZY | RTLD_LOCAL);
     if (library && fill(table, names, library))
         return true;
-    const char *why = dlerror();
+    const char *why = tenon_is_shortage(errno) ? strerror(errno) : dlerror();
     tenon_error_set(error, "%s", why ? why : file);
     if (library)
         dlclose(library); /* or a newer one would never be looked for */

@@ -1,4 +1,5 @@
 /* message.c - the pieces that error messages are made of. */
+#include <errno.h>
 #include <stdio.h>
 #include <tenon/tenon.h>
 
@@ -52,4 +53,8 @@ size_t tenon_edit_distance(const char *one, const char *other) {
         }
     }
     return distances[columns];
+}
+
+bool tenon_is_shortage(int error) {
+    return error == ENOMEM || error == EMFILE || error == ENFILE;
 }

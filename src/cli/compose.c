@@ -1,5 +1,7 @@
 #include "cli/compose.h"
 
+#include <errno.h>
+
 #include "base/log.h"
 #include "cli/lookup.h"
 #include "folders/folders.h"
@@ -32,8 +34,10 @@ bool tenon_compose_folders(const tenon_command_line *line, size_t first_word, bo
             tenon_log(settings->program, "%s", why.message);
     }
     /* If it cannot be used, a tool that needs a folder says that there is none. */
-    if (!settings->names_folders && line->command && line->command->by_hand)
-        tenon_folders_allow(settings->folders, ".", false, &(tenon_error){0});
+    errno = 0;
+    if (!settings->names_folders && line->command && line->command->by_hand &&
+        !tenon_folders_allow(settings->folders, ".", false, error) && tenon_is_shortage(errno))
+        return false;
     return !settings->names_folders || tenon_folders_count(settings->folders) ||
            tenon_error_set(error, "none of the folders that were named can be used");
 }

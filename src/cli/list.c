@@ -39,6 +39,7 @@ static void indent_json(tenon_buffer *text) {
         text->size = 0;
         tenon_json_write(text, value, 2);
     }
+    text->failed |= !value && error.fault == TENON_JSON_NO_MEMORY;
     /* Past the parser's limits it stays on one line, which is as valid. */
     tenon_buffer_putc(text, '\n');
     json_decref(value);

@@ -253,11 +253,14 @@ static bool begin(struct server *server, const tenon_stdio_options *options) {
     tenon_trace_event(server->trace, "a new program took over");
     bool is_trial = options->handover == TENON_HANDOVER_OF_TRIAL;
     int handover = is_trial ? server->input.fd : options->handover;
+    errno = 0;
     bool taken = tenon_handover_read(handover, &server->session, &server->lines.bytes);
     if (!is_trial)
         close(handover);
     if (!taken)
-        fail(server, "cannot take over", "the old program's session could not be read");
+        fail(server, "cannot take over",
+             tenon_is_shortage(errno) ? strerror(errno)
+                                      : "the old program's session could not be read");
     return taken;
 }
 

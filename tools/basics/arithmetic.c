@@ -1,5 +1,6 @@
 #include "arithmetic.h"
 
+#include <errno.h>
 #include <math.h>
 
 #include "decimal.h"
@@ -47,6 +48,9 @@ double basics_operand(basics_calculation *calculation, double value) {
 }
 
 static double refuse_step(basics_calculation *calculation, const char *step, double result) {
+    if (isnan(result) && tenon_is_shortage(errno)) /* libm may be loaded only when needed */
+        return basics_give_up(calculation, "%s could not be worked out: %s.", step,
+                              strerror(errno));
     if (isnan(result))
         return basics_give_up(calculation, "%s is not a real number.", step);
     return basics_give_up(calculation,

@@ -1,5 +1,6 @@
 #include "zone.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <regex.h>
@@ -22,14 +23,23 @@ static const char *tzdata_folder(void) {
     return folder && *folder == '/' ? folder : "/usr/share/zoneinfo";
 }
 
+/* If not, errno tells whether a shortage is the cause. */
 static bool is_tzif(const char *path) {
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0)
         return false;
     char magic[4];
-    bool matches = read(file, magic, sizeof magic) == sizeof magic && !memcmp(magic, "TZif", 4);
+    ssize_t size;
+    do {
+        errno = 0;
+        size = read(file, magic, sizeof magic);
+    } while (size < 0 && errno == EINTR);
     close(file);
-    return matches;
+    return size == sizeof magic && !memcmp(magic, "TZif", 4);
+}
+
+static tenon_result fail_for_shortage(tenon_call *call) {
+    return tenon_fail(call, "The rules of the time zone could not be read: %s.", strerror(errno));
 }
 
 /* The capital keeps out what lies among the zones but is none: right/, posixrules, localtime. */
@@ -110,6 +120,8 @@ static tenon_result find_local(tenon_call *call, basics_zone *zone) {
         zone->name =
             is_zone_name(setting) ? tenon_format(call, "%s", setting) : name_at(call, path);
         zone->tz = tenon_format(call, ":%s", path);
+    } else if (tenon_is_shortage(errno)) {
+        return fail_for_shortage(call);
     } else if (is_rule(setting)) {
         zone->tz = tenon_format(call, "%s", setting);
     } else {
@@ -151,8 +163,10 @@ tenon_result basics_zone_find(tenon_call *call, const char *name, basics_zone *z
         return find_offset(call, name, sign, zone);
 
     const char *path = tenon_format(call, "%s/%s", tzdata_folder(), name);
-    if (!is_zone_name(name) || !is_tzif(path))
+    if (!is_zone_name(name))
         return refuse_unknown(call, name);
+    if (!is_tzif(path))
+        return tenon_is_shortage(errno) ? fail_for_shortage(call) : refuse_unknown(call, name);
     zone->tz = tenon_format(call, ":%s", path);
     return tenon_done();
 }
@@ -160,12 +174,16 @@ tenon_result basics_zone_find(tenon_call *call, const char *name, basics_zone *z
 tenon_result basics_zone_enter(tenon_call *call, const basics_zone *zone) {
     if (setenv("TZ", zone->tz, 1))
         return tenon_no_memory(call);
+    errno = 0;
     tzset();
 
     /* The only sign that glibc gave up on a file is a zone with no abbreviation. */
     const time_t probe = 1500000000;
     struct tm clock;
-    if (!localtime_r(&probe, &clock) || !clock.tm_zone || !*clock.tm_zone)
+    bool is_read = localtime_r(&probe, &clock) && clock.tm_zone && *clock.tm_zone;
+    if (!is_read && tenon_is_shortage(errno))
+        return fail_for_shortage(call);
+    if (!is_read)
         return tenon_fail(call, "The rules of the time zone '%s' are damaged. Reinstall tzdata.",
                           zone->name);
     if (!strcmp(clock.tm_zone, "-00")) /* tzdata's mark for a time that nobody has set */

@@ -37,7 +37,10 @@ tenon_result files_choose_encoding(tenon_call *call, const char *asked, tenon_st
         encoding->needs_mark = !start.size;
     } else if (!is_utf(asked, "8")) {
         tenon_string nothing = tenon_string_of("");
-        if (tenon_buffer_convert(tenon_call_buffer(call), "UTF-8", asked, &nothing))
+        int error = tenon_buffer_convert(tenon_call_buffer(call), "UTF-8", asked, &nothing);
+        if (tenon_is_shortage(error))
+            return tenon_fail(call, "The encoding could not be loaded: %s.", strerror(error));
+        if (error)
             return tenon_refuse(
                 call,
                 "The encoding '%s' is unknown. Give a name that iconv knows, with "

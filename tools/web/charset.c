@@ -74,7 +74,9 @@ struct web_decoded web_decode(tenon_call *call, tenon_string bytes, tenon_string
 
     size_t replaced;
     tenon_buffer *text = tenon_call_buffer(call);
-    bool unknown = tenon_buffer_decode(text, name, bytes, &replaced) && !text->failed;
+    int error = tenon_buffer_decode(text, name, bytes, &replaced);
+    text->failed |= tenon_is_shortage(error); /* which fails the call */
+    bool unknown = error && !text->failed;
 
     /* From UCS-4, glibc lets through code points that Unicode lacks. */
     struct web_decoded decoded = repair_utf8(call, unknown ? bytes : tenon_buffer_string(text));

@@ -2,6 +2,7 @@
 
 #include "address.h"
 
+#include <errno.h>
 #include <locale.h>
 #include <netdb.h>
 #include <stdlib.h>
@@ -13,6 +14,7 @@ struct transfer {
     struct web_response *response;
     bool public_only;
     bool tried_an_address;
+    int shortage; /* the errno for which there was no socket, or 0 */
     char barred_address[64];
     char reason[CURL_ERROR_SIZE];
 };
@@ -29,7 +31,9 @@ static curl_socket_t open_socket(void *context, curlsocktype purpose, struct cur
         return CURL_SOCKET_BAD;
     }
     transfer->tried_an_address = true;
-    return socket(to->family, to->socktype, to->protocol);
+    int opened = socket(to->family, to->socktype, to->protocol);
+    transfer->shortage = opened < 0 && tenon_is_shortage(errno) ? errno : 0;
+    return opened;
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the signature is libcurl's
@@ -142,6 +146,9 @@ static tenon_result explain(tenon_call *call, const struct transfer *transfer, C
                             "allows only public addresses: the user can allow this host by "
                             "starting the server with --allow-host %s.",
                             host, transfer->barred_address, host);
+    if (transfer->shortage)
+        return tenon_fail(call, "No connection to %s could be opened: %s.", host,
+                          strerror(transfer->shortage));
     if (transfer->response->head_too_large)
         return tenon_fail(call, "The response from %s has over %d lines or %d KiB of headers.",
                           host, WEB_MAX_HEAD_LINES, WEB_MAX_HEAD >> 10);
