@@ -100,7 +100,8 @@ tenon_result tenon_fail(tenon_call *call, const char *format, ...) TENON_PRINTF(
             return tenon__step;                                                                    \
     } while (0)
 
-/* How a handler ends when it gets no memory, and when it was asked to stop. */
+/* How a handler ends when it gets no memory, and when it was asked to stop. For a tool that
+ * writes, the first adds that the call may have taken effect. */
 tenon_result tenon_no_memory(tenon_call *call);
 tenon_result tenon_stopped(tenon_call *call);
 

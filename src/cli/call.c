@@ -16,13 +16,14 @@
 #include "schema/type.h"
 #include "stdio/loop.h"
 #include "stdio/signals.h"
+#include "tool/result.h"
 
 TENON_STRUCT(call_options,
     defaulted(json, boolean, false, "Print the whole result, as a client gets it"));
 
 struct caller {
     const tenon_service *service;
-    bool as_json;
+    bool as_json, writes;
     tenon_job job;
     tenon_scheduler scheduler;
 
@@ -104,6 +105,10 @@ static int show_answer(struct caller *caller) {
     bool is_error = caller->status != EXIT_SUCCESS && !caller->as_json;
     if (tenon_signals_ask_to_end() && caller->status != EXIT_SUCCESS)
         return caller->status;
+    if (!tenon_buffer_reserve(&caller->answer, 0) || caller->answer.failed)
+        return tenon_complain(
+            caller->service->program,
+            caller->writes ? "out of memory." TENON_MAY_HAVE_ACTED : "out of memory", EXIT_FAILURE);
     /* Until now descriptor 1 led to stderr, which is where an error stays. */
     if (!is_error && dup2(caller->output.fd, STDOUT_FILENO) < 0)
         return tenon_complain(caller->service->program, strerror(errno), EXIT_FAILURE);
@@ -158,6 +163,7 @@ static int call_entry(const tenon_service *service, const tenon_entry *entry, js
     struct caller caller = {
         .service = service,
         .as_json = options->json,
+        .writes = entry->tool->effect == TENON_WRITES,
         .job = {.arguments = arguments,
                 .size = size_as_json(arguments),
                 .wants_progress = isatty(STDERR_FILENO)},

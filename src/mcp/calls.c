@@ -98,6 +98,7 @@ static void start_call(const struct message *message, const tenon_entry *entry, 
         tenon_reply_no_memory(asker);
         return;
     }
+    exchange->asker.asked_to_write = entry->tool->effect == TENON_WRITES;
     tenon_job *job = &exchange->job;
     job->arguments = json_incref(arguments);
     job->size = message->text.size;

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "tool/result.h"
+
 static struct draft begin(const struct asker *asker) {
     tenon_buffer *out = asker->batch ? &asker->batch->replies : &asker->session->out;
     struct draft draft = {asker, out, out->size};
@@ -82,8 +84,10 @@ void tenon_error_end(struct draft *draft) {
 }
 
 void tenon_reply_no_memory(const struct asker *asker) {
-    struct draft draft = tenon_error_begin(asker, RPC_INTERNAL_ERROR,
-                                           tenon_string_of("Internal error: out of memory"));
+    const char *message = asker->asked_to_write
+                              ? "Internal error: out of memory." TENON_MAY_HAVE_ACTED
+                              : "Internal error: out of memory";
+    struct draft draft = tenon_error_begin(asker, RPC_INTERNAL_ERROR, tenon_string_of(message));
     asker->session->broken |= !end(&draft);
 }
 

@@ -31,6 +31,7 @@ struct asker {
     tenon_session *session;
     tenon_string id; /* as JSON; empty if unknown */
     enum revision revision;
+    bool asked_to_write; /* so losing the result must not pass for the call's failure */
     struct batch *batch;
 };
 

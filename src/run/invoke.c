@@ -68,16 +68,13 @@ tenon_answer *tenon_invoke(tenon_registry *registry, const char *name, const cha
         call->tool = &unknown;
         answer->result = explain_unknown(call, registry, name);
     }
+    if (!tenon_arena_failed(&call->arena))
+        answer->text = gather_text(call, &answer->result);
     if (tenon_arena_failed(&call->arena)) {
         answer->result = tenon_no_memory(call);
         answer->text = call->no_memory_text;
-        return answer;
     }
-    answer->text = gather_text(call, &answer->result);
-    if (!tenon_arena_failed(&call->arena))
-        return answer;
-    tenon_answer_free(answer);
-    return NULL;
+    return answer;
 }
 
 static tenon_result refuse_declaration(tenon_call *call, const tenon_tool *tool, const char *why) {

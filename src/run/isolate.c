@@ -94,11 +94,14 @@ static void hear_line(struct child *child, tenon_string line) {
     tenon_call *call = child->call;
     if (line.data[0] != '{') {
         child->has_result = true;
-        child->result = tenon_fail(call, "%.*s.", (int)line.size, line.data);
+        child->result = tenon_string_is(line, TENON_ISOLATED_NO_MEMORY)
+                            ? tenon_no_memory(call)
+                            : tenon_fail(call, "%.*s.", (int)line.size, line.data);
         return;
     }
     tenon_json_error error;
     json_t *message = tenon_json_parse(line, 0, &error);
+    errno = 0; /* unpacking needs memory too */
     double done, total;
     const char *text = NULL;
     if (json_unpack(message, "{s:F, s:F, s?s}", "done", &done, "total", &total, "message", &text) ==
@@ -110,8 +113,11 @@ static void hear_line(struct child *child, tenon_string line) {
     child->has_result = true;
     if (!message || !tenon_json_take(call, message) ||
         !tenon_result_unpack(call, message, &child->result))
-        child->result = tenon_fail(call, "its result could not be read: %s.",
-                                   message ? "it is malformed" : error.message);
+        child->result = tenon_fail(call, "its result could not be read: %s.%s",
+                                   !message          ? error.message
+                                   : errno == ENOMEM ? "out of memory"
+                                                     : "it is malformed",
+                                   tenon_caveat_for(call->tool));
 }
 
 /* Returns the count of bytes, 0 at the end of the channel, or -1 if there are none for now. */
@@ -199,12 +205,14 @@ static const char *signal_name(int number) {
 }
 
 static tenon_result explain_death(tenon_call *call, int status) {
+    const char *caveat = tenon_caveat_for(call->tool);
     if (!WIFSIGNALED(status))
-        return tenon_fail(call, "its process exited with status %d before it gave a result.",
-                          WEXITSTATUS(status));
+        return tenon_fail(call, "its process exited with status %d before it gave a result.%s",
+                          WEXITSTATUS(status), caveat);
     const char *name = signal_name(WTERMSIG(status));
-    return name ? tenon_fail(call, "its process crashed with %s.", name)
-                : tenon_fail(call, "its process was ended by signal %d.", WTERMSIG(status));
+    return name ? tenon_fail(call, "its process crashed with %s.%s", name, caveat)
+                : tenon_fail(call, "its process was ended by signal %d.%s", WTERMSIG(status),
+                             caveat);
 }
 
 static tenon_result see_through(struct child *child) {

@@ -15,6 +15,9 @@
 /* In the environment of a program that was started for one call: the name of the toolset. */
 #define TENON_ISOLATED_VARIABLE "TENON_ISOLATED"
 
+/* The line of a child that lacks the memory for any other. */
+#define TENON_ISOLATED_NO_MEMORY "out of memory"
+
 /* In the parent. Blocks until the child is gone. */
 tenon_result tenon_isolate(tenon_call *call);
 

@@ -34,7 +34,7 @@ static _Noreturn void give_up(const char *what, const char *why) {
 }
 
 static _Noreturn void give_up_without_memory(void) {
-    give_up("", "out of memory");
+    give_up("", TENON_ISOLATED_NO_MEMORY);
 }
 
 /* Frees the line. Without memory, sends none of it and returns false. */
@@ -74,10 +74,12 @@ static _Noreturn void conclude(const tenon_result *result, tenon_call *call, ten
 
 static void take_channel(void) {
     parent = getppid();
-    channel = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
-    if (channel < 0 || nothing < 0 || dup2(nothing, STDIN_FILENO) < 0)
-        _exit(CANNOT_SERVE);
+    channel = STDIN_FILENO;
+    int moved = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    int nothing = moved < 0 ? -1 : open("/dev/null", O_RDONLY | O_CLOEXEC);
+    if (nothing < 0 || dup2(nothing, STDIN_FILENO) < 0)
+        give_up("its process could not be started: ", strerror(errno));
+    channel = moved;
     close(nothing);
 }
 
@@ -157,7 +159,7 @@ void tenon_isolated_serve(tenon_mount *mount, const tenon_error *why_not) {
     json_t *request = read_request(), *roots, *arguments;
     if (json_unpack(request, "{s:s, s:F, s?b, s:o, s:o}", "tool", &name, "deadline", &deadline,
                     "progress", &wants_progress, "roots", &roots, "arguments", &arguments) < 0)
-        _exit(CANNOT_SERVE);
+        give_up_without_memory(); /* the parent wrote it, so nothing else can be wrong */
 
     tenon_call call;
     tenon_call_open(&call, find_tool(&mount->toolset, name), &mount->toolset, mount->settings);

@@ -41,7 +41,7 @@ struct tenon_call {
 
     /* The one result that needs no memory. */
     tenon_block no_memory;
-    char no_memory_text[192];
+    char no_memory_text[256];
 };
 
 void tenon_call_open(tenon_call *call, const tenon_tool *tool, const tenon_toolset *toolset,

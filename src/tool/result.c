@@ -14,7 +14,8 @@ const char *tenon_outcome_name(tenon_outcome outcome) {
 
 tenon_result tenon_no_memory(tenon_call *call) {
     snprintf(call->no_memory_text, sizeof call->no_memory_text,
-             TENON_FAILURE_FORMAT "out of memory.", tenon_tool_key(call->tool));
+             TENON_FAILURE_FORMAT "out of memory.%s", tenon_tool_key(call->tool),
+             tenon_caveat_for(call->tool));
     call->no_memory = (tenon_block){.data = tenon_string_of(call->no_memory_text)};
     return (tenon_result){.outcome = TENON_FAILED, .blocks = &call->no_memory, .block_count = 1};
 }

@@ -7,7 +7,13 @@
 /* What starts the message of a call that went wrong; it takes the tool's name. */
 #define TENON_FAILURE_FORMAT "Tool call '%s' failed with error: "
 
-/* That start, and then the message. */
+/* What ends the message of a call whose result was lost. Empty unless the tool writes. */
+#define TENON_MAY_HAVE_ACTED " It may have taken effect: check before repeating it."
+static inline const char *tenon_caveat_for(const tenon_tool *tool) {
+    return tool->effect == TENON_WRITES ? TENON_MAY_HAVE_ACTED : "";
+}
+
+/* TENON_FAILURE_FORMAT, and then the message. */
 tenon_result tenon_result_error(tenon_call *call, tenon_outcome outcome, const char *format, ...)
     TENON_PRINTF(3, 4);
 
