@@ -17,6 +17,8 @@ bool tenon_file_read(int fd, tenon_buffer *contents) {
             return false;
         }
         ssize_t size = pread(fd, room, READ_SIZE, at);
+        if (size < 0 && errno == EINTR)
+            continue;
         if (size <= 0)
             return size == 0;
         contents->size += (size_t)size;
@@ -27,9 +29,9 @@ bool tenon_file_read(int fd, tenon_buffer *contents) {
 bool tenon_file_write(int fd, tenon_string bytes) {
     for (size_t done = 0; done < bytes.size;) {
         ssize_t size = write(fd, bytes.data + done, bytes.size - done);
-        if (size < 0)
+        if (size < 0 && errno != EINTR)
             return false;
-        done += (size_t)size;
+        done += size < 0 ? 0 : (size_t)size;
     }
     return true;
 }

@@ -37,12 +37,13 @@ tenon_buffer *tenon_log_file_begin(tenon_log_file *log, const char *opening) {
 }
 
 void tenon_log_file_flush(tenon_log_file *log) {
-    if (!log->lines.size)
+    if (!log->lines.size && !log->lines.failed)
         return;
     tenon_string lines = tenon_buffer_string(&log->lines);
-    ssize_t written = log->is_file ? write(log->fd, lines.data, lines.size)
-                                   : (ssize_t)tenon_log_write(log->fd, lines);
-    if (written > 0)
+    ssize_t whole = log->is_file ? write(log->fd, lines.data, lines.size) : 0;
+    size_t written = whole < 0 ? 0 : (size_t)whole;
+    written += tenon_log_write(log->fd, (tenon_string){lines.data + written, lines.size - written});
+    if (written)
         log->ends_mid_line = lines.data[written - 1] != '\n';
     log->lines.size = 0;
     log->lines.failed = false;
