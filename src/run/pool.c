@@ -23,6 +23,7 @@ bool tenon_pool_open(tenon_pool *pool, const struct bell *bell) {
 /* A worker leaves to the loop every signal that its own work does not cause. */
 static bool start_thread(tenon_pool *pool) {
     uv_thread_t thread;
+    pool->threads.failed = false; /* memory that was lacking before may be there now */
     if (!tenon_buffer_reserve(&pool->threads, sizeof thread))
         return false;
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};

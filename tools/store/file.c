@@ -273,6 +273,8 @@ store_error store_end(const store_job *job, store_error outcome) {
     store_sql_finish(&store->sql, !outcome.fault && store->access != STORE_INSPECT);
     if (store->sql.failure)
         outcome = sql_error(store);
+    if (store->sql.failure == SQLITE_READONLY) /* SQLite settles for that after a passing fault */
+        disconnect(store);
     pthread_mutex_unlock(&store->turn);
     return outcome;
 }
