@@ -24,6 +24,7 @@ static bool name_is_key(tenon_finder *finder) {
     tenon_string raw = tenon_buffer_string(&finder->name);
     bool same = raw.size && tenon_json_string_decode(raw.data + 1, raw.data + raw.size, &name) &&
                 tenon_string_is(tenon_buffer_string(&name), finder->key);
+    finder->name.failed |= name.failed;
     tenon_buffer_free(&name);
     return same;
 }

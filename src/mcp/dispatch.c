@@ -50,7 +50,8 @@ static bool is_id(const json_t *value) {
     return json_is_string(value) || json_is_number(value);
 }
 
-/* Returns false without memory, leaving the id unknown. */
+/* Returns false without memory. The session must then end: an error with no id would leave the
+ * client waiting for ever. */
 static bool take_id(struct asker *asker, const json_t *id, tenon_string text,
                     const char *const *path) {
     tenon_buffer *buffer = &asker->session->id;
@@ -66,8 +67,12 @@ static void refuse_line(tenon_session *session, tenon_finder *finder,
                         const tenon_json_error *error) {
     struct asker asker = {.session = session, .revision = session->revision};
     tenon_string raw = tenon_buffer_string(&finder->value);
-    json_t *id = raw.data[0] == '{' || raw.data[0] == '[' ? NULL : tenon_json_parse(raw, 0, NULL);
-    take_id(&asker, id, raw, (const char *const[]){NULL});
+    tenon_json_error of_id = {.fault = TENON_JSON_INVALID};
+    bool is_nested = raw.data[0] == '{' || raw.data[0] == '[';
+    json_t *id = is_nested ? NULL : tenon_json_parse(raw, 0, &of_id);
+    session->broken |= !take_id(&asker, id, raw, (const char *const[]){NULL}) ||
+                       of_id.fault == TENON_JSON_NO_MEMORY || finder->value.failed ||
+                       finder->name.failed;
     json_decref(id);
     tenon_finder_free(finder);
 
@@ -179,7 +184,7 @@ static void serve_message(tenon_session *session, json_t *root, tenon_string tex
     const char *fault = fault_of_envelope(&message, id, name);
 
     if (!take_id(&message.asker, id, text, (const char *const[]){"id", NULL})) {
-        tenon_reply_no_memory(&message.asker);
+        session->broken = true;
     } else if (fault) {
         tenon_reply_error(&message.asker, RPC_INVALID_REQUEST, "Invalid request: %s", fault);
     } else if (id) {
