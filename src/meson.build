@@ -54,6 +54,7 @@ library_sources = folder_sources + files(
   'mcp/subscriptions.c',
   'stdio/handover.c',
   'stdio/lines.c',
+  'stdio/loop.c',
   'stdio/reload.c',
   'stdio/server.c',
   'stdio/signals.c',

@@ -121,6 +121,7 @@ static void run(struct caller *caller, const tenon_entry *entry) {
     uv_prepare_init(&caller->loop, &caller->turn_end);
     uv_prepare_start(&caller->turn_end, on_turn_end);
     uv_poll_start(&caller->bell_poll, UV_READABLE, on_bell);
+    tenon_loop_started();
     tenon_live_attach(service->program->live, service->registry, &caller->bell);
     tenon_signals_catch(&caller->bell, &caller->output);
 
@@ -175,8 +176,9 @@ static int call_entry(const tenon_service *service, const tenon_entry *entry, js
         .input.fd = -1,
         .output.fd = -1,
     };
-    int error =
-        caller.job.size == SIZE_MAX ? UV_ENOMEM : tenon_loop_open(&caller.loop, &caller.bell);
+    int error = caller.job.size == SIZE_MAX
+                    ? UV_ENOMEM
+                    : tenon_loop_open(&caller.loop, &caller.bell, service->program->name);
     if (!error) {
         error = open_and_run(&caller, entry);
         tenon_loop_close(&caller.loop, &caller.bell);

@@ -1,32 +1,19 @@
-/* loop.h - a libuv loop and the bell that wakes it, which begin and end together. */
+/* loop.h - a libuv loop and the bell that wakes it, which begin and end together.
+ *
+ * libuv aborts if it lacks descriptors for its first loop, or memory when a descriptor is first
+ * watched. From tenon_loop_open until tenon_loop_started, that becomes an exit with a message; so
+ * every poll is started once between them.
+ */
 #ifndef TENON_STDIO_LOOP_H
 #define TENON_STDIO_LOOP_H
-
-#include <errno.h>
 
 #include "base/bell.h"
 
 /* Returns a libuv error, or 0. */
-static inline int tenon_loop_open(uv_loop_t *loop, struct bell *bell) {
-    if (!bell_open(bell))
-        return uv_translate_sys_error(errno);
-    int error = uv_loop_init(loop);
-    if (error)
-        bell_close(bell);
-    return error;
-}
-
-static inline void tenon_loop_close_handle(uv_handle_t *handle, void *unused) {
-    (void)unused;
-    uv_close(handle, NULL);
-}
+int tenon_loop_open(uv_loop_t *loop, struct bell *bell, const char *program);
+void tenon_loop_started(void);
 
 /* Closes all its handles too. */
-static inline void tenon_loop_close(uv_loop_t *loop, const struct bell *bell) {
-    uv_walk(loop, tenon_loop_close_handle, NULL);
-    uv_run(loop, UV_RUN_DEFAULT);
-    uv_loop_close(loop);
-    bell_close(bell);
-}
+void tenon_loop_close(uv_loop_t *loop, const struct bell *bell);
 
 #endif

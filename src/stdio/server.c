@@ -221,6 +221,9 @@ static void run(struct server *server) {
     uv_prepare_init(loop, &server->turn_end);
     uv_prepare_start(&server->turn_end, on_turn_end);
     uv_poll_start(&server->bell_poll, UV_READABLE, on_bell);
+    tenon_stream_watch(&server->input, true, UV_READABLE, on_readable);
+    tenon_stream_watch(&server->output, true, UV_WRITABLE, on_writable);
+    tenon_loop_started();
 
     tenon_signals_catch(&server->bell, &server->output);
     uv_run(loop, UV_RUN_DEFAULT);
@@ -292,7 +295,7 @@ int tenon_serve(const tenon_service *service, const tenon_stdio_options *options
     struct server server = {.input.fd = -1, .output.fd = -1};
     if (options->trace && options->handover != TENON_HANDOVER_OF_TRIAL)
         server.trace = &trace;
-    int error = tenon_loop_open(&server.loop, &server.bell);
+    int error = tenon_loop_open(&server.loop, &server.bell, service->program->name);
     if (!error) {
         server.loop.data = &server;
         error = open_and_run(&server, service, options);
