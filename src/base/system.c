@@ -79,6 +79,12 @@ const char *tenon_system_settings_folder(const char **variable) {
 #endif
 }
 
+void tenon_system_give_back_memory(void) {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
+
 /* These two only make things faster, so a refusal is no loss. */
 
 void tenon_system_keep_memory(void) {

@@ -26,6 +26,9 @@ const char *tenon_system_settings_folder(const char **variable);
  */
 void tenon_system_keep_memory(void);
 
+/* Returns to the system what is free but kept, where the allocator does not do so by itself. */
+void tenon_system_give_back_memory(void);
+
 /* Lets a pipe hold a large message, which then passes in one turn. Other descriptors stay as is. */
 void tenon_system_widen_pipe(int fd);
 

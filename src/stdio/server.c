@@ -14,6 +14,10 @@
 #include "stdio/signals.h"
 #include "stdio/trace.h"
 
+/* A large message may have left much memory with the allocator. That goes back to the system once
+ * no other has come for a while, so that a run of them does not pay for it each time. */
+enum { LARGE = 64 << 10, TIDY_MILLISECONDS = 1000 };
+
 struct server {
     uv_loop_t loop;
     tenon_session session;
@@ -25,9 +29,9 @@ struct server {
     uv_poll_t bell_poll;
     uv_prepare_t turn_end;
     uv_idle_t file_reader;
-    uv_timer_t grace;
+    uv_timer_t grace, tidying;
     enum { SERVING, DRAINING, ABANDONING } phase;
-    bool output_lost;
+    bool output_lost, saw_large;
     int status;
 };
 
@@ -40,6 +44,7 @@ static void fail(struct server *server, const char *what, const char *why) {
 static bool read_input(struct server *server) {
     tenon_string fresh = tenon_lines_read(&server->lines, &server->input, &server->session);
     tenon_trace_bytes(server->trace, "in", fresh);
+    server->saw_large |= server->lines.bytes.size > LARGE;
     return fresh.size > 0;
 }
 
@@ -70,14 +75,15 @@ static void on_grace_over(uv_timer_t *timer) {
 
 /* Returns whether anything was written. */
 static bool write_replies(struct server *server) {
-    enum { LARGE = 64 << 10 };
     tenon_session *session = &server->session;
     tenon_buffer *out = &session->out;
     size_t unsent = out->size - session->sent;
     if (!unsent)
         return false;
-    if (unsent > LARGE)
+    if (unsent > LARGE) {
         tenon_stream_widen(&server->output);
+        server->saw_large = true;
+    }
 
     ssize_t size = server->output_lost
                        ? (ssize_t)unsent
@@ -155,6 +161,22 @@ static void watch(struct server *server, bool wants_input) {
         uv_idle_stop(&server->file_reader);
 }
 
+static void on_time_to_tidy(uv_timer_t *timer) {
+    struct server *server = timer->loop->data;
+    if (!server->lines.bytes.size)
+        tenon_buffer_free(&server->lines.bytes);
+    if (!server->session.out.size)
+        tenon_buffer_free(&server->session.out);
+    tenon_system_give_back_memory();
+}
+
+static void plan_tidying(struct server *server) {
+    if (!server->saw_large || server->session.scheduler.jobs)
+        return;
+    server->saw_large = false;
+    uv_timer_start(&server->tidying, on_time_to_tidy, TIDY_MILLISECONDS, 0);
+}
+
 static void end_if_done(struct server *server) {
     const tenon_scheduler *scheduler = &server->session.scheduler;
     bool has_output = server->session.out.size > 0;
@@ -198,7 +220,8 @@ static bool end_turn(struct server *server) {
 static bool only_input_can_come(const struct server *server) {
     const tenon_session *session = &server->session;
     return !session->scheduler.jobs && !session->scheduler.roots_due && !session->out.size &&
-           !session->service->program->live && !server->reload.path;
+           !session->service->program->live && !server->reload.path && !server->saw_large &&
+           !uv_is_active((const uv_handle_t *)&server->tidying);
 }
 
 static void on_turn_end(uv_prepare_t *prepare) {
@@ -211,6 +234,7 @@ static void on_turn_end(uv_prepare_t *prepare) {
         wants_input = end_turn(server);
     }
     watch(server, wants_input);
+    plan_tidying(server);
     end_if_done(server);
 }
 
@@ -218,6 +242,7 @@ static void run(struct server *server) {
     uv_loop_t *loop = &server->loop;
     uv_idle_init(loop, &server->file_reader);
     uv_timer_init(loop, &server->grace);
+    uv_timer_init(loop, &server->tidying);
     uv_prepare_init(loop, &server->turn_end);
     uv_prepare_start(&server->turn_end, on_turn_end);
     uv_poll_start(&server->bell_poll, UV_READABLE, on_bell);
