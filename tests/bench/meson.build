@@ -11,6 +11,7 @@ bench_client = declare_dependency(
 
 executable('bench-calls', 'calls.c', dependencies: bench_client)
 executable('bench-cli', 'cli.c', dependencies: bench_client)
+test_programs += executable('soak', 'soak.c', dependencies: bench_client)
 executable('idle-server', 'idle_server.c', dependencies: libtenon)
 
 foreach name, toolset : toolsets
