@@ -45,7 +45,7 @@ typedef struct tenon_answer {
 
 /* Checks `arguments`, which are JSON text or NULL for none, and runs the tool on this thread; an
  * isolated one in a forked child. As in a server, a writer must not overlap another call of its
- * toolset; here that is up to you. Returns NULL only when memory runs out. */
+ * toolset; here that is up to you. Returns NULL only without the memory to begin. */
 tenon_answer *tenon_invoke(tenon_registry *registry, const char *name, const char *arguments);
 
 /* The same for one tool, from TENON_TOOL_OF, with the state that it uses or NULL. */

@@ -12,7 +12,7 @@ struct invocation {
 };
 
 static tenon_result run(tenon_call *call, const char *text) {
-    tenon_json_error error;
+    tenon_json_error error = {.fault = TENON_JSON_INVALID};
     json_t *arguments =
         text && *text ? tenon_json_parse(tenon_string_of(text), 0, &error) : json_null();
     if (!arguments && error.fault != TENON_JSON_NO_MEMORY)

@@ -124,7 +124,7 @@ static int count_descriptors(void) {
 
 /* What a call left on disk, and the answer that it gave if it succeeded. */
 struct state {
-    enum { FAILED, SUCCEEDED, UNANSWERED } outcome;
+    enum { FAILED, SUCCEEDED, UNKNOWN } outcome;
     tenon_buffer disk, answer;
 };
 
@@ -137,7 +137,8 @@ static void attempt(tenon_registry *registry, const char *tool, const char *argu
     tenon_answer *answer = tenon_invoke(registry, tool, arguments);
     armed = false;
 
-    state->outcome = !answer ? UNANSWERED : answer->result.outcome == TENON_OK ? SUCCEEDED : FAILED;
+    bool is_known = answer && !strstr(answer->text, "may have taken effect");
+    state->outcome = !is_known ? UNKNOWN : answer->result.outcome == TENON_OK ? SUCCEEDED : FAILED;
     state->disk.size = state->answer.size = 0;
     scratch_describe(&state->disk);
     if (answer && state->outcome == SUCCEEDED)

@@ -186,7 +186,9 @@ def test_an_isolated_call_that_runs_out_of_memory_says_so(server):
     server.send(tool_call(1, "apart", {"how": "starve"}, _meta=PROGRESS))
     report, reply = server.close()
     assert report["params"]["message"] == "still here"
-    assert text_of(reply["result"]) == "Tool call 'apart' failed with error: out of memory."
+    assert text_of(reply["result"]) == (
+        "Tool call 'apart' failed with error: out of memory. "
+        "It may have taken effect: check before repeating it.")
 
 
 def test_arguments_that_outgrow_the_way_to_an_isolated_process_are_named(server):

@@ -21,8 +21,9 @@ HARMLESS = ("short", "interrupted")  # these must change nothing at all
 PLAN = struct.Struct("7q")
 NEVER = 1 << 62
 
-# How many steps of each sweep are tried: a seeded sample, or with TENON_FAULTS=all every one.
-SAMPLE = os.environ.get("TENON_FAULTS", "12")
+# A longer sweep tries a seeded sample of its steps, unless TENON_FAULTS=all.
+LONGEST_WHOLE, SAMPLE = 64, 32
+TRIES_ALL = os.environ.get("TENON_FAULTS") == "all"
 
 CAUSE = re.compile("out of memory|not enough memory|cannot allocate memory|too many open files|"
                    "no thread|resource temporarily unavailable", re.IGNORECASE)
@@ -156,8 +157,8 @@ class Sweep:
         total, blocks, descriptors = self.once(work)
         self.after = self.now
         steps = range(skip + 1, total + 1)
-        if SAMPLE != "all" and len(steps) > int(SAMPLE) // share:
-            steps = sorted(random.Random(total).sample(steps, int(SAMPLE) // share))
+        if not TRIES_ALL and len(steps) > LONGEST_WHOLE // share:
+            steps = sorted(random.Random(total).sample(steps, SAMPLE // share))
         faults = {}
         for first in steps:
             for last in first, NEVER:

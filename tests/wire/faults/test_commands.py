@@ -104,4 +104,4 @@ def test_reload(home, kind):
     sweep = Sweep(home, kind)
     before_reload = []
     sweep.once(lambda run: (begin(run), before_reload.append(run.counts()[0]), run.finish()))
-    sweep.over(work, skip=before_reload[0], share=4)
+    sweep.over(work, skip=before_reload[0], share=16)
