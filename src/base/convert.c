@@ -20,7 +20,8 @@ static bool is_plain_name(const char *name) {
            !strpbrk(name, "/,");
 }
 
-/* With no descriptor to spare, glibc calls every encoding unknown, and from then on for good. */
+/* With no descriptor to spare, glibc calls every encoding unknown, and from then on for good. It
+ * says the same when memory fails it, so a refusal is tried twice. */
 static iconv_t open_converter(const char *to, const char *from) {
     int spare = open("/dev/null", O_RDONLY | O_CLOEXEC);
     if (spare >= 0)
@@ -28,7 +29,10 @@ static iconv_t open_converter(const char *to, const char *from) {
     else if (tenon_is_shortage(errno))
         return NO_CONVERTER;
     errno = EINVAL;
-    return is_plain_name(to) && is_plain_name(from) ? iconv_open(to, from) : NO_CONVERTER;
+    if (!is_plain_name(to) || !is_plain_name(from))
+        return NO_CONVERTER;
+    iconv_t converter = iconv_open(to, from);
+    return converter != NO_CONVERTER ? converter : iconv_open(to, from);
 }
 
 /* With no `rest`, ends a shift sequence or gives up a character that was held back. */

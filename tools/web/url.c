@@ -2,6 +2,8 @@
 
 #include "ascii.h"
 
+#include <errno.h>
+
 /* As in a browser, spaces and letters outside ASCII are taken, and sent percent-encoded. */
 enum { LENIENT = CURLU_ALLOW_SPACE | CURLU_URLENCODE };
 
@@ -16,6 +18,12 @@ static const char *part_of(tenon_call *call, CURLU *handle, CURLUPart part, unsi
         *error = CURLUE_OUT_OF_MEMORY;
     web_curl.free(text);
     return copy;
+}
+
+/* libcurl may blame the URL for a lack of memory, which only errno then tells. */
+static void fail_call_if_starved(tenon_call *call, CURLUcode error) {
+    if (error == CURLUE_OUT_OF_MEMORY || (error && errno == ENOMEM))
+        tenon_call_buffer(call)->failed = true;
 }
 
 /* Some versions of libcurl take a bare fragment for the name of a sibling. */
@@ -46,8 +54,10 @@ CURLUcode web_url_parse(tenon_call *call, const struct web_url *base, const char
     if (!handle || !tenon_defer(call, release, handle))
         return CURLUE_OUT_OF_MEMORY;
     CURLUcode error = CURLUE_OK;
+    errno = 0;
     if (!is_same_document(reference))
         error = web_curl.url_set(handle, CURLUPART_URL, reference, LENIENT);
+    fail_call_if_starved(call, error);
     if (error)
         return error;
 
@@ -63,6 +73,7 @@ CURLUcode web_url_parse(tenon_call *call, const struct web_url *base, const char
     web_curl.url_set(handle, CURLUPART_PASSWORD, NULL, 0);
     web_curl.url_set(handle, CURLUPART_FRAGMENT, NULL, 0);
     url->text = part_of(call, handle, CURLUPART_URL, 0, &error);
+    fail_call_if_starved(call, error);
     return error;
 }
 
@@ -77,9 +88,11 @@ const char *web_url_absolute(tenon_call *call, const struct web_url *base, const
     if (is_same_document(reference))
         return tenon_format(call, "%s%s", base->text, reference);
 
+    errno = 0;
     CURLU *handle = web_curl.url_dup(base->handle);
     CURLUcode error = web_curl.url_set(handle, CURLUPART_URL, reference, LENIENT);
     const char *absolute = error ? NULL : part_of(call, handle, CURLUPART_URL, 0, &error);
+    fail_call_if_starved(call, error);
     web_curl.url_cleanup(handle);
     return absolute ? absolute : reference;
 }

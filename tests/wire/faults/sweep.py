@@ -27,9 +27,9 @@ TRIES_ALL = os.environ.get("TENON_FAULTS") == "all"
 
 CAUSE = re.compile("out of memory|not enough memory|cannot allocate memory|too many open files|"
                    "no thread|resource temporarily unavailable", re.IGNORECASE)
-# iconv and SQLite try another way after a failure, and report only how that one ended.
-CAUSE_OF_A_RETRY = re.compile("The encoding '.*' is unknown|wide.txt.*: Invalid argument|"
-                              "unable to open database file|a readonly database")
+# SQLite and libcurl may go on after a passing fault, and report only what that led to.
+CAUSE_IN_A_LIBRARY = re.compile("unable to open database file|a readonly database|"
+                                "'http_request' failed with error")
 MAY_HAVE_ACTED = "may have taken effect"
 
 needs_shim = pytest.mark.skipif(SANITIZED or not SHIM.exists(),
@@ -119,7 +119,7 @@ class Run:
         if self.kind in HARMLESS or self.first == NEVER:
             return False
         return bool(CAUSE.search(str(message)) or
-                    self.is_passing and CAUSE_OF_A_RETRY.search(str(message)))
+                    self.is_passing and CAUSE_IN_A_LIBRARY.search(str(message)))
 
     def __enter__(self):
         return self
