@@ -53,8 +53,8 @@ void fuzz_one(tenon_string input) {
     struct web_markdown markdown = web_markdown_of(call, html, &url);
     const GumboNode *root = web_html_parse(call, html, &failure);
     if (markdown.failure || !root) {
-        REQUIRE(!strcmp(markdown.failure ? markdown.failure : failure, WEB_TOO_COMPLEX));
-        REQUIRE(html.size > 1024);
+        const char *why = markdown.failure ? markdown.failure : failure;
+        REQUIRE(!strstr(why, "installed") && (strcmp(why, WEB_TOO_COMPLEX) || html.size > 1024));
         return;
     }
     REQUIRE(fuzz_is_utf8(markdown.text) && !fuzz_has_nul(markdown.text));

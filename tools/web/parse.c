@@ -4,6 +4,8 @@
 #include "charset.h"
 #include "clock.h"
 
+#include <ctype.h>
+#include <limits.h>
 #include <setjmp.h>
 #include <signal.h>
 
@@ -73,6 +75,29 @@ static const GumboNode *parse_or_escape(__typeof__(gumbo_parse_with_options) *pa
     }
 }
 
+/* gumbo reads the number of a character reference into an int, and once that overflows it writes
+ * bytes that are not UTF-8. Such a number becomes zeros, which mean U+FFFD just as it should. */
+static tenon_string without_huge_references(tenon_call *call, tenon_string html) {
+    tenon_string tamed = html;
+    const char *end = html.data + html.size;
+    for (const char *at = html.data; (at = memmem(at, (size_t)(end - at), "&#", 2));) {
+        at += 2;
+        bool is_hex = at < end && (*at == 'x' || *at == 'X');
+        const char *digits = at += is_hex;
+        double number = 0;
+        for (; at < end && (is_hex ? isxdigit((unsigned char)*at) : isdigit((unsigned char)*at));
+             at++)
+            number = number * (is_hex ? 16 : 10) + (*at & 15) + (*at > '9' ? 9 : 0);
+        if (number <= INT_MAX)
+            continue;
+        if (tamed.data == html.data)
+            tamed = tenon_copy(call, html);
+        if (tamed.size) /* or memory ran out, which fails the call */
+            memset((char *)tamed.data + (digits - html.data), '0', (size_t)(at - digits));
+    }
+    return tamed;
+}
+
 #define GUMBO_SYMBOLS(X) X(gumbo_, parse_with_options) X(kGumbo, DefaultOptions)
 
 const GumboNode *web_html_parse(tenon_call *call, tenon_string html, const char **failure) {
@@ -91,7 +116,8 @@ const GumboNode *web_html_parse(tenon_call *call, tenon_string html, const char 
     options.userdata = &budget;
     options.max_errors = 0; /* each would hold a copy of the open elements */
     void (*before)(int) = signal(SIGABRT, leave_aborted);
-    const GumboNode *root = parse_or_escape(gumbo.parse_with_options, &options, html, failure);
+    const GumboNode *root = parse_or_escape(gumbo.parse_with_options, &options,
+                                            without_huge_references(call, html), failure);
     signal(SIGABRT, before);
     return !root || is_deeper(root, MAX_DEPTH) ? NULL : root;
 }
