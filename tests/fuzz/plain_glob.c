@@ -24,6 +24,9 @@ static bool has_plain_classes(const char *pattern) {
         const char *first = at + 1 + (at[1] == '!' || at[1] == '^');
         if (!*first || strchr("[/{},", *first) || first[1 + strcspn(first + 1, "[]/{},")] != ']')
             return false;
+        for (const char *member = first + 1; *member != ']'; member++)
+            if (*member == '-' && member[1] != ']' && member[-1] > member[1])
+                return false;
     }
     return true;
 }
