@@ -124,7 +124,8 @@ static const char test_source[] =
 // clang-format on
 
 const struct new_file new_files[] = {
-    {"meson.build", build_file}, {"main.c", main_source}, {"tools.h", tools_header},
-    {"tools.c", tools_source},   {"test.c", test_source}, {".gitignore", "/build/\n/subprojects/*/\n"},
+    {"meson.build", build_file}, {"main.c", main_source},
+    {"tools.h", tools_header},   {"tools.c", tools_source},
+    {"test.c", test_source},     {".gitignore", "/build/\n/subprojects/*/\n"},
 };
 const size_t new_file_count = TENON_COUNT(new_files);
