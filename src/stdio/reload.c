@@ -89,10 +89,13 @@ static const char *fault_of_trial(const tenon_reload *reload, int status) {
     if (WEXITSTATUS(status) != 0)
         return "it exited with an error";
     tenon_buffer output = {0};
-    bool listed = tenon_file_read(reload->trial_output, &output) &&
-                  strstr(tenon_buffer_string(&output).data, TRIAL_ID ",\"result\"");
+    const char *fault = tenon_file_read(reload->trial_output, &output) ? NULL : strerror(errno);
+    const char *said = tenon_buffer_string(&output).data;
+    if (!fault && !strstr(said, TRIAL_ID ",\"result\""))
+        fault =
+            strstr(said, "out of memory") ? "it ran out of memory" : "it did not list its tools";
     tenon_buffer_free(&output);
-    return listed ? NULL : "it did not list its tools";
+    return fault;
 }
 
 static void judge_trial(tenon_reload *reload) {
