@@ -62,8 +62,16 @@ __attribute__((destructor)) static void end(void) {
         ended->descriptors += fcntl(fd, F_GETFD) >= 0;
 }
 
+/* gcov survives no failure while it saves its counts, and begins that by reading this variable. */
+static _Thread_local bool is_saving_counts;
+
+char *getenv(const char *name) {
+    is_saving_counts |= strcmp(name, "GCOV_PREFIX_STRIP") == 0;
+    return secure_getenv(name);
+}
+
 static bool fails(enum kind kind, int error) {
-    if (!plan || plan->kind != kind)
+    if (!plan || is_saving_counts || plan->kind != kind)
         return false;
     int64_t step = ++plan->steps;
     if (step < plan->first || step > plan->last)
