@@ -129,8 +129,10 @@ bool tenon_folders_hide_glob(tenon_folders *folders, const char *glob, tenon_err
 
     /* The shell leaves a quoted ~ alone, and a glob that hid nothing would go unnoticed. */
     char from_home[TENON_PATH_MAX];
-    bool at_home = *glob == '~' && (size == 1 || glob[1] == '/') &&
-                   !tenon_path_absolute(from_home, glob, NULL);
+    bool at_home = *glob == '~' && (size == 1 || glob[1] == '/');
+    int fault = at_home ? make_absolute(from_home, glob) : 0;
+    if (fault)
+        return tenon_error_set(error, "cannot hide '%s': %s", glob, describe(fault));
     char *pattern = at_home ? strdup(from_home) : strndup(glob, size);
     if (!pattern)
         return out_of_memory(error);

@@ -110,3 +110,9 @@ def test_options_go_before_or_after_the_command(serve, tmp_path):
     server = serve("--allow", "add", "serve", tmp_path, *EXAMPLES, "--allow=echo")
     assert list(server.tools()) == ["add", "echo"]
     assert json.loads(server.text("add", a=1, b=1)) == 2
+
+
+def test_a_hide_under_a_home_that_is_not_set_stops_the_start(monkeypatch, tmp_path):
+    monkeypatch.delenv("HOME")
+    outcome = run(*EXAMPLES, "--hide", "~/.ssh", tmp_path)
+    assert outcome.returncode == 2 and "HOME is not set" in outcome.stderr
