@@ -20,3 +20,7 @@ foreach name, toolset : toolsets
       dependencies: [bench_client, toolset, libtenon, name == 'store' ? sqlite : []])
   endif
 endforeach
+
+if 'files' in toolsets and 'store' in toolsets and 'basics' in toolsets and 'process' in toolsets
+  executable('bench-roads', 'roads.c', dependencies: [bench_client, built_toolsets, libtenon])
+endif
