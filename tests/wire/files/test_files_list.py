@@ -28,6 +28,15 @@ def test_a_size(files, root, size, shown):
         f"[FILE] 😀{' ' * 28} {shown:>10}\n\nTotal: 1 files, 0 directories\nCombined size: {shown}")
 
 
+def test_so_is_the_listing_of_a_large_folder(files, root):
+    dice = random.Random(1)
+    names = {dice.choice(["", "a", "a long shared start "]) +
+             "".join(dice.choices("aB0é~", k=dice.randint(1, 9))) for _ in range(1500)}
+    plant(root, dict.fromkeys(names, ""))
+    assert files.text("list_directory", path="").split("\n") == [
+        f"[FILE] {name}" for name in sorted(names, key=str.encode)]
+
+
 def test_sizes_of_links_and_their_order(files, root):
     plant(root.parent, {"secret": "x" * 77})
     plant(root, {"a": "x", "B": "x" * 9, "c": None, "in": Link("B"), "out": Link("../secret")})
