@@ -6,6 +6,7 @@
 
 #include "base/ascii.h"
 #include "schema/type.h"
+#include "json/parse.h"
 
 /* Returns an errno, or 0. */
 static int read_all(int fd, tenon_buffer *bytes) {
@@ -121,7 +122,7 @@ json_t *tenon_value_create(const tenon_type *type, tenon_string text, tenon_erro
     case TENON_KIND_MAP:
     case TENON_KIND_OBJECT:
         value = tenon_json_parse(bare, 0, &why);
-        if (!value && why.fault != TENON_JSON_NO_MEMORY) {
+        if (!value && why.fault != TENON_JSON_NO_MEMORY && !tenon_json_is_too_large(&why)) {
             tenon_error_set(error,
                             "it takes an %s, as JSON or by dotted keys; this is not JSON: %s",
                             tenon_type_json_name(type), why.message);
@@ -129,7 +130,7 @@ json_t *tenon_value_create(const tenon_type *type, tenon_string text, tenon_erro
         }
         break;
     }
-    if (!value && why.fault == TENON_JSON_OVER_LIMIT)
+    if (!value && tenon_json_is_too_large(&why))
         tenon_error_set(error, "%s", why.message);
     else if (!value && (why.fault == TENON_JSON_NO_MEMORY ||
                         !(value = json_stringn_nocheck(text.data, text.size))))
@@ -141,14 +142,13 @@ json_t *tenon_value_as_array(tenon_arena *arena, const tenon_type *type, tenon_s
     tenon_string bare = trimmed(text);
     tenon_json_error why = {.fault = TENON_JSON_INVALID};
     json_t *array = starts_with(bare, "[") ? tenon_json_parse(bare, 0, &why) : NULL;
-    if (!array && why.fault == TENON_JSON_INVALID)
-        return NULL;
-    if (!array && why.fault == TENON_JSON_OVER_LIMIT)
-        return tenon_arena_json_take(arena, json_stringn_nocheck(bare.data, bare.size));
-    array = tenon_arena_json_take(arena, array);
-
     /* A glob such as [1] is text, where only text is wanted. */
     bool of_text = type->of->kind == TENON_KIND_STRING || type->of->kind == TENON_KIND_CSTRING;
+    if (!array && why.fault == TENON_JSON_INVALID && (of_text || !tenon_json_is_too_large(&why)))
+        return NULL;
+    if (!array && tenon_json_is_too_large(&why)) /* the decoder says which limit */
+        return tenon_arena_json_take(arena, json_stringn_nocheck(bare.data, bare.size));
+    array = tenon_arena_json_take(arena, array);
     for (size_t i = 0; of_text && i < json_array_size(array); i++)
         if (!json_is_string(json_array_get(array, i)))
             return NULL;

@@ -1,9 +1,13 @@
 /* parse.c - the scan, and then jansson, which is the judge of what is valid. */
+#include "json/parse.h"
+
 #include <stdio.h>
 #include <tenon/tenon.h>
 
 #include "json/load.h"
 #include "json/scan.h"
+
+#define NUMBER_TOO_LARGE "a number is too large; the limit is about 1.8e308"
 
 TENON_PRINTF(3, 4)
 static json_t *refuse(tenon_json_error *error, enum tenon_json_fault fault, const char *format,
@@ -33,9 +37,19 @@ static void drop_broken_characters(char *text) {
         memmove(text, text + 1, strlen(text));
 }
 
-static json_t *pass_on(const json_error_t *complaint, tenon_json_error *error) {
+/* A word such as 1e999abc only starts like a number. */
+static bool is_overflow(const json_error_t *complaint, tenon_string text) {
+    return json_error_code(complaint) == json_error_numeric_overflow && !is_inexact(complaint) &&
+           (*text.data == '[' || *text.data == '{' || (size_t)complaint->position == text.size);
+}
+
+bool tenon_json_is_too_large(const tenon_json_error *error) {
+    return error->fault == TENON_JSON_OVER_LIMIT || strcmp(error->message, NUMBER_TOO_LARGE) == 0;
+}
+
+static json_t *pass_on(const json_error_t *complaint, tenon_string text, tenon_json_error *error) {
     refuse(error, is_inexact(complaint) ? TENON_JSON_INEXACT : TENON_JSON_INVALID, "%s",
-           complaint->text);
+           is_overflow(complaint, text) ? NUMBER_TOO_LARGE : complaint->text);
     if (error) {
         drop_broken_characters(error->message);
         error->line = complaint->line;
@@ -69,7 +83,7 @@ static json_t *load_scanned(const tenon_scan *scan, tenon_string text, size_t fl
     if (error && (skeleton.size || (!flags && is_inexact(&complaint))))
         json_decref(
             tenon_json_load(text, flags ? flags : JSON_DECODE_INT_AS_REAL, &complaint, &starved));
-    return starved ? no_memory(error) : pass_on(&complaint, error);
+    return starved ? no_memory(error) : pass_on(&complaint, text, error);
 }
 
 json_t *tenon_json_parse(tenon_string text, int flags, tenon_json_error *error) {

@@ -2,6 +2,7 @@
 
 #include "base/ascii.h"
 #include "schema/type.h"
+#include "json/parse.h"
 
 static bool decode_if_typed(tenon_decoder *decoder, const struct place *place,
                             const tenon_type *type, json_t *value, void *to);
@@ -42,15 +43,19 @@ size_t tenon_count_values(json_t *value) {
 
 /* Some clients send every value as a string. All of a call's strings share one limit on values, or
  * many strings could each hold a full tree. */
-static json_t *unquote(tenon_decoder *decoder, const tenon_type *type, const json_t *string) {
+static json_t *unquote(tenon_decoder *decoder, const tenon_type *type, const json_t *string,
+                       tenon_json_error *error) {
     tenon_string text = tenon_json_string(string);
-    if (!text.size || ascii_is_blank(text.data[0]) || ascii_is_blank(text.data[text.size - 1]) ||
-        decoder->unquoted_values > TENON_JSON_MAX_VALUES)
+    if (!text.size || ascii_is_blank(text.data[0]) || ascii_is_blank(text.data[text.size - 1]))
         return NULL;
+    if (decoder->unquoted_values > TENON_JSON_MAX_VALUES) {
+        *error = (tenon_json_error){.fault = TENON_JSON_OVER_LIMIT,
+                                    .message = "the strings before it hold too many values"};
+        return NULL;
+    }
 
-    tenon_json_error error;
-    json_t *value = tenon_json_parse(text, 0, &error);
-    if (!value && error.fault != TENON_JSON_NO_MEMORY)
+    json_t *value = tenon_json_parse(text, 0, error);
+    if (!value && error->fault != TENON_JSON_NO_MEMORY)
         return NULL;
     if (!tenon_arena_json_take(decoder->problems.arena, value))
         return NULL;
@@ -252,12 +257,17 @@ static json_t *boxed_text(const tenon_type *type, const json_t *value) {
 static bool decode_if_typed(tenon_decoder *decoder, const struct place *place,
                             const tenon_type *type, json_t *value, void *to) {
     const json_t *boxed = boxed_text(type, value);
-    if (boxed && !(value = unquote(decoder, type, boxed))) {
-        tenon_problem_invalid(&decoder->problems, place, type, boxed);
-        return true;
+    if (boxed || !has_json_type(type, value)) {
+        const json_t *quoted = boxed ? boxed : value;
+        tenon_json_error why = {0};
+        value = unquote(decoder, type, quoted, &why);
+        if (!value && tenon_json_is_too_large(&why))
+            tenon_problem_unreadable(&decoder->problems, place, type, quoted, why.message);
+        else if (!value && boxed)
+            tenon_problem_invalid(&decoder->problems, place, type, boxed);
+        if (!value)
+            return boxed || tenon_json_is_too_large(&why);
     }
-    if (!has_json_type(type, value) && !(value = unquote(decoder, type, value)))
-        return false;
 
     bool valid = true;
     switch (type->kind) {

@@ -131,6 +131,14 @@ void tenon_problem_invalid(tenon_problems *problems, const struct place *place,
     }
 }
 
+void tenon_problem_unreadable(tenon_problems *problems, const struct place *place,
+                              const tenon_type *type, const json_t *value, const char *why) {
+    tenon_problem *problem = begin(problems, "invalid_value", place, type, value);
+    if (problem)
+        tenon_buffer_printf(problems->text, "parameter '%s' cannot be read - %s", problem->path,
+                            why);
+}
+
 void tenon_problem_near_miss(tenon_problems *problems, const struct place *place,
                              const tenon_type *type, const char *sent, const json_t *value) {
     tenon_problem *problem = begin(problems, "misnamed_parameter", place, type, value);

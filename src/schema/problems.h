@@ -28,6 +28,10 @@ void tenon_problem_wrong_type(tenon_problems *problems, const struct place *plac
 void tenon_problem_invalid(tenon_problems *problems, const struct place *place,
                            const tenon_type *type, const json_t *value);
 
+/* For a string that holds JSON past a limit. */
+void tenon_problem_unreadable(tenon_problems *problems, const struct place *place,
+                              const tenon_type *type, const json_t *value, const char *why);
+
 /* `place` is the declared key that `sent` nearly is. */
 void tenon_problem_near_miss(tenon_problems *problems, const struct place *place,
                              const tenon_type *type, const char *sent, const json_t *value);

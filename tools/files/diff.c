@@ -126,9 +126,9 @@ static bool pass_changed(const struct side *old, const struct side *fresh, struc
     return at->old > start.old || at->fresh > start.fresh;
 }
 
-static void put_line(tenon_buffer *out, char sign, tenon_string line) {
+static void put_line(tenon_buffer *out, char sign, tenon_string line, size_t enough) {
     tenon_buffer_putc(out, sign);
-    tenon_buffer_append(out, line.data, line.size);
+    tenon_buffer_append(out, line.data, line.size < enough ? line.size : enough);
     if (line.data[line.size - 1] != '\n')
         tenon_buffer_puts(out, "\n\\ No newline at end of file\n");
 }
@@ -140,11 +140,11 @@ static void put_hunk(const struct side *old, const struct side *fresh, struct cu
                         end.fresh - at.fresh);
     while ((at.old < end.old || at.fresh < end.fresh) && out->size <= enough) {
         if (old->changed[at.old])
-            put_line(out, '-', line_at(old, at.old++));
+            put_line(out, '-', line_at(old, at.old++), enough);
         else if (fresh->changed[at.fresh])
-            put_line(out, '+', line_at(fresh, at.fresh++));
+            put_line(out, '+', line_at(fresh, at.fresh++), enough);
         else
-            put_line(out, ' ', line_at(old, at.old++)), at.fresh++;
+            put_line(out, ' ', line_at(old, at.old++), enough), at.fresh++;
     }
 }
 

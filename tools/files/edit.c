@@ -51,8 +51,8 @@ static tenon_result apply(tenon_call *call, struct document *document,
                             "until it matches one, or set replaceAll to change them all.",
                             which, count);
     if (outcome == REPLACE_TOO_LARGE)
-        return tenon_refuse(call, "The edits would make the file too large to hold. Replace fewer "
-                                  "places, or with a shorter newText.");
+        return tenon_refuse(call, "The edits would make the text larger than 256 MiB. Replace "
+                                  "fewer places, or with a shorter newText.");
     return tenon_no_memory(call);
 }
 

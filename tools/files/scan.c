@@ -9,7 +9,7 @@ enum {
     BINARY_PROBE = 8 << 10,
     HUGE_LINE = 1 << 20, /* is matched in pieces */
     LOOK_BEHIND = 8 << 10,
-    MAX_WINDOW = 256 << 20,
+    MAX_SPAN = 256 << 20,
 };
 
 struct scan {
@@ -93,12 +93,13 @@ static int scan_huge_line(struct scan *scan) {
             break;
         }
 
-        size_t needed = found ? line.size : match.at;
+        size_t needed = found ? line.size : match.at, span = line.size - needed;
+        if (span > MAX_SPAN)
+            return EFBIG;
         from = needed < LOOK_BEHIND ? needed : LOOK_BEHIND;
         drop(window, needed - from);
-        if (window->size > MAX_WINDOW)
-            return EFBIG;
-        if ((error = read_more(scan, window->size > FILES_CHUNK ? window->size : FILES_CHUNK)))
+        /* Doubling keeps the time linear. The last step only just passes the limit. */
+        if ((error = read_more(scan, FILES_CHUNK + (span < MAX_SPAN / 2 ? span : MAX_SPAN - span))))
             return error;
     }
     return 0;

@@ -6,7 +6,7 @@ static bool holds(tenon_string bytes, const char *text) {
 
 /* Spares nearly all other blobs the parser. A dialect's name is there as it is, or with escapes. */
 static bool may_be_document(tenon_string bytes) {
-    if (bytes.size > STORE_MAX_DOCUMENT)
+    if (!bytes.data || bytes.size > STORE_MAX_DOCUMENT)
         return false;
     size_t start = 0;
     while (start < bytes.size && memchr(" \t\r\n", bytes.data[start], 4))

@@ -3,6 +3,7 @@
 #include "scratch.h"
 
 #include <fcntl.h>
+#include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -124,6 +125,30 @@ START_TEST(is_hidden_from_a_registry_opened_apart) {
 }
 END_TEST
 
+START_TEST(the_last_that_fits_is_hidden_and_one_more_is_refused) {
+    tenon_registry *keepers[TENON_MAX_HIDDEN_FILES];
+    tenon_error error;
+    char name[16];
+    const char *options[] = {"--keep", name, NULL};
+    for (int i = 0; i < TENON_MAX_HIDDEN_FILES; i++) {
+        snprintf(name, sizeof name, "db%d", i);
+        scratch_write(name, "secret");
+        keepers[i] = tenon_registry_open(TENON_TOOLSETS(keeper_toolset()), options, &error);
+        ck_assert_msg(keepers[i], "%s", error.message);
+    }
+    ck_assert(!link(name, "alias"));
+    registry = tenon_registry_open(TENON_TOOLSETS(files_toolset()),
+                                   (const char *[]){"--root", ".", NULL}, NULL);
+    expect("read_text_file", "{\"path\":\"alias\"}", "Access denied");
+
+    snprintf(name, sizeof name, "extra");
+    ck_assert(!tenon_registry_open(TENON_TOOLSETS(keeper_toolset()), options, &error));
+    ck_assert_msg(strstr(error.message, "more than 256 files"), "%s", error.message);
+    for (int i = 0; i < TENON_MAX_HIDDEN_FILES; i++)
+        tenon_registry_free(keepers[i]);
+}
+END_TEST
+
 START_TEST(a_folder_opens_for_other_toolsets) {
     serve("data/db");
     ck_assert(!mkdir("inner", 0700));
@@ -144,5 +169,6 @@ void unit_suite(TCase *tests) {
     tcase_add_test(tests, cannot_be_made_before_it_exists);
     tcase_add_test(tests, a_name_that_only_begins_like_its_path_is_free);
     tcase_add_test(tests, is_hidden_from_a_registry_opened_apart);
+    tcase_add_test(tests, the_last_that_fits_is_hidden_and_one_more_is_refused);
     tcase_add_test(tests, a_folder_opens_for_other_toolsets);
 }

@@ -52,6 +52,8 @@ def test_a_call_prints_its_text(words, text):
     ("free.a.b=1 free.a.c=x", {"free": {"a": {"b": 1, "c": "x"}}}),
     ("any=[1]", {"any": [1]}),
     ("any=007", {"any": "007"}),
+    ("any=1e999abc", {"any": "1e999abc"}),
+    ("spot=1e999", {"spot": "1e999"}),
 ])
 def test_values_are_read_by_their_type(words, expected):
     assert mirrored(*words.split()) == expected
@@ -69,6 +71,14 @@ def test_a_key_that_fits_nowhere_is_named(words, message):
     assert message in complaint(2, "call", *words.split(), program=TEST_SERVER)
 
 
+@pytest.mark.parametrize("word", [
+    "real=1e999", "real=+1e999", "whole=-1e999", pytest.param("whole=" + "9" * 400, id="digits"),
+    "any=1e999", "any=[1e999]", "grid=[[1e999]]", 'free={"a":1e999}', 'spot={"x":1e999}'])
+def test_a_number_that_is_too_large_is_called_so(word):
+    assert "a number is too large" in complaint(2, "call", "mirror", "flag=true", word,
+                                                program=TEST_SERVER)
+
+
 def test_a_dotted_key_picks_the_variant_that_has_keys():
     text = printed("call", "weigh", "label.a=1", "label.b.c=2", program=ODD_SERVER)
     assert json.loads(text) == {"label": {"a": 1, "b.c": 2}}
@@ -81,7 +91,7 @@ def test_dots_that_belong_to_a_key_stay():
 
 @pytest.mark.parametrize("words, tags", [
     (["tags=[1]"], ["[1]"]), (["tags=[a-z]*"], ["[a-z]*"]), (['tags=["a","b"]'], ["a", "b"]),
-    (["tags=[]", "tags=[]"], ["[]", "[]"]),
+    (["tags=[]", "tags=[]"], ["[]", "[]"]), (["tags=[1e999]"], ["[1e999]"]),
 ])
 def test_an_item_of_text_may_look_like_an_array(words, tags):
     assert json.loads(printed("call", "describe_place", "location.city=x", *words))["tags"] == tags
@@ -119,7 +129,7 @@ def test_a_value_that_is_not_text_may_be_as_an_editor_saved_it(key, value):
     ("describe_place location=Oslo", "", "it takes an object, as JSON or by dotted keys"),
     ("describe_place tags.1=x", "", "the next is 0"),
     pytest.param("describe_place location.city=x tags=@-", json.dumps([""] * 250_000),
-                 "expected array but got string", id="an array past the limits"),
+                 "more values than the limit of 250000", id="an array past the limits"),
     ("echo text=@absent", "", "cannot read 'absent': No such file or directory; write @@"),
     ("echo text=@.", "", "Is a directory"),
     ("echo text=@/dev/zero", "", "over the limit of 64 MiB"),

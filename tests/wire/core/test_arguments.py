@@ -69,6 +69,10 @@ def test_arguments_are_taken_as_clients_send_them(server, sent, meant):
 @pytest.mark.parametrize("sent, message", [
     ({"whole": " 3"}, "'whole' has wrong type - expected integer but got string"),
     ({"whole": "3 4"}, "'whole' has wrong type - expected integer but got string"),
+    ({"real": "1e999"}, "'real' cannot be read - a number is too large"),
+    ({"real": "1e999x"}, "'real' has wrong type - expected number but got string"),
+    ({"grid": "[[-1e999]]"}, "'grid' cannot be read - a number is too large"),
+    ({"grid": "[" * 257 + "]" * 257}, "'grid' cannot be read - arrays and objects nest deeper"),
     ({"whole": 3.5}, "'whole' has wrong type - expected integer but got number"),
     ({"whole": True}, "'whole' has wrong type - expected integer but got boolean"),
     ({"whole": 2**63}, "'whole' must be an integer that fits in 64 bits, not 92233720368547"),
