@@ -1,5 +1,6 @@
 #include "file.h"
 
+#include "checkpoint.h"
 #include "disk.h"
 #include "format.h"
 
@@ -40,7 +41,7 @@ static bool log_is_empty(sqlite3 *db) {
 static void disconnect(struct store *store) {
     sqlite3 *db = store->sql.db;
     if (db && store->may_checkpoint && access(store->path, F_OK) < 0)
-        store_sqlite.wal_checkpoint(db, "main");
+        store_sqlite.wal_checkpoint_v2(db, "main", SQLITE_CHECKPOINT_FULL, NULL, NULL);
     else if (db && (store->may_checkpoint || log_is_empty(db)))
         store_sqlite.db_config(db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
     store_sql_close(&store->sql);
@@ -128,6 +129,7 @@ static store_error open_connection(struct store *store) {
     }
     store_sqlite.db_config(sql->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
     store_sqlite.db_config(sql->db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    store_guard_checkpoints(sql->db);
     store->recognized = store->in_wal_mode = false;
     if (store->status.st_size)
         STORE_TRY(glance(store));

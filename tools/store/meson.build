@@ -13,9 +13,9 @@ endif
 toolset_libraries += nettle
 toolsets += {'store': declare_dependency(
   link_with: static_library('tenon-store',
-    'base64.c', 'blobs.c', 'canonical.c', 'check.c', 'commit.c', 'dialect.c', 'disk.c',
-    'explain.c', 'export.c', 'file.c', 'hash.c', 'import.c', 'media.c', 'place.c', 'show.c',
-    'sql.c', 'sqlite.c', 'store.c', 'subjects.c', 'tables.c',
+    'base64.c', 'blobs.c', 'canonical.c', 'check.c', 'checkpoint.c', 'commit.c', 'dialect.c',
+    'disk.c', 'explain.c', 'export.c', 'file.c', 'hash.c', 'import.c', 'media.c', 'place.c',
+    'show.c', 'sql.c', 'sqlite.c', 'store.c', 'subjects.c', 'tables.c',
     c_args: '-DSTORE_LIBSQLITE="@0@"'.format(sqlite_name),
     dependencies: [libtenon, nettle, sqlite.partial_dependency(compile_args: true)],
   ),

@@ -16,8 +16,8 @@
     X(sqlite3_, prepare_v2) X(sqlite3_, step) X(sqlite3_, reset) X(sqlite3_, finalize)             \
     X(sqlite3_, bind_parameter_count) X(sqlite3_, bind_blob64) X(sqlite3_, bind_int64)             \
     X(sqlite3_, column_blob) X(sqlite3_, column_bytes) X(sqlite3_, column_int64)                   \
-    X(sqlite3_, changes) X(sqlite3_, last_insert_rowid) X(sqlite3_, wal_checkpoint)                \
-    X(sqlite3_, errcode) X(sqlite3_, errstr) X(sqlite3_, system_errno)
+    X(sqlite3_, changes) X(sqlite3_, last_insert_rowid) X(sqlite3_, wal_checkpoint_v2)             \
+    X(sqlite3_, wal_hook) X(sqlite3_, errcode) X(sqlite3_, errstr) X(sqlite3_, system_errno)
 // clang-format on
 
 extern struct store_sqlite { STORE_SQLITE_SYMBOLS(TENON_SYMBOL) } store_sqlite;

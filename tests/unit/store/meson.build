@@ -1,3 +1,5 @@
-unit_tests += {'store-faults': executable('store-faults', 'faults.c',
-  dependencies: [unit_main, toolsets['store'], sqlite],
-)}
+foreach name : ['checkpoints', 'faults']
+  unit_tests += {'store-' + name: executable('store-' + name, name + '.c',
+    dependencies: [unit_main, toolsets['store'], sqlite],
+  )}
+endforeach

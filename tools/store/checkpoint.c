@@ -1,0 +1,29 @@
+#include "checkpoint.h"
+
+enum {
+    LONG_LOG = 1000, /* pages, as SQLite has it */
+    WRITE_LOCK = 0,  /* its place among the locks of the log's index, by the WAL file format */
+};
+
+/* The lock is taken by hand: a FULL checkpoint that finds it busy goes on without it. */
+static bool set_write_lock(sqlite3_file *file, int action) {
+    return file->pMethods->xShmLock(file, WRITE_LOCK, 1, action | SQLITE_SHM_EXCLUSIVE) ==
+           SQLITE_OK;
+}
+
+/* The commit stands whatever happens here, and the next one, in any process, tries again. */
+static int after_commit(void *unused, sqlite3 *db, const char *name, int pages) {
+    (void)unused;
+    sqlite3_file *file;
+    if (pages >= LONG_LOG &&
+        store_sqlite.file_control(db, name, SQLITE_FCNTL_FILE_POINTER, &file) == SQLITE_OK &&
+        set_write_lock(file, SQLITE_SHM_LOCK)) {
+        store_sqlite.wal_checkpoint_v2(db, name, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
+        set_write_lock(file, SQLITE_SHM_UNLOCK);
+    }
+    return SQLITE_OK;
+}
+
+void store_guard_checkpoints(sqlite3 *db) {
+    store_sqlite.wal_hook(db, after_commit, NULL);
+}
