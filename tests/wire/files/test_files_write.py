@@ -227,6 +227,14 @@ def test_move_and_copy_replace_nothing(start_on_each_kernel, root):
     assert snapshot(root) == before
 
 
+def test_a_file_never_takes_the_name_of_the_folder_that_it_was_meant_for(files, root):
+    plant(root, {"f": "f", "folder/x": "x"})
+    for tool in ["move_file", "copy_file"]:
+        assert "no such directory" in files.error(tool, source="f", destination="archive/")
+    files.text("move_file", source="folder/", destination="archive/")
+    assert sorted(snapshot(root)) == ["archive", "archive/x", "f"]
+
+
 def test_the_source_is_never_said_to_be_in_the_way(files, root):
     plant(root, {"9\u202fAM": "only copy", "link": Link("9\u202fAM")})
     for tool, source in [("move_file", "9\u202fAM"), ("copy_file", "link")]:
