@@ -43,6 +43,7 @@ typedef struct tenon_place {
 
     /* The rest is private. */
     const tenon_folders *folders;
+    bool holds_hidden_file;
     size_t hidden_count;
     struct {
         dev_t device;

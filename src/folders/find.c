@@ -285,6 +285,8 @@ bool tenon_place_find(tenon_place *place, const tenon_folders *folders, const ch
     place->fault = find(place, path, flags);
     if (place->fault)
         tenon_place_close(place);
+    else
+        place->holds_hidden_file = tenon_path_leads_to_own_file(place->path);
     return !place->fault;
 }
 

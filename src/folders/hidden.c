@@ -27,7 +27,7 @@ static bool hides_from(const struct hidden_glob *hidden, const tenon_folder *fol
            tenon_glob_matches(hidden->glob, tenon_string_of(as_given));
 }
 
-bool tenon_path_is_hidden(const tenon_folders *folders, const char *path) {
+static bool is_hidden_by_glob(const tenon_folders *folders, const char *path) {
     for (size_t i = 0; i < folders->glob_count; i++) {
         const struct hidden_glob *hidden = &folders->globs[i];
         if (*hidden->pattern == '/' && tenon_glob_matches(hidden->glob, tenon_string_of(path)))
@@ -36,7 +36,11 @@ bool tenon_path_is_hidden(const tenon_folders *folders, const char *path) {
             if (hides_from(hidden, tenon_folders_at(folders, k), path))
                 return true;
     }
-    return tenon_path_is_own_file(path);
+    return false;
+}
+
+bool tenon_path_is_hidden(const tenon_folders *folders, const char *path) {
+    return is_hidden_by_glob(folders, path) || tenon_path_is_own_file(path);
 }
 
 bool tenon_file_is_hidden(const tenon_place *place, const struct stat *status) {
@@ -53,7 +57,8 @@ bool tenon_place_hides(const tenon_place *top, int folder, const char *path, ino
             fstatat(folder, strrchr(path, '/') + 1, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
             tenon_file_is_hidden(top, &status))
             return true;
-    return tenon_path_is_hidden(top->folders, path);
+    return is_hidden_by_glob(top->folders, path) ||
+           (top->holds_hidden_file && tenon_path_is_own_file(path));
 }
 
 int tenon_place_open(const tenon_place *top, int folder, const char *name, int flags,
@@ -74,6 +79,10 @@ int tenon_place_open(const tenon_place *top, int folder, const char *name, int f
         return -1;
     }
     return file;
+}
+
+bool tenon_place_holds_hidden_file(const tenon_place *place) {
+    return place->holds_hidden_file;
 }
 
 bool tenon_place_holds_allowed(const tenon_place *place) {

@@ -70,6 +70,7 @@ int tenon_own_files_add(const tenon_folders *owner, const char *path);
 void tenon_own_files_drop(const tenon_folders *owner);
 int tenon_place_note_hidden(tenon_place *place);
 bool tenon_path_is_own_file(const char *path);
+bool tenon_path_leads_to_own_file(const char *path);
 
 /* hidden.c */
 bool tenon_path_is_hidden(const tenon_folders *folders, const char *path);

@@ -114,17 +114,16 @@ bool tenon_path_is_own_file(const char *path) {
 }
 
 static bool leads_to(const char *path, const char *file) {
-    size_t size = strlen(path);
+    size_t size = path[1] ? strlen(path) : 0;
     return !strncasecmp(file, path, size) && (!file[size] || file[size] == '/');
 }
 
 /* A link on the way to the file counts too: without it, the file's owner would open another. */
-bool tenon_place_holds_hidden_file(const tenon_place *place) {
+bool tenon_path_leads_to_own_file(const char *path) {
     bool found = false;
     pthread_rwlock_rdlock(&lock);
     for (size_t i = 0; i < count && !found; i++)
-        found =
-            leads_to(place->path, best_path(&files[i])) || leads_to(place->path, files[i].given);
+        found = leads_to(path, best_path(&files[i])) || leads_to(path, files[i].given);
     pthread_rwlock_unlock(&lock);
     return found;
 }

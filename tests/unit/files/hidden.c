@@ -101,6 +101,23 @@ START_TEST(cannot_be_made_before_it_exists) {
 }
 END_TEST
 
+/* Under another case the file does not exist, so only its path can hide an entry. */
+START_TEST(a_walk_passes_it_by_from_any_folder_above) {
+    ck_assert(!mkdir("data", 0700));
+    scratch_write("data/db", "secret");
+    serve("data/DB");
+    expect("list_directory", "{\"path\":\"data\"}", "");
+    expect("search_files", "{\"path\":\"\",\"pattern\":\"**/db\"}", "No matches found");
+    stop();
+
+    registry = tenon_registry_open(TENON_TOOLSETS(files_toolset(), keeper_toolset()),
+                                   (const char *[]){"--root", "/", "--keep", "/USR", NULL}, NULL);
+    tenon_answer *answer = tenon_invoke(registry, "list_directory", "{\"path\":\"/\"}");
+    ck_assert(strstr(answer->text, "] dev") && !strstr(answer->text, "] usr"));
+    tenon_answer_free(answer);
+}
+END_TEST
+
 START_TEST(a_name_that_only_begins_like_its_path_is_free) {
     serve("data/db");
     ck_assert(!mkdir("data", 0700) && !mkdir("dat", 0700));
@@ -167,6 +184,7 @@ void unit_suite(TCase *tests) {
     tcase_add_checked_fixture(tests, NULL, stop);
     tcase_add_test(tests, keeps_its_lock_under_every_name);
     tcase_add_test(tests, cannot_be_made_before_it_exists);
+    tcase_add_test(tests, a_walk_passes_it_by_from_any_folder_above);
     tcase_add_test(tests, a_name_that_only_begins_like_its_path_is_free);
     tcase_add_test(tests, is_hidden_from_a_registry_opened_apart);
     tcase_add_test(tests, the_last_that_fits_is_hidden_and_one_more_is_refused);
