@@ -8,11 +8,13 @@ SECTIONS {
         *crt*.o(.text .text.*)
         *libc_nonshared.a:*(.text)
         *(.text.startup .text.startup.* .text.*_toolset .text.tenon__open_*)
-        *libjansson.a:*(.text .text.*)
-        *libuv*.a:*(.text .text.*)
-        *libtenon.a:[!c]*(.text .text.*) /* all but the commands */
+        *libtenon-store.a:*place.c.o(.text.*) *(.text.store_create)
+        *libjansson.a:*(EXCLUDE_FILE(*:pack*) .text)
+        *libuv*.a:*(EXCLUDE_FILE(*:fs* *:*inotify* *:inet* *:process* *:stream* *:tcp* *:udp*) .text)
+        *libtenon.a:*(EXCLUDE_FILE(*:cli_* *:export_* *:*glob* *:*find* *:*isolate*) .text.*)
         *libtenon.a:cli_main.*(.text.*) *libtenon.a:cli_options.*(.text.*)
         *libtenon.a:cli_compose.*(.text.*) *libtenon.a:cli_serv*(.text.*)
+        *libtenon.a:cli_lookup.*(.text.*)
     }
 } INSERT BEFORE .text;
 
