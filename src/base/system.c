@@ -91,6 +91,7 @@ void tenon_system_keep_memory(void) {
 #ifdef __GLIBC__
     mallopt(M_MMAP_THRESHOLD, 4 << 20);
     mallopt(M_TRIM_THRESHOLD, 16 << 20);
+    mallopt(M_MXFAST, 0); /* a large tree is quicker freed at once than through the fast bins */
 #endif
 }
 

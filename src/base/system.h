@@ -22,8 +22,8 @@ struct timespec tenon_system_modified(const struct stat *status);
  * the folder that it is otherwise. */
 const char *tenon_system_settings_folder(const char **variable);
 
-/* Has malloc keep the memory of an ordinary large message, so that the next need not fault it in.
- */
+/* Has malloc keep the memory of an ordinary large message, in one piece, so that the next need not
+ * fault it in. */
 void tenon_system_keep_memory(void);
 
 /* Returns to the system what is free but kept, where the allocator does not do so by itself. */

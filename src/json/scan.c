@@ -77,8 +77,10 @@ static bool is_big_integer(const char *at, const char *end) {
 }
 
 static bool ends_scalar(char c) {
-    return c == ',' || c == '}' || c == ']' || c == ':' || c == '"' || c == '{' || c == '[' ||
-           ascii_is_blank(c);
+    static const bool ends[256] = {
+        [','] = true, [':'] = true, ['"'] = true,  ['{'] = true,  ['}'] = true, ['['] = true,
+        [']'] = true, [' '] = true, ['\t'] = true, ['\r'] = true, ['\n'] = true};
+    return ends[(unsigned char)c];
 }
 
 static const char *pass_scalar(struct pass *pass, const char *start, bool keep_big_integers) {
@@ -91,6 +93,16 @@ static const char *pass_scalar(struct pass *pass, const char *start, bool keep_b
     return at;
 }
 
+/* The line feed before it stays, and keeps two tokens apart. */
+static const char *pass_indentation(struct pass *pass, const char *start) {
+    const char *at = start;
+    while (at < pass->end && ascii_is_blank(*at))
+        at++;
+    if (at > start)
+        replace(pass, start, at);
+    return at;
+}
+
 bool tenon_scan_text(tenon_scan *scan, tenon_string text, bool keep_big_integers) {
     struct pass pass = {scan, text.data, text.data + text.size};
     size_t depth = 0;
@@ -99,6 +111,8 @@ bool tenon_scan_text(tenon_scan *scan, tenon_string text, bool keep_big_integers
             at = pass_string(&pass, at);
         } else if (!ends_scalar(*at)) {
             at = pass_scalar(&pass, at, keep_big_integers);
+        } else if (*at == '\n') {
+            at = pass_indentation(&pass, at + 1);
         } else {
             bool opens = *at == '{' || *at == '[', closes = *at == '}' || *at == ']';
             scan->values += opens;

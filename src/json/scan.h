@@ -1,8 +1,8 @@
 /* scan.h - one pass over a JSON text before jansson's, which knows only strings and nesting.
  *
- * It measures the text, since 4 MiB of "{}," costs jansson 300 MiB. It also spares jansson two
- * things: long string values, which jansson reads a byte at a time, and integers past 64 bits,
- * which it refuses. The scan judges nothing: whatever is invalid stays as it is, for jansson.
+ * It measures the text, since 4 MiB of "{}," costs jansson 300 MiB. It also spares jansson long
+ * string values and indentation, which it reads a byte at a time, and integers past 64 bits, which
+ * it refuses. The scan judges nothing: whatever is invalid stays as it is, for jansson.
  */
 #ifndef TENON_JSON_SCAN_H
 #define TENON_JSON_SCAN_H

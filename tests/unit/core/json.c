@@ -24,7 +24,7 @@ static void add_string(tenon_buffer *text, uint64_t *seed, bool is_key) {
 
 static void add_value(tenon_buffer *text, uint64_t *seed, int depth) {
     size_t kind = unit_below(seed, depth ? 5 : 3);
-    tenon_buffer_puts(text, PICK(seed, "", "", " ", "\t\r\n"));
+    tenon_buffer_puts(text, PICK(seed, "", "", " ", "\t\r\n", "\n    ", "\r\n\n\t"));
     if (kind == 0) {
         tenon_buffer_puts(text, PICK(seed, "true", "false", "null", "0", "-17", "0.1", "1.5e-9",
                                      "9223372036854775807", "-9223372036854775808"));
