@@ -4,8 +4,10 @@
 #include <stdio.h>
 #include <tenon/tenon.h>
 
+#include "base/ascii.h"
 #include "json/load.h"
 #include "json/scan.h"
+#include "json/strings.h"
 
 #define NUMBER_TOO_LARGE "a number is too large; the limit is about 1.8e308"
 
@@ -37,19 +39,31 @@ static void drop_broken_characters(char *text) {
         memmove(text, text + 1, strlen(text));
 }
 
-/* A word such as 1e999abc only starts like a number. */
-static bool is_overflow(const json_error_t *complaint, tenon_string text) {
-    return json_error_code(complaint) == json_error_numeric_overflow && !is_inexact(complaint) &&
-           (*text.data == '[' || *text.data == '{' || (size_t)complaint->position == text.size);
+/* Text such as "[12e4567] fix" only starts like JSON. Cut to two digits, any number fits. */
+static bool is_valid_but_for_size(tenon_string text, bool *starved) {
+    tenon_buffer cut = {0};
+    for (const char *at = text.data, *end = at + text.size, *next; at < end; at = next) {
+        next = *at == '"' ? tenon_json_string_end(at + 1, end, &(bool){false}) : at;
+        next += next < end;
+        while (ascii_is_digit(*at) && next < end && ascii_is_digit(*next))
+            next++;
+        tenon_buffer_append(&cut, at, *at != '"' && next - at > 2 ? 2 : (size_t)(next - at));
+    }
+    json_t *value = tenon_json_load(tenon_buffer_string(&cut), 0, NULL, starved);
+    bool valid = value;
+    *starved |= cut.failed;
+    json_decref(value);
+    tenon_buffer_free(&cut);
+    return valid;
 }
 
 bool tenon_json_is_too_large(const tenon_json_error *error) {
     return error->fault == TENON_JSON_OVER_LIMIT || strcmp(error->message, NUMBER_TOO_LARGE) == 0;
 }
 
-static json_t *pass_on(const json_error_t *complaint, tenon_string text, tenon_json_error *error) {
+static json_t *pass_on(const json_error_t *complaint, bool too_large, tenon_json_error *error) {
     refuse(error, is_inexact(complaint) ? TENON_JSON_INEXACT : TENON_JSON_INVALID, "%s",
-           is_overflow(complaint, text) ? NUMBER_TOO_LARGE : complaint->text);
+           too_large ? NUMBER_TOO_LARGE : complaint->text);
     if (error) {
         drop_broken_characters(error->message);
         error->line = complaint->line;
@@ -83,7 +97,10 @@ static json_t *load_scanned(const tenon_scan *scan, tenon_string text, size_t fl
     if (error && (skeleton.size || (!flags && is_inexact(&complaint))))
         json_decref(
             tenon_json_load(text, flags ? flags : JSON_DECODE_INT_AS_REAL, &complaint, &starved));
-    return starved ? no_memory(error) : pass_on(&complaint, text, error);
+    bool too_large = error && !starved &&
+                     json_error_code(&complaint) == json_error_numeric_overflow &&
+                     !is_inexact(&complaint) && is_valid_but_for_size(text, &starved);
+    return starved ? no_memory(error) : pass_on(&complaint, too_large, error);
 }
 
 json_t *tenon_json_parse(tenon_string text, int flags, tenon_json_error *error) {

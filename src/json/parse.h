@@ -2,7 +2,7 @@
 #ifndef TENON_JSON_PARSE_H
 #define TENON_JSON_PARSE_H
 
-#include <tenon/json.h>
+#include <tenon/tenon.h>
 
 /* Whether the text is past a limit, or holds a number that no double can. Such a text was meant as
  * JSON, so its reader should pass on the message rather than take it for a string. */

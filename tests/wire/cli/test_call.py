@@ -53,6 +53,9 @@ def test_a_call_prints_its_text(words, text):
     ("any=[1]", {"any": [1]}),
     ("any=007", {"any": "007"}),
     ("any=1e999abc", {"any": "1e999abc"}),
+    ("any=[1e999abc]", {"any": "[1e999abc]"}),
+    ("any=[12e4567]-fix-[typo]", {"any": "[12e4567]-fix-[typo]"}),
+    ("spot=[12e4567]-fix", {"spot": "[12e4567]-fix"}),
     ("spot=1e999", {"spot": "1e999"}),
 ])
 def test_values_are_read_by_their_type(words, expected):
@@ -73,7 +76,8 @@ def test_a_key_that_fits_nowhere_is_named(words, message):
 
 @pytest.mark.parametrize("word", [
     "real=1e999", "real=+1e999", "whole=-1e999", pytest.param("whole=" + "9" * 400, id="digits"),
-    "any=1e999", "any=[1e999]", "grid=[[1e999]]", 'free={"a":1e999}', 'spot={"x":1e999}'])
+    "any=1e999", "any=[1e999]", "grid=[[1e999]]", 'free={"a":1e999}', 'spot={"x":1e999}',
+    r'any=["\u0041\"",1e999,-2E+1000]'])
 def test_a_number_that_is_too_large_is_called_so(word):
     assert "a number is too large" in complaint(2, "call", "mirror", "flag=true", word,
                                                 program=TEST_SERVER)
