@@ -55,12 +55,14 @@ static json_t *unquote(tenon_decoder *decoder, const tenon_type *type, const jso
     }
 
     json_t *value = tenon_json_parse(text, 0, error);
-    if (!value && error->fault != TENON_JSON_NO_MEMORY)
+    if (value ? !has_json_type(type, value) : error->fault != TENON_JSON_NO_MEMORY) {
+        json_decref(value);
         return NULL;
+    }
     if (!tenon_arena_json_take(decoder->problems.arena, value))
         return NULL;
     decoder->unquoted_values += tenon_count_values(value);
-    return has_json_type(type, value) ? value : NULL;
+    return value;
 }
 
 static size_t index_of_name(const tenon_type *type, tenon_string text) {

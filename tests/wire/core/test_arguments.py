@@ -66,6 +66,12 @@ def test_arguments_are_taken_as_clients_send_them(server, sent, meant):
     assert decoded(server, **sent) == meant
 
 
+def test_a_variant_that_does_not_fit_uses_none_of_the_values(server):
+    spots = {"many": [True] * 130_000, "one": [True]}
+    quoted = {key: json.dumps(value) for key, value in spots.items()}
+    assert decoded(server, spots=quoted) == {"spots": spots}
+
+
 @pytest.mark.parametrize("sent, message", [
     ({"whole": " 3"}, "'whole' has wrong type - expected integer but got string"),
     ({"whole": "3 4"}, "'whole' has wrong type - expected integer but got string"),
