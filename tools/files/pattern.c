@@ -52,6 +52,17 @@ static void compile_finders(struct pattern *pattern, tenon_buffer *scratch) {
     pattern->finders_are_plain = finder.plain;
 }
 
+/* PCRE2 gives the longest lookbehind, in characters. Each may lie within another. */
+static size_t reach_of(const struct pattern *pattern) {
+    enum { LONGEST_CHARACTER = 4 };
+    uint32_t longest = 0;
+    pcre2_pattern_info(pattern->line, PCRE2_INFO_MAXLOOKBEHIND, &longest);
+    size_t groups = 1;
+    for (size_t i = 0; i < pattern->source.size; i++)
+        groups += pattern->source.data[i] == '(';
+    return groups * longest * LONGEST_CHARACTER;
+}
+
 tenon_result files_compile(tenon_call *call, const struct files_grep_args *args,
                            struct pattern *pattern) {
     pattern->call = call;
@@ -71,6 +82,7 @@ tenon_result files_compile(tenon_call *call, const struct files_grep_args *args,
                             "To search for plain text, set literal to true.",
                             (const char *)why, offset);
     }
+    pattern->reach = reach_of(pattern);
     compile_finders(pattern, tenon_call_buffer(call));
     return tenon_done();
 }

@@ -14,6 +14,7 @@ struct pattern {
     tenon_string source;
     uint32_t options;
     pcre2_code *line;
+    size_t reach; /* how many bytes before a match it may look at */
     struct finders {
         pcre2_code *codes[FILES_MAX_FINDERS];
         size_t count;

@@ -8,7 +8,6 @@
 enum {
     BINARY_PROBE = 8 << 10,
     HUGE_LINE = 1 << 20, /* is matched in pieces */
-    LOOK_BEHIND = 8 << 10,
     MAX_SPAN = 256 << 20,
 };
 
@@ -70,6 +69,7 @@ static int scan_huge_line(struct scan *scan) {
     char head[2 * FILES_SHOWN_BYTES];
     memcpy(head, window->data, sizeof head);
 
+    size_t kept = sizeof head + scan->matcher->pattern->reach; /* to show, and to look back at */
     bool found = false;
     for (size_t from = 0; !files_report_is_full(scan->report);) {
         tenon_string rest = {window->data, window->size}, raw = files_take_line(&rest);
@@ -96,10 +96,11 @@ static int scan_huge_line(struct scan *scan) {
         size_t needed = found ? line.size : match.at, span = line.size - needed;
         if (span > MAX_SPAN)
             return EFBIG;
-        from = needed < LOOK_BEHIND ? needed : LOOK_BEHIND;
+        from = needed < kept ? needed : kept;
         drop(window, needed - from);
         /* Doubling keeps the time linear. The last step only just passes the limit. */
-        if ((error = read_more(scan, FILES_CHUNK + (span < MAX_SPAN / 2 ? span : MAX_SPAN - span))))
+        size_t more = from + span < MAX_SPAN - span ? from + span : MAX_SPAN - span;
+        if ((error = read_more(scan, FILES_CHUNK + more)))
             return error;
     }
     return 0;

@@ -96,6 +96,12 @@ def test_literal_text_and_invalid_bytes(files, root):
                       literal=True) == f"{root}/f:3:caf\\xe9 \\E(x*"
 
 
+@pytest.mark.parametrize("pattern", ["(?<!.{9000})a", "(?<!(?<=.{9000}).{9000})a"])
+def test_a_lookbehind_sees_across_the_pieces_of_a_long_line(files, root, pattern):
+    plant(root, {"f": "c" * 18_000 + ("😀" * 20_000 + "a") * 40})
+    assert files.text("grep_files", path="f", pattern=pattern) == "No matches found"
+
+
 @pytest.mark.parametrize("before", [0, 300, 20_000, 1_056_500, 1_056_765, 3_000_000])
 @pytest.mark.parametrize("after", [0, 300, 2_000_000])
 def test_a_long_line_is_shown_around_its_match(files, root, before, after):
