@@ -17,6 +17,14 @@ tenon_result files_find(struct target *target, int flags) {
     return tenon_refuse(call, "%s", tenon_place_refusal(call, &target->place, target->sent));
 }
 
+tenon_result files_need_file_name(const struct target *target) {
+    const char *slash = strrchr(target->sent, '/');
+    if (target->place.exists || !slash || (slash[1] && strcmp(slash + 1, ".")))
+        return tenon_done();
+    return files_refuse(target, "names a directory that does not exist. Make it with "
+                                "create_directory, and add the file's name to the path.");
+}
+
 tenon_result files_need_regular(const struct target *target) {
     mode_t mode = target->place.status.st_mode;
     if (S_ISREG(mode))

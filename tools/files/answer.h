@@ -27,6 +27,9 @@ void files_close(struct target *target);
 /* `flags` are those of tenon_place_find. */
 tenon_result files_find(struct target *target, int flags);
 
+/* Refuses a path to nothing that is spelt as a folder, such as new/, lest a file take that name. */
+tenon_result files_need_file_name(const struct target *target);
+
 /* Refuses anything but a regular file. */
 tenon_result files_need_regular(const struct target *target);
 

@@ -10,20 +10,11 @@
 #include <stdio.h>
 #include <unistd.h>
 
-/* With a slash at the end the file was meant to go into a folder, not to take its name. */
-static tenon_result need_no_folder_meant(const struct target *destination,
-                                         const struct target *source) {
-    const char *slash = strrchr(destination->sent, '/');
-    if (!slash || slash[1] || S_ISDIR(source->place.status.st_mode))
-        return tenon_done();
-    return files_refuse(destination, "ends with a slash, but there is no such directory. Create "
-                                     "it, and add the file's name to the destination.");
-}
-
 static tenon_result find_vacant(struct target *destination, const struct target *source) {
     TENON_STEP(files_find(destination, TENON_FIND_WRITABLE | TENON_FIND_LINK | TENON_FIND_NEW));
     if (!destination->place.exists)
-        return need_no_folder_meant(destination, source);
+        return S_ISDIR(source->place.status.st_mode) ? tenon_done()
+                                                     : files_need_file_name(destination);
 
     /* Two spellings can mean one entry, and the advice below would then have it deleted. */
     const struct stat *one = &source->place.status, *other = &destination->place.status;

@@ -13,6 +13,7 @@ tenon_result files_write(tenon_call *call, const struct files_write_args *args) 
     TENON_STEP(success);
     TARGET(target, call, args->path);
     TENON_STEP(files_find(&target, TENON_FIND_WRITABLE | TENON_FIND_NEW));
+    TENON_STEP(files_need_file_name(&target));
     TENON_STEP(files_save(&target, args->content));
     return success;
 }
@@ -53,6 +54,7 @@ tenon_result files_append(tenon_call *call, const struct files_append_args *args
     TENON_STEP(success);
     TARGET(target, call, args->path);
     TENON_STEP(files_find(&target, TENON_FIND_WRITABLE | TENON_FIND_NEW));
+    TENON_STEP(files_need_file_name(&target));
 
     SCOPED(tenon_buffer_free) tenon_buffer start = {0};
     if (target.place.exists)

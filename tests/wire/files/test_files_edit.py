@@ -59,7 +59,7 @@ def test_result(files, root, before, edits, after):
     (" a\n a\n a\n", [edit("a\na", "x")], [" 2 ", "replaceAll"]),
     (b"caf\xe9 a", [edit("a", "x")], ["offset 3", "encoding"]),
     pytest.param("a" * 2_000_000, [edit("a" * 1_000_000, "")], [" 1000001 "], id="overlaps"),
-    pytest.param("a" * 1000, [edit("a", "b" * 300_000, **ALL)], ["too large"], id="growth"),
+    pytest.param("a" * 1000, [edit("a", "b" * 300_000, **ALL)], ["256 MiB"], id="growth"),
 ])
 def test_refusal(files, root, before, edits, words):
     plant(root, {"f": before})

@@ -229,8 +229,11 @@ def test_move_and_copy_replace_nothing(start_on_each_kernel, root):
 
 def test_a_file_never_takes_the_name_of_the_folder_that_it_was_meant_for(files, root):
     plant(root, {"f": "f", "folder/x": "x"})
-    for tool in ["move_file", "copy_file"]:
-        assert "no such directory" in files.error(tool, source="f", destination="archive/")
+    for path in ["archive/", "archive/.", "archive/.//"]:
+        for tool in ["move_file", "copy_file"]:
+            assert "create_directory" in files.error(tool, source="f", destination=path)
+        for tool in ["write_file", "append_file"]:
+            assert "create_directory" in files.error(tool, path=path, content="")
     files.text("move_file", source="folder/", destination="archive/")
     assert sorted(snapshot(root)) == ["archive", "archive/x", "f"]
 
