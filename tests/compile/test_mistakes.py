@@ -92,3 +92,10 @@ def test_a_mistake_does_not_compile(compile_source, mistake):
     assert outcome.returncode != 0
     errors = [line for line in outcome.stderr.splitlines() if "error:" in line]
     assert any(words in error for error in errors[:2]), errors
+
+
+@pytest.mark.parametrize("count, compiles", [(32, True), (33, False)])
+def test_a_struct_has_at_most_32_fields(compile_source, count, compiles):
+    fields = ", ".join(f'required(field{i}, integer, "A number")' for i in range(count))
+    outcome = compile_source(f"{SOUND}TENON_STRUCT(wide, {fields});")
+    assert (outcome.returncode == 0) == compiles, outcome.stderr

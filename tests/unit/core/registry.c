@@ -136,6 +136,7 @@ END_TEST
 
 static tenon_result wait_on_many(tenon_call *call) {
     struct pollfd many[16] = {0};
+    ck_assert(tenon_wait(call, many, TENON_COUNT(many) - 1, 0) != TENON_WAKE_FAILED);
     bool refused = tenon_wait(call, many, TENON_COUNT(many), 0) == TENON_WAKE_FAILED;
     return tenon_text(call, "%s", refused && errno == EINVAL ? "refused" : "taken");
 }

@@ -123,6 +123,13 @@ def test_a_flood_of_problems_gives_a_bounded_reply(examples):
     assert text_of(result).endswith(f"(and {200_001 - len(listed)} more problems)")
 
 
+@pytest.mark.parametrize("sent", [200, 201])
+def test_a_missing_argument_lists_200_keys(examples, sent):
+    keys = [f"key{i}" for i in range(sent)]
+    said = examples.error("echo", **dict.fromkeys(keys, 1))
+    assert f"(available: {', '.join(keys[:200])}" in said and "key200" not in said
+
+
 def test_values_inside_strings_share_one_limit(server):
     row = json.dumps([{}] * 100_000, separators=(",", ":"))
     assert error_type(server.call("mirror", flag=True, grid=[row] * 50)) == "invalid_arguments"
