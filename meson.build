@@ -57,14 +57,7 @@ private_headers = include_directories('src')
 subdir('src')
 subdir('tools')
 
-start_flags = cc.get_supported_link_arguments('-Wl,-z,pack-relative-relocs')
-if static and cc.get_linker_id() == 'ld.bfd'
-  start_flags += '-Wl,-T,' + meson.current_source_dir() / 'tools/start.ld'
-endif
-
 tenon = executable('tenon', 'tools/main.c',
-  link_args: start_flags,
-  link_depends: 'tools/start.ld',
   c_args: program_flags,
   dependencies: [libtenon, program_toolsets],
   build_by_default: standalone,

@@ -8,7 +8,7 @@ from harness import Server
 def private_home(tmp_path_factory, monkeypatch):
     """No test sees, or writes in, the real home folder."""
     monkeypatch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
-    for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME"):
+    for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"):
         monkeypatch.delenv(name, raising=False)
 
 

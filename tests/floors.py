@@ -38,7 +38,7 @@ class Tree:
             return other == "include/tenon" or other in self.floors[self.floors.index(part):]
         if part == "tools/main.c" or part == "tools/include":
             return other.startswith("tools/") or header == self.root / "include/tenon/tenon.h"
-        return header == self.root / "include/tenon/tenon.h"
+        return other == "tools/lib" or header == self.root / "include/tenon/tenon.h"
 
     def faults(self, source):
         part = self.part_of(source)

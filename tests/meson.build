@@ -16,6 +16,7 @@ test_environment = environment({
   'TENON_SANITIZE': get_option('b_sanitize'),
   'TENON_TOOLSETS': ','.join(toolsets.keys()),
   'TENON_SHARED': meson.project_source_root() / '..' / 'shared',
+  'XDG_STATE_HOME': meson.project_build_root() / 'state',
   'PYTHONDONTWRITEBYTECODE': '1',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
 })

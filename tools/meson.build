@@ -2,6 +2,7 @@
 toolsets = {}
 # What a program must link beside the archives of these toolsets.
 toolset_libraries = []
+subdir('lib')
 subdir('examples')
 foreach name : ['files', 'store', 'basics', 'process', 'web']
   if get_option(name).allowed() and fs.is_dir(name)
@@ -11,6 +12,9 @@ endforeach
 
 built_toolsets = [declare_dependency(include_directories: 'include')]
 archives = []
+foreach name, library : tool_libraries
+  archives += library.as_link_whole()
+endforeach
 program_flags = ['-DTENON_VERSION="@0@"'.format(meson.project_version())]
 foreach name, toolset : toolsets
   built_toolsets += toolset
@@ -34,10 +38,3 @@ endif
 
 subdir('new')
 program_toolsets = built_toolsets + new_command
-
-# Spares the program the loading of glibc's libm at each start.
-if static and cc.has_header('gnu/lib-names.h')
-  program_toolsets += declare_dependency(
-    link_whole: static_library('lazy-libm', 'lazy_libm.c', c_args: '-fno-builtin'),
-  )
-endif

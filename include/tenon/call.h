@@ -7,7 +7,7 @@
 #define TENON_CALL_H
 
 #include <jansson.h>
-#include <poll.h>
+#include <tenon/posix.h>
 #include <tenon/result.h>
 
 /* Memory lasts until the reply is written, and a handler frees none of it. If any request for it
@@ -33,6 +33,9 @@ json_t *tenon_json_take(tenon_call *call, json_t *value);
  * for the result then: leave things whole, and return tenon_stopped. */
 bool tenon_should_stop(const tenon_call *call);
 double tenon_seconds_left(const tenon_call *call);
+
+/* Seconds on a clock that never goes back. */
+double tenon_clock(void);
 
 /* Returns false if it woke early because the call should stop. */
 bool tenon_sleep(tenon_call *call, double seconds);

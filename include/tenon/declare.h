@@ -44,8 +44,12 @@
  * Each clause after the effect may be left out, and each is one more parameter of the handler,
  * after the call; a reader's state is const. It may end in settings of tenon_tool, such as
  * .title = "Add" or .run = TENON_INLINE. */
-#define TENON_TOOL(handler, clauses, ...) TENON__TOOL(handler, clauses, __VA_ARGS__)
+#define TENON_TOOL(handler, clauses, ...) TENON__TOOL(static, handler, clauses, __VA_ARGS__)
 #define TENON_TOOL_OF(handler) (&tenon__tool_##handler)
+
+/* The same for a tool that another file's toolset lists, as extern_tool(handler) or
+ * extern_command(handler). Its handler's name must be unique in the program. */
+#define TENON_EXTERN_TOOL(handler, clauses, ...) TENON__TOOL(, handler, clauses, __VA_ARGS__)
 
 /* TENON_TOOLSET(name, (state, traits...), "description", tool(handler), command(handler), ...)
  * defines the function name_toolset. Its state is one of
@@ -57,6 +61,8 @@
  * and its traits are any of
  *     independent                     its calls need no order among themselves
  *     needs_folders                   its tools use the allowed folders
+ *     strict                          its readers refuse an unknown parameter, as writers do
+ *     runs_programs                   its calls start after the writes of files sent before them
  * The field allow_host of the options is --allow-host, and an array can be repeated. A toolset with
  * a required option is served exactly when that is given.
  * A command is declared as a tool is, and runs as `PROGRAM name COMMAND WORD...`, with one word for

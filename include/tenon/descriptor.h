@@ -50,6 +50,7 @@ typedef struct tenon_field {
     enum { TENON_REQUIRED, TENON_OPTIONAL, TENON_DEFAULTED, TENON_VARIANT } presence;
     size_t offset;        /* an optional field's flag is the byte after its value */
     const void *fallback; /* the default, in the field's own C type */
+    bool blank_is_absent; /* "" and "null" leave a text unset: for a hash, a zone, a date */
 } tenon_field;
 
 typedef struct tenon_tool {
@@ -68,6 +69,7 @@ typedef struct tenon_tool {
     bool open_world; /* it reaches outside the server: the web, other programs */
     bool pure;       /* the same arguments always give the same result, so it is cached */
     bool stateful;
+    const char *state_name; /* of the struct that it uses */
     const tenon_type *input, *output;
     tenon_result (*invoke)(tenon_call *call, void *state, const void *args, void *out);
 } tenon_tool;
@@ -76,7 +78,8 @@ typedef struct tenon_toolset {
     const char *name, *doc;
     const tenon_tool *const *tools, *const *commands;
     size_t tool_count, command_count;
-    bool independent, needs_folders, on_request;
+    bool independent, needs_folders, strict, runs_programs, on_request;
+    const char *state_name;
     void *state; /* the author's; or else the rest says how to make one */
     size_t state_size;
     const tenon_type *options;

@@ -35,18 +35,18 @@
 #define TENON__INITIALIZER_(c, d, v, fields) TENON__OPEN fields
 
 /* The trampoline is the only place where a tool's types are erased; the assertion makes it safe. */
-#define TENON__TOOL(fn, clauses, ...)                                                              \
+#define TENON__TOOL(linkage, fn, clauses, ...)                                                     \
     TENON__EACH(TENON__ROLE, fn, TENON__OPEN clauses) TENON__NEEDS_DOC(#fn, __VA_ARGS__);          \
     _Static_assert(TENON__IS(&fn, tenon_result (*)(TENON__LIST(TENON__PARAM, clauses))),           \
                    #fn ": the parameters do not match " #clauses);                                 \
     static tenon_result tenon__do_##fn(tenon_call *call, void *state, const void *args, void *out) \
     { (void)state, (void)args, (void)out; return fn(TENON__LIST(TENON__ARGUMENT, clauses)); }      \
-    static const tenon_tool tenon__tool_##fn = {.name = #fn, .invoke = tenon__do_##fn,             \
+    linkage const tenon_tool tenon__tool_##fn = {.name = #fn, .invoke = tenon__do_##fn,            \
         TENON__EACH(TENON__TRAIT, ~, TENON__OPEN clauses) .doc = "" __VA_ARGS__}
 
 /* C11 lets a typedef repeat only unchanged, which rejects a tool that uses() some other state. */
 #define TENON__TOOLSET(id, clauses, text, ...)                                                     \
-    TENON__EACH(TENON__HOOKS, id, TENON__OPEN clauses)                                             \
+    TENON__EACH(TENON__HOOKS, id, TENON__OPEN clauses) TENON__EACH(TENON__IMPORT, ~, __VA_ARGS__)  \
     tenon_toolset id##_toolset(TENON__EACH(TENON__GIVEN, ~, TENON__OPEN clauses));                 \
     tenon_toolset id##_toolset(TENON__EACH(TENON__GIVEN, ~, TENON__OPEN clauses)) {                \
         static const tenon_tool *const tools[] = {TENON__EACH(TENON__ENTRY, 1, __VA_ARGS__) 0};    \
@@ -127,14 +127,16 @@
     (TENON_DEFAULTED, .fallback = &(TENON__1ST(TENON__TYPE_##t) const){                            \
         TENON__REST(TENON__DEFAULT(t, v))}), t, __VA_ARGS__,
 #define TENON__ROW_value(constant, text) constant, text
-#define TENON__ROW_tool(fn)              fn, 1
-#define TENON__ROW_command(fn)           fn, 2
+#define TENON__ROW_tool(fn)              fn, 1, ()
+#define TENON__ROW_command(fn)           fn, 2, ()
+#define TENON__ROW_extern_tool(fn)       fn, 1, (extern const tenon_tool tenon__tool_##fn;)
+#define TENON__ROW_extern_command(fn)    fn, 2, (extern const tenon_tool tenon__tool_##fn;)
 
 /* A tool's clauses: role, struct, (qualifier if it reads, if it writes), trait. Readers overlap,
  * hence const. */
 #define TENON__ROW_reads    call,  tenon_call, (, ),           .effect = TENON_READS
 #define TENON__ROW_writes   call,  tenon_call, (, ),           .effect = TENON_WRITES
-#define TENON__ROW_uses(s)  state, s,          (const, ),      .stateful = true
+#define TENON__ROW_uses(s)  state, s,          (const, ),      .stateful = true, .state_name = #s
 #define TENON__ROW_takes(s) args,  s,          (const, const), .input = &tenon__struct_##s
 #define TENON__ROW_gives(s) out,   s,          (, ),           .output = &tenon__struct_##s
 #define TENON__EFFECT_reads(a, b)  a
@@ -145,6 +147,8 @@
 #define TENON__ROW_opens(s, o, open, close)  opens, s, o, open, close
 #define TENON__ROW_independent               flag, independent
 #define TENON__ROW_needs_folders             flag, needs_folders
+#define TENON__ROW_strict                    flag, strict
+#define TENON__ROW_runs_programs             flag, runs_programs
 #define TENON__GIVEN(_, role, ...)           TENON__GIVEN_##role(__VA_ARGS__, ~)
 #define TENON__GIVEN_none(...)               void
 #define TENON__GIVEN_opens(...)              void
@@ -152,9 +156,9 @@
 #define TENON__GIVEN_flag(...)
 #define TENON__SET_TRAIT(id, role, ...)      TENON__SET_##role(id, __VA_ARGS__, ~)
 #define TENON__SET_none(...)
-#define TENON__SET_state(...)                .state = state,
+#define TENON__SET_state(id, s, ...)         .state = state, .state_name = #s,
 #define TENON__SET_flag(id, flag, ...)       .flag = true,
-#define TENON__SET_opens(id, s, o, ...)      .state_size = sizeof(struct s),                       \
+#define TENON__SET_opens(id, s, o, ...)      .state_size = sizeof(struct s), .state_name = #s,     \
     .options = &tenon__struct_##o, .open = tenon__open_##id, .close = tenon__close_##id,
 #define TENON__HOOKS(id, role, ...)          TENON__HOOKS_##role(id, __VA_ARGS__, ~)
 #define TENON__HOOKS_flag(...)
@@ -178,13 +182,14 @@
 #define TENON__ROLE(fn, role, s, ...)             typedef struct s tenon__##role##_of_##fn;
 #define TENON__PARAM(effect, role, s, quals, ...) , TENON__EFFECT_##effect quals struct s *
 #define TENON__ARGUMENT(_, role, ...)             , role
-#define TENON__TRAIT(_, role, s, quals, trait)    trait,
-#define TENON__ENTRY(wanted, fn, sort)            TENON__ENTRY_##wanted##sort(&tenon__tool_##fn,)
+#define TENON__TRAIT(_, role, s, quals, ...)      __VA_ARGS__,
+#define TENON__IMPORT(_, fn, sort, declaration)   TENON__OPEN declaration
+#define TENON__ENTRY(wanted, fn, sort, _)         TENON__ENTRY_##wanted##sort(&tenon__tool_##fn,)
 #define TENON__ENTRY_11(...)                      __VA_ARGS__
 #define TENON__ENTRY_22(...)                      __VA_ARGS__
 #define TENON__ENTRY_12(...)
 #define TENON__ENTRY_21(...)
-#define TENON__SHARE(id, fn, sort)                typedef tenon__kept_by_##id tenon__state_of_##fn;
+#define TENON__SHARE(id, fn, sort, _)             typedef tenon__kept_by_##id tenon__state_of_##fn;
 #define TENON__ONE(...)                           +1
 
 #define TENON__TABLE(k, c, ...)                                                                    \

@@ -7,9 +7,8 @@
 #ifndef TENON_FOLDERS_H
 #define TENON_FOLDERS_H
 
-#include <sys/stat.h>
-#include <sys/types.h>
 #include <tenon/call.h>
+#include <tenon/file.h>
 
 /* The allowed folders, in the order given. */
 typedef struct tenon_folder {
@@ -30,7 +29,7 @@ void tenon_folders_list(const tenon_folders *folders, const char *separator, ten
  * first allowed folder. The caller closes it. On failure returns -1 and sets `refusal`. */
 int tenon_open_folder(tenon_call *call, const char *path, tenon_result *refusal);
 
-enum { TENON_PATH_MAX = 4096, TENON_MAX_HIDDEN_FILES = 256 };
+enum { TENON_MAX_HIDDEN_FILES = 256 };
 
 typedef struct tenon_place {
     int folder;                /* good for the *at calls, but not for reading */
@@ -38,7 +37,8 @@ typedef struct tenon_place {
     char path[TENON_PATH_MAX]; /* absolute, with symlinks resolved */
     size_t base;               /* how much of `path` is the outermost allowed folder around it */
     bool exists;
-    struct stat status; /* all zero unless it exists */
+    tenon_file_info info;     /* all zero unless it exists */
+    tenon_native_info status; /* the same, as struct stat */
     int fault; /* after a failure: an errno, or below 0 where a rule of tenon's stood in the way */
 
     /* The rest is private. */
@@ -83,9 +83,9 @@ bool tenon_place_hides(const tenon_place *top, int folder, const char *path, ino
 int tenon_place_open(const tenon_place *top, int folder, const char *name, int flags,
                      struct stat *status);
 
-/* Returns once nothing written to `file` can be overtaken by a later write on its way to disk, as
- * before a rename. On macOS fsync does not promise that. Sets errno if it fails. */
-bool tenon_file_sync(int file);
+/* The same on every system, with the flags of tenon_entry_open. Returns 0 or an errno. */
+int tenon_place_open_entry(const tenon_place *top, tenon_file folder, const char *name, int flags,
+                           tenon_file *file, tenon_file_info *info);
 
 /* Appends `name` with each byte that is not UTF-8 as \xNN. The result still works as a path. */
 void tenon_buffer_name(tenon_buffer *buffer, tenon_string name);

@@ -3,20 +3,21 @@
 #define TENON_H
 
 #include <jansson.h>
-#include <poll.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <sys/types.h>
+#include <tenon/posix.h>
+#include <time.h>
 
 /* What these headers declare is all that the shared library exports. */
 #pragma GCC visibility push(default)
+#include <tenon/ascii.h>
 #include <tenon/call.h>
 #include <tenon/declare.h>
 #include <tenon/export.h>
+#include <tenon/file.h>
 #include <tenon/folders.h>
 #include <tenon/glob.h>
 #include <tenon/json.h>

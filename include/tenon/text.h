@@ -26,6 +26,10 @@ static inline bool tenon_string_is(tenon_string string, const char *text) {
     return string.size == strlen(text) && (!string.size || !memcmp(string.data, text, string.size));
 }
 
+static inline bool tenon_string_equal(tenon_string one, tenon_string other) {
+    return one.size == other.size && (!one.size || !memcmp(one.data, other.data, one.size));
+}
+
 /* Why something could not be built or opened, in one line for a person. */
 typedef struct tenon_error {
     char message[512];
@@ -79,6 +83,18 @@ void tenon_buffer_free(tenon_buffer *buffer);
 
 /* How many bytes at the start of `text` are whole, valid UTF-8 characters. NUL is one. */
 size_t tenon_utf8_prefix(tenon_string text);
+
+/* Whether a byte is within a character, and not its first. */
+static inline bool tenon_utf8_is_continuation(char byte) {
+    return (byte & 0xc0) == 0x80;
+}
+
+/* Where the character that holds the byte at `at` begins. */
+static inline size_t tenon_utf8_start(const char *text, size_t at) {
+    for (int back = 0; back < 3 && at && tenon_utf8_is_continuation(text[at]); back++)
+        at--;
+    return at;
+}
 
 /* Whether an errno means that memory or descriptors ran out, which is no fault of the input. */
 bool tenon_is_shortage(int error);

@@ -3,15 +3,11 @@
 #define TENON_CLOCK_H
 
 #include <limits.h>
-#include <uv.h>
-
-static inline double clock_now(void) {
-    return (double)uv_hrtime() / 1e9;
-}
+#include <tenon/tenon.h>
 
 /* Rounded up, so that a wait of this length reaches the deadline or is as long as poll allows. */
 static inline int clock_milliseconds_until(double deadline) {
-    double left = (deadline - clock_now()) * 1000;
+    double left = (deadline - tenon_clock()) * 1000;
     return left >= INT_MAX - 1 ? INT_MAX : left > 0 ? (int)left + 1 : 0;
 }
 

@@ -6,8 +6,6 @@
 #include <tenon/tenon.h>
 #include <unistd.h>
 
-#include "base/ascii.h"
-
 #define NO_CONVERTER ((iconv_t)-1)
 
 enum { PIECE = 64 << 10 };
@@ -15,8 +13,8 @@ enum { PIECE = 64 << 10 };
 /* After a slash or a comma iconv reads options, such as one to drop bad bytes in silence. And a
  * name of punctuation alone means the locale's encoding to it. */
 static bool is_plain_name(const char *name) {
-    char first = ascii_lower(*name);
-    return ((first >= 'a' && first <= 'z') || ascii_is_digit(first)) && strlen(name) < 64 &&
+    char first = tenon_ascii_lower(*name);
+    return ((first >= 'a' && first <= 'z') || tenon_ascii_is_digit(first)) && strlen(name) < 64 &&
            !strpbrk(name, "/,");
 }
 

@@ -3,8 +3,6 @@
 #include <stdio.h>
 #include <tenon/tenon.h>
 
-#include "base/ascii.h"
-
 bool tenon_error_set(tenon_error *error, const char *format, ...) {
     if (!error)
         return false;
@@ -46,7 +44,8 @@ size_t tenon_edit_distance(const char *one, const char *other) {
         size_t diagonal = distances[0]++;
         for (size_t column = 0; column < columns; column++) {
             size_t left = distances[column], above = distances[column + 1];
-            size_t replaced = diagonal + (ascii_lower(one[row]) != ascii_lower(other[column]));
+            size_t replaced =
+                diagonal + (tenon_ascii_lower(one[row]) != tenon_ascii_lower(other[column]));
             size_t added = (left < above ? left : above) + 1;
             distances[column + 1] = replaced < added ? replaced : added;
             diagonal = above;

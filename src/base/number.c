@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <tenon/tenon.h>
 
-#include "base/ascii.h"
-
 /* The magnitude 0.DIGITS times ten to the power `point`. Zero has no digits. */
 struct decimal {
     char digits[24];
@@ -58,7 +56,7 @@ static struct decimal decimal_by_trial(double value) {
         snprintf(text, sizeof text, "%.*e", places, value);
         unsigned long long nearest = 0;
         for (; *at != 'e'; at++)
-            nearest = ascii_is_digit(*at) ? nearest * 10 + (unsigned)(*at - '0') : nearest;
+            nearest = tenon_ascii_is_digit(*at) ? nearest * 10 + (unsigned)(*at - '0') : nearest;
         int exponent = (int)strtol(at + 1, NULL, 10) - places;
 
         /* Doubles lie further apart above a power of two, so the next one up may do as well. */

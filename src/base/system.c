@@ -52,23 +52,6 @@ bool tenon_system_has_acl(const char *path) {
 #endif
 }
 
-bool tenon_file_sync(int file) {
-#ifdef __APPLE__
-    if (fcntl(file, F_BARRIERFSYNC) == 0) /* not every file system has it */
-        return true;
-#endif
-    /* EINVAL is a file system that has no such thing, and so nothing to wait for. */
-    return fsync(file) == 0 || errno == EINVAL;
-}
-
-struct timespec tenon_system_modified(const struct stat *status) {
-#ifdef __APPLE__
-    return status->st_mtimespec;
-#else
-    return status->st_mtim;
-#endif
-}
-
 const char *tenon_system_settings_folder(const char **variable) {
 #ifdef __APPLE__
     *variable = NULL;

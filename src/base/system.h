@@ -15,9 +15,6 @@ bool tenon_system_program_is_cut_short(const char *path);
 /* Whether an ACL says who may use a file. Its mode's group bits then mean something else. */
 bool tenon_system_has_acl(const char *path);
 
-/* When a file's contents last changed. */
-struct timespec tenon_system_modified(const struct stat *status);
-
 /* Where a user's applications keep their settings: a variable that names the folder, or NULL, and
  * the folder that it is otherwise. */
 const char *tenon_system_settings_folder(const char **variable);

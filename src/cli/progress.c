@@ -11,7 +11,7 @@ static const double SECONDS_BETWEEN_DRAWINGS = 0.1;
 static double last_drawn;
 
 void tenon_progress_bar_draw(const tenon_report *report) {
-    double now = clock_now();
+    double now = tenon_clock();
     if (last_drawn && now - last_drawn < SECONDS_BETWEEN_DRAWINGS)
         return;
     last_drawn = now;

@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "base/ascii.h"
 #include "schema/type.h"
 #include "json/parse.h"
 
@@ -64,9 +63,9 @@ bool tenon_value_text(tenon_arena *arena, const char *written, tenon_string *tex
 /* Without what editors put around a file's content. */
 static tenon_string trimmed(tenon_string text) {
     size_t start = starts_with(text, "\xEF\xBB\xBF") ? 3 : 0;
-    while (start < text.size && ascii_is_blank(text.data[start]))
+    while (start < text.size && tenon_ascii_is_blank(text.data[start]))
         start++;
-    while (text.size > start && ascii_is_blank(text.data[text.size - 1]))
+    while (text.size > start && tenon_ascii_is_blank(text.data[text.size - 1]))
         text.size--;
     return (tenon_string){text.data + start, text.size - start};
 }
@@ -76,9 +75,10 @@ static json_t *parse_number(tenon_string text, tenon_json_error *why) {
     tenon_buffer strict = {0};
     size_t at = starts_with(text, "+") || starts_with(text, "-");
     tenon_buffer_puts(&strict, starts_with(text, "-") ? "-" : "");
-    while (at + 1 < text.size && text.data[at] == '0' && ascii_is_digit(text.data[at + 1]))
+    while (at + 1 < text.size && text.data[at] == '0' && tenon_ascii_is_digit(text.data[at + 1]))
         at++;
-    bool has_digits = at < text.size && (ascii_is_digit(text.data[at]) || text.data[at] == '.');
+    bool has_digits =
+        at < text.size && (tenon_ascii_is_digit(text.data[at]) || text.data[at] == '.');
     tenon_buffer_puts(&strict, has_digits && text.data[at] == '.' ? "0" : "");
     tenon_buffer_append(&strict, text.data + at, text.size - at);
     json_t *number = has_digits ? tenon_json_parse(tenon_buffer_string(&strict), 0, why) : NULL;

@@ -1,6 +1,5 @@
 #include "export/limits.h"
 
-#include "base/ascii.h"
 #include "schema/type.h"
 
 enum { LONGEST_NAME = 64, MOST_LEVELS = 10, MOST_PROPERTIES = 5000, MOST_ENUM_VALUES = 1000 };
@@ -16,7 +15,7 @@ const char *tenon_name_fault(const tenon_tool *tool) {
 
 const char *tenon_gemini_name_fault(const tenon_tool *tool) {
     char first = *tenon_tool_key(tool);
-    return ascii_is_digit(first) || first == '-' || first == '.'
+    return tenon_ascii_is_digit(first) || first == '-' || first == '.'
                ? "Gemini refuses a name that does not start with a letter or an underscore"
                : NULL;
 }

@@ -1,6 +1,5 @@
 #include "export/lint.h"
 
-#include "base/ascii.h"
 #include "export/fields.h"
 #include "export/limits.h"
 
@@ -36,7 +35,7 @@ TENON_PRINTF(2, 3) static void report(const struct subject *subject, const char 
 }
 
 static bool is_letter(char c) {
-    return ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z';
+    return tenon_ascii_lower(c) >= 'a' && tenon_ascii_lower(c) <= 'z';
 }
 
 /* A word ends at anything but a letter, and before the capital in camelCase. */
@@ -52,7 +51,7 @@ static bool is_empty_word(const char *word, size_t size) {
     if (size + 3 > sizeof spaced)
         return false;
     for (size_t i = 0; i < size; i++)
-        spaced[i + 1] = ascii_lower(word[i]);
+        spaced[i + 1] = tenon_ascii_lower(word[i]);
     spaced[size + 1] = ' ';
     return strstr(empty_words, spaced);
 }
@@ -77,7 +76,7 @@ static size_t count_characters(const char *text) {
 
 static bool is_plain_key(const char *key) {
     size_t size = 0;
-    while (is_letter(key[size]) || key[size] == '_' || (size && ascii_is_digit(key[size])))
+    while (is_letter(key[size]) || key[size] == '_' || (size && tenon_ascii_is_digit(key[size])))
         size++;
     return size && size <= LONGEST_KEY && !key[size];
 }

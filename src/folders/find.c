@@ -143,7 +143,6 @@ static bool is_dots(const char *component, size_t size) {
 static int end_missing(struct search *search) {
     tenon_place *place = search->place;
     bool deep = *search->rest;
-    place->status = (struct stat){0}; /* it still describes the folder before */
     while (*search->rest) {
         const char *component;
         size_t size = take_component(search, &component);
@@ -160,7 +159,7 @@ static int end_missing(struct search *search) {
 }
 
 static int examine(tenon_place *place) {
-    return fstatat(place->folder, place->name, &place->status, AT_SYMLINK_NOFOLLOW) ? errno : 0;
+    return tenon_entry_describe_natively(place->folder, place->name, &place->info, &place->status);
 }
 
 /* Takes one step inside an allowed folder. Sets the place's name if the way ends there. */

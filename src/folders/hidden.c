@@ -81,6 +81,21 @@ int tenon_place_open(const tenon_place *top, int folder, const char *name, int f
     return file;
 }
 
+int tenon_place_open_entry(const tenon_place *top, tenon_file folder, const char *name, int flags,
+                           tenon_file *file, tenon_file_info *info) {
+    struct stat status;
+    int error = tenon_entry_open(folder, name, flags & ~(TENON_OPEN_CREATE | TENON_OPEN_NEW), file);
+    if (!error)
+        error = tenon_file_describe_natively(*file, info, &status);
+    if (error) {
+        tenon_file_close(file);
+    } else if (tenon_file_is_hidden(top, &status)) {
+        *file = TENON_NO_FILE; /* It stays open for good, so that its locks hold. */
+        error = EACCES;
+    }
+    return error;
+}
+
 bool tenon_place_holds_hidden_file(const tenon_place *place) {
     return place->holds_hidden_file;
 }

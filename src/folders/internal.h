@@ -6,6 +6,8 @@
 
 #include <stdatomic.h>
 
+#include "os/file.h"
+
 struct allowed_folder {
     tenon_folder named;
     ino_t inode; /* at the start: a hint for knowing it under another spelling */

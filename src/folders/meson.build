@@ -1,6 +1,4 @@
-folder_sources = files(
-  '../base/glob.c',
-  '../base/glob_match.c',
+library_sources += files(
   'beneath.c',
   'find.c',
   'folders.c',

@@ -1,6 +1,5 @@
 #include "json/edit.h"
 
-#include "base/ascii.h"
 #include "json/raw.h"
 #include "json/strings.h"
 #include "json/write.h"
@@ -13,9 +12,9 @@ struct editor {
 };
 
 static tenon_string trimmed(const char *start, const char *end) {
-    while (start < end && ascii_is_blank(*start))
+    while (start < end && tenon_ascii_is_blank(*start))
         start++;
-    while (start < end && ascii_is_blank(end[-1]))
+    while (start < end && tenon_ascii_is_blank(end[-1]))
         end--;
     return (tenon_string){start, (size_t)(end - start)};
 }

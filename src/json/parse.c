@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <tenon/tenon.h>
 
-#include "base/ascii.h"
 #include "json/load.h"
 #include "json/scan.h"
 #include "json/strings.h"
@@ -45,7 +44,7 @@ static bool is_valid_but_for_size(tenon_string text, bool *starved) {
     for (const char *at = text.data, *end = at + text.size, *next; at < end; at = next) {
         next = *at == '"' ? tenon_json_string_end(at + 1, end, &(bool){false}) : at;
         next += next < end;
-        while (ascii_is_digit(*at) && next < end && ascii_is_digit(*next))
+        while (tenon_ascii_is_digit(*at) && next < end && tenon_ascii_is_digit(*next))
             next++;
         tenon_buffer_append(&cut, at, *at != '"' && next - at > 2 ? 2 : (size_t)(next - at));
     }

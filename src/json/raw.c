@@ -1,6 +1,5 @@
 #include "json/raw.h"
 
-#include "base/ascii.h"
 #include "json/strings.h"
 
 /* Room for any key that is looked for, with each of its letters written as \uXXXX. */
@@ -32,21 +31,21 @@ static bool name_is_key(tenon_finder *finder) {
 /* A byte of the outermost object itself, outside any string. */
 static void see_member_byte(tenon_finder *finder, char byte) {
     bool begun = finder->value.size > 0;
-    if (byte == ',' || byte == '}' || (begun && (byte == '"' || ascii_is_blank(byte))))
+    if (byte == ',' || byte == '}' || (begun && (byte == '"' || tenon_ascii_is_blank(byte))))
         finder->in_value = false;
     if (byte == ':') {
         finder->in_value = name_is_key(finder);
         if (finder->in_value)
             finder->value.size = 0;
     }
-    if (!ascii_is_blank(byte))
+    if (!tenon_ascii_is_blank(byte))
         finder->name.size = 0;
 }
 
 static void see_byte(tenon_finder *finder, const char *at) {
     if (finder->depth == 1)
         see_member_byte(finder, *at);
-    if (ascii_is_blank(*at) || (finder->depth == 1 && *at == ':'))
+    if (tenon_ascii_is_blank(*at) || (finder->depth == 1 && *at == ':'))
         return;
     finder->in_string = *at == '"';
     keep(finder, at, at + 1);

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/ascii.h"
 #include "json/strings.h"
 
 /* A stand-in is a NUL and then an offset into `lifted`, where a size precedes each string. No text
@@ -25,7 +24,7 @@ static tenon_buffer *replace(struct pass *pass, const char *from, const char *to
 }
 
 static bool colon_follows(const char *at, const char *end) {
-    while (at < end && ascii_is_blank(*at))
+    while (at < end && tenon_ascii_is_blank(*at))
         at++;
     return at < end && *at == ':';
 }
@@ -71,7 +70,7 @@ static bool is_big_integer(const char *at, const char *end) {
     size_t digits = (size_t)(end - at);
     if (digits < strlen(limit) || (digits == strlen(limit) && memcmp(at, limit, digits) <= 0))
         return false;
-    while (at < end && ascii_is_digit(*at))
+    while (at < end && tenon_ascii_is_digit(*at))
         at++;
     return at == end;
 }
@@ -96,7 +95,7 @@ static const char *pass_scalar(struct pass *pass, const char *start, bool keep_b
 /* The line feed before it stays, and keeps two tokens apart. */
 static const char *pass_indentation(struct pass *pass, const char *start) {
     const char *at = start;
-    while (at < pass->end && ascii_is_blank(*at))
+    while (at < pass->end && tenon_ascii_is_blank(*at))
         at++;
     if (at > start)
         replace(pass, start, at);

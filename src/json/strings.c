@@ -2,7 +2,6 @@
 
 #include <utf8proc.h>
 
-#include "base/ascii.h"
 #include "base/vector.h"
 
 const char *tenon_json_string_end(const char *at, const char *end, bool *escaped) {
@@ -25,7 +24,7 @@ static int32_t read_unit(const char *at, const char *end) {
         return -1;
     int32_t unit = 0;
     for (int i = 2; i < 6; i++) {
-        int digit = ascii_hex_value(at[i]);
+        int digit = tenon_ascii_hex_value(at[i]);
         if (digit < 0)
             return -1;
         unit = unit * 16 + digit;

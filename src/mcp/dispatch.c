@@ -1,5 +1,4 @@
 /* dispatch.c - from a line to the function of its method, or to the one error that refuses it. */
-#include "base/ascii.h"
 #include "mcp/methods.h"
 
 enum era { HANDSHAKE = 1, STATELESS = 2 };
@@ -228,7 +227,7 @@ void tenon_session_read(tenon_session *session, tenon_string line) {
     line = without_bom(line);
     line.size -= line.size && line.data[line.size - 1] == '\r';
     tenon_string text = line;
-    while (text.size && ascii_is_blank(*text.data))
+    while (text.size && tenon_ascii_is_blank(*text.data))
         text.data++, text.size--;
     if (!text.size)
         return;

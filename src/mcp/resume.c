@@ -33,7 +33,7 @@ bool tenon_session_resume(tenon_session *session, json_t *state) {
     session->generation = (size_t)generation;
     session->roots_request = roots_request;
     if (roots_due)
-        tenon_scheduler_await_roots(&session->scheduler, roots_due - clock_now());
+        tenon_scheduler_await_roots(&session->scheduler, roots_due - tenon_clock());
     else if (json_is_array(roots))
         tenon_roots_adopt(session, roots);
     tenon_session_note_new_tools(session);

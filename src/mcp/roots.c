@@ -1,7 +1,6 @@
 /* roots.c - asking the client which folders to allow, where the command line names none. */
 #include <strings.h>
 
-#include "base/ascii.h"
 #include "base/log.h"
 #include "mcp/methods.h"
 
@@ -42,8 +41,8 @@ static bool decode_uri(tenon_buffer *path, tenon_string uri) {
 
     for (; at && at < end; at++) {
         char byte = *at;
-        if (byte == '%' && ascii_hex_value(at[1]) >= 0 && ascii_hex_value(at[2]) >= 0) {
-            byte = (char)(ascii_hex_value(at[1]) * 16 + ascii_hex_value(at[2]));
+        if (byte == '%' && tenon_ascii_hex_value(at[1]) >= 0 && tenon_ascii_hex_value(at[2]) >= 0) {
+            byte = (char)(tenon_ascii_hex_value(at[1]) * 16 + tenon_ascii_hex_value(at[2]));
             at += 2;
         }
         if (!byte)

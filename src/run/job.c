@@ -92,7 +92,7 @@ void tenon_job_answer(tenon_job *job, const tenon_result *result) {
 
     const tenon_scheduler *scheduler = job->scheduler;
     tenon_request request = request_of(job);
-    request.seconds = clock_now() - job->call.started;
+    request.seconds = tenon_clock() - job->call.started;
     for (size_t i = 0; i < scheduler->middleware_count; i++) {
         const tenon_middleware *hooks = &scheduler->middleware[i];
         if (hooks->after)

@@ -97,7 +97,7 @@ static void time_out(tenon_job *job) {
 
 static void on_timer(uv_timer_t *timer) {
     tenon_scheduler *scheduler = ITEM_OF(timer, tenon_scheduler, timer);
-    double now = clock_now(), next = INFINITY;
+    double now = tenon_clock(), next = INFINITY;
     if (scheduler->roots_due > now)
         next = scheduler->roots_due;
     else if (scheduler->roots_due > 0)
@@ -241,7 +241,7 @@ static void drop_roots(tenon_scheduler *scheduler) {
 
 void tenon_scheduler_await_roots(tenon_scheduler *scheduler, double seconds) {
     drop_roots(scheduler);
-    scheduler->roots_due = clock_now() + seconds;
+    scheduler->roots_due = tenon_clock() + seconds;
     wake_by(scheduler, scheduler->roots_due);
 }
 

@@ -1,6 +1,5 @@
 #include "schema/decode.h"
 
-#include "base/ascii.h"
 #include "schema/type.h"
 #include "json/parse.h"
 
@@ -46,7 +45,8 @@ size_t tenon_count_values(json_t *value) {
 static json_t *unquote(tenon_decoder *decoder, const tenon_type *type, const json_t *string,
                        tenon_json_error *error) {
     tenon_string text = tenon_json_string(string);
-    if (!text.size || ascii_is_blank(text.data[0]) || ascii_is_blank(text.data[text.size - 1]))
+    if (!text.size || tenon_ascii_is_blank(text.data[0]) ||
+        tenon_ascii_is_blank(text.data[text.size - 1]))
         return NULL;
     if (decoder->unquoted_values > TENON_JSON_MAX_VALUES) {
         *error = (tenon_json_error){.fault = TENON_JSON_OVER_LIMIT,
@@ -89,18 +89,19 @@ static bool takes_text(const tenon_type *type, tenon_string text) {
 }
 
 /* The ways in which clients say that an option is not set. */
-static bool is_unset(const tenon_type *type, const json_t *value) {
+static bool is_unset(const tenon_field *field, const json_t *value) {
     if (!json_is_string(value))
         return !value || json_is_null(value);
     tenon_string text = tenon_json_string(value);
-    return (!text.size || tenon_string_is(text, "null")) && !takes_text(type, text);
+    return (!text.size || tenon_string_is(text, "null")) &&
+           (field->blank_is_absent || !takes_text(field->type, text));
 }
 
 static bool is_near_miss(const char *sent, const char *declared) {
     for (;; sent++, declared++) {
         sent += strspn(sent, "_-");
         declared += strspn(declared, "_-");
-        if (ascii_lower(*sent) != ascii_lower(*declared))
+        if (tenon_ascii_lower(*sent) != tenon_ascii_lower(*declared))
             return false;
         if (!*sent)
             return true;
@@ -169,7 +170,7 @@ static void decode_struct(tenon_decoder *decoder, const struct place *parent,
         json_t *value = json_object_get(object, place.key);
         bool misnamed = has_other_keys && report_near_misses(decoder, &place, type, field, object);
 
-        if (field->presence != TENON_REQUIRED && is_unset(field->type, value)) {
+        if (field->presence != TENON_REQUIRED && is_unset(field, value)) {
             leave_unset(field, to + field->offset);
         } else if (value) {
             decode_value(decoder, &place, field->type, value, to + field->offset);

@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <stdlib.h>
 
-#include "base/file.h"
 #include "base/spawn.h"
 
 #define VARIABLE "TENON_HANDOVER"
@@ -18,11 +17,11 @@ int tenon_handover_write(const tenon_session *session, tenon_string unserved, te
     tenon_buffer_putc(&line, '\n');
     json_decref(head);
 
-    errno = ENOMEM;
-    int fd = line.failed ? -1 : tenon_file_scratch();
-    bool written = fd >= 0 && tenon_file_write(fd, tenon_buffer_string(&line)) &&
-                   tenon_file_write(fd, unserved) && tenon_file_write(fd, unsent);
-    int fault = errno;
+    int fd = -1, fault = line.failed ? ENOMEM : tenon_file_create_scratch(&fd);
+    const tenon_string parts[] = {tenon_buffer_string(&line), unserved, unsent};
+    for (size_t i = 0; i < TENON_COUNT(parts) && !fault; i++)
+        fault = tenon_file_write(fd, TENON_AT_POSITION, parts[i]);
+    bool written = !fault;
     if (fd >= 0 && !written)
         close(fd);
     tenon_buffer_free(&line);
@@ -48,8 +47,8 @@ static bool take_over(tenon_string all, tenon_session *session, tenon_buffer *un
 
 bool tenon_handover_read(int fd, tenon_session *session, tenon_buffer *unserved) {
     tenon_buffer all = {0};
-    bool taken =
-        tenon_file_read(fd, &all) && take_over(tenon_buffer_string(&all), session, unserved);
+    bool taken = !tenon_file_read_all(fd, SIZE_MAX, &all) &&
+                 take_over(tenon_buffer_string(&all), session, unserved);
     tenon_buffer_free(&all);
     return taken;
 }

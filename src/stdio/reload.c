@@ -6,7 +6,6 @@
 #include <sys/wait.h>
 
 #include "base/clock.h"
-#include "base/file.h"
 #include "base/log.h"
 #include "base/spawn.h"
 #include "base/system.h"
@@ -36,9 +35,9 @@ static char **arguments_for(const tenon_reload *reload, tenon_arena *arena) {
 
 /* Returns an errno, or 0. */
 static int spawn_trial(tenon_reload *reload, int handover) {
-    reload->trial_output = tenon_file_scratch();
-    if (reload->trial_output < 0)
-        return errno;
+    int unmade = tenon_file_create_scratch(&reload->trial_output);
+    if (unmade)
+        return unmade;
     tenon_arena arena = {0};
     const tenon_launch launch = {.program = reload->path,
                                  .argv = arguments_for(reload, &arena),
@@ -66,7 +65,7 @@ static void begin_trial(tenon_reload *reload) {
 
     if (!error) {
         reload->stage = RELOAD_ON_TRIAL;
-        reload->since = clock_now();
+        reload->since = tenon_clock();
     } else if (error != ETXTBSY) { /* its writer still has it open, so the next look tries again */
         decline(reload, strerror(error));
     }
@@ -89,7 +88,8 @@ static const char *fault_of_trial(const tenon_reload *reload, int status) {
     if (WEXITSTATUS(status) != 0)
         return "it exited with an error";
     tenon_buffer output = {0};
-    const char *fault = tenon_file_read(reload->trial_output, &output) ? NULL : strerror(errno);
+    int error = tenon_file_read_all(reload->trial_output, SIZE_MAX, &output);
+    const char *fault = error ? strerror(error) : NULL;
     const char *said = tenon_buffer_string(&output).data;
     if (!fault && !strstr(said, TRIAL_ID ",\"result\""))
         fault =
@@ -102,7 +102,7 @@ static void judge_trial(tenon_reload *reload) {
     int status = 0;
     if (waitpid(reload->trial, &status, WNOHANG) != 0)
         reload->trial = 0;
-    else if (clock_now() - reload->since < TRIAL_SECONDS)
+    else if (tenon_clock() - reload->since < TRIAL_SECONDS)
         return;
     const char *fault = reload->trial ? "it hung" : fault_of_trial(reload, status);
     end_trial(reload);
@@ -111,7 +111,7 @@ static void judge_trial(tenon_reload *reload) {
         return;
     }
     reload->stage = RELOAD_READY;
-    reload->since = clock_now();
+    reload->since = tenon_clock();
     if (reload->session->scheduler.jobs)
         tenon_log(reload->session->service->program->name,
                   "the new '%s' is waiting for the calls in flight", reload->path);
@@ -119,12 +119,12 @@ static void judge_trial(tenon_reload *reload) {
 
 /* A change starts everything over. A missing file is seen as all zeros, and waited for. */
 static bool notice_change(tenon_reload *reload) {
-    struct stat now;
-    bool exists = stat(reload->path, &now) == 0;
+    tenon_file_info now;
+    bool exists = !tenon_path_describe(reload->path, &now);
     if (exists && tenon_file_is_unchanged(&reload->seen, &now))
         return false;
     end_trial(reload);
-    reload->seen = exists ? now : (struct stat){0};
+    reload->seen = now;
     reload->stage = exists ? RELOAD_SETTLING : RELOAD_IDLE;
     return true;
 }
@@ -144,8 +144,9 @@ void tenon_reload_watch(tenon_reload *reload, const char *path, const tenon_sess
     *reload = (tenon_reload){.path = path, .session = session};
     /* The file that runs, which may already be other than the one at the path. */
     char running[TENON_PATH_MAX];
-    if (!tenon_system_own_program(running, sizeof running) || stat(running, &reload->seen) < 0)
-        stat(path, &reload->seen);
+    if (!tenon_system_own_program(running, sizeof running) ||
+        tenon_path_describe(running, &reload->seen))
+        tenon_path_describe(path, &reload->seen);
     uv_timer_init(loop, &reload->timer);
     uv_timer_start(&reload->timer, on_look, LOOK_MILLISECONDS, LOOK_MILLISECONDS);
 }
@@ -171,7 +172,7 @@ bool tenon_reload_is_due(const tenon_reload *reload) {
     const tenon_scheduler *scheduler = &reload->session->scheduler;
     return !scheduler->jobs ||
            (list_is_empty(&scheduler->unanswered) && !scheduler->running_writers &&
-            clock_now() - reload->since > STRAGGLER_SECONDS);
+            tenon_clock() - reload->since > STRAGGLER_SECONDS);
 }
 
 /* Returns the errno of its failure. */

@@ -7,8 +7,6 @@
 #ifndef TENON_STDIO_RELOAD_H
 #define TENON_STDIO_RELOAD_H
 
-#include <sys/stat.h>
-
 #include "mcp/session.h"
 #include "stdio/streams.h"
 
@@ -21,7 +19,7 @@ typedef struct tenon_reload {
     double since; /* when the trial began, or was passed */
     const char *path;
     const tenon_session *session;
-    struct stat seen;
+    tenon_file_info seen;
     uv_timer_t timer;
     pid_t trial;
     int trial_output;

@@ -14,7 +14,7 @@ void tenon_call_open(tenon_call *call, const tenon_tool *tool, const tenon_tools
     call->tool = tool;
     call->toolset = toolset;
     call->settings = settings;
-    call->started = clock_now();
+    call->started = tenon_clock();
     call->limit =
         tool->timeout > 0 && tool->timeout < settings->timeout ? tool->timeout : settings->timeout;
     call->last_progress = -INFINITY;
@@ -27,7 +27,8 @@ tenon_result tenon_call_settle(tenon_call *call, tenon_result result) {
 }
 
 bool tenon_call_decode(tenon_call *call, json_t *arguments, tenon_result *refusal) {
-    tenon_decoder decoder = {.refuses_foreign_keys = call->tool->effect == TENON_WRITES,
+    bool strict = call->toolset->strict && call->tool->input;
+    tenon_decoder decoder = {.refuses_foreign_keys = strict || call->tool->effect == TENON_WRITES,
                              .ignored_keys = call->settings->ignored_keys,
                              .ignored_key_count = call->settings->ignored_key_count,
                              .problems.arena = &call->arena};

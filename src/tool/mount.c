@@ -71,6 +71,10 @@ static bool check_tools(const tenon_toolset *toolset, const tenon_tool *const *t
                 name);
         if (tools[i]->stateful && !toolset->state && !toolset->open)
             return tenon_error_set(error, "%s: the tool uses a state, and was given none", name);
+        if (tools[i]->state_name && toolset->state_name &&
+            strcmp(tools[i]->state_name, toolset->state_name) != 0)
+            return tenon_error_set(error, "%s: the tool uses struct %s, but its toolset has %s",
+                                   name, tools[i]->state_name, toolset->state_name);
         if (tools[i]->pure && (tools[i]->effect == TENON_WRITES || tools[i]->open_world))
             return tenon_error_set(error, "%s: a tool that writes or is open_world is not pure",
                                    name);

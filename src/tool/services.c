@@ -41,12 +41,16 @@ json_t *tenon_json_take(tenon_call *call, json_t *value) {
     return tenon_arena_json_take(&call->arena, value);
 }
 
+double tenon_clock(void) {
+    return (double)uv_hrtime() / 1e9;
+}
+
 bool tenon_should_stop(const tenon_call *call) {
-    return call->stop || clock_now() >= tenon_call_deadline(call);
+    return call->stop || tenon_clock() >= tenon_call_deadline(call);
 }
 
 double tenon_seconds_left(const tenon_call *call) {
-    double left = tenon_call_deadline(call) - clock_now();
+    double left = tenon_call_deadline(call) - tenon_clock();
     return left > 0 && !call->stop ? left : 0;
 }
 
@@ -66,7 +70,7 @@ enum tenon_wake tenon_wait(tenon_call *call, struct pollfd *fds, size_t count, d
     }
     all[count] = (struct pollfd){.fd = call->has_bell ? call->bell.heard : -1, .events = POLLIN};
 
-    double until = clock_now() + seconds, deadline = tenon_call_deadline(call);
+    double until = tenon_clock() + seconds, deadline = tenon_call_deadline(call);
     while (!tenon_should_stop(call)) {
         int wait = clock_milliseconds_until(until > deadline ? deadline : until);
         if (!call->has_bell && wait > GLANCE_MILLISECONDS)
@@ -79,7 +83,7 @@ enum tenon_wake tenon_wait(tenon_call *call, struct pollfd *fds, size_t count, d
                 fds[i].revents = all[i].revents;
             return TENON_WAKE_READY;
         }
-        if (ready == 0 && !(clock_now() < until))
+        if (ready == 0 && !(tenon_clock() < until))
             return TENON_WAKE_ELAPSED;
     }
     return TENON_WAKE_STOP;

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "diff.h"
+#include "edit/replace.h"
 #include "fuzz.h"
-#include "replace.h"
 
 static tenon_string from(tenon_string text, size_t start) {
     return (tenon_string){text.data + start, text.size - start};

@@ -79,7 +79,7 @@ static bool mark_shortest(struct side *old, struct side *fresh, tenon_buffer *ro
             for (; x >= 0 && x < old->count && x - k < fresh->count; x++) {
                 tenon_string one = line_at(old, x), other = line_at(fresh, x - k);
                 budget -= one.size == other.size ? 1 + (long)one.size / 256 : 0;
-                if (!files_same(one, other))
+                if (!tenon_string_equal(one, other))
                     break;
             }
             *cell(trace, d, k) = (int32_t)x;
@@ -95,10 +95,10 @@ static bool mark_shortest(struct side *old, struct side *fresh, tenon_buffer *ro
 static void mark_middle(struct side *old, struct side *fresh) {
     long first = 0, old_end = old->count, new_end = fresh->count;
     while (first < old_end && first < new_end &&
-           files_same(line_at(old, first), line_at(fresh, first)))
+           tenon_string_equal(line_at(old, first), line_at(fresh, first)))
         first++;
     while (first < old_end && first < new_end &&
-           files_same(line_at(old, old_end - 1), line_at(fresh, new_end - 1)))
+           tenon_string_equal(line_at(old, old_end - 1), line_at(fresh, new_end - 1)))
         old_end--, new_end--;
     memset(old->changed + first, true, (size_t)(old_end - first));
     memset(fresh->changed + first, true, (size_t)(new_end - first));

@@ -132,7 +132,7 @@ tenon_result files_encode(const struct target *target, const struct encoding *en
     if (same == text.size && same == back->size)
         return tenon_done();
 
-    size_t start = files_character_start(text.data, same - (same && same == text.size));
+    size_t start = tenon_utf8_start(text.data, same - (same && same == text.size));
     size_t end = start + (start < text.size);
     while (end < text.size && (text.data[end] & 0xc0) == 0x80)
         end++;

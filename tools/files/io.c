@@ -74,12 +74,6 @@ size_t files_line_start(const char *text, size_t at) {
     return at;
 }
 
-size_t files_character_start(const char *text, size_t at) {
-    for (int back = 0; back < 3 && at && (text[at] & 0xc0) == 0x80; back++)
-        at--;
-    return at;
-}
-
 size_t files_utf16_units(tenon_string text) {
     size_t units = 0;
     for (size_t i = 0; i < text.size; i++)

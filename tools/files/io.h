@@ -24,9 +24,8 @@ int files_write_at(int file, off_t offset, tenon_string bytes);
 
 size_t files_count_newlines(const char *text, size_t size);
 
-/* Where the line, and the character, that holds the byte at `at` begins. */
+/* Where the line that holds the byte at `at` begins. */
 size_t files_line_start(const char *text, size_t at);
-size_t files_character_start(const char *text, size_t at);
 
 /* How long valid UTF-8 is in UTF-16. */
 size_t files_utf16_units(tenon_string text);
@@ -44,10 +43,6 @@ static inline tenon_string files_chomp(tenon_string text) {
     if (text.size && text.data[text.size - 1] == '\n')
         text.size -= text.size > 1 && text.data[text.size - 2] == '\r' ? 2 : 1;
     return text;
-}
-
-static inline bool files_same(tenon_string one, tenon_string other) {
-    return one.size == other.size && (!one.size || !memcmp(one.data, other.data, one.size));
 }
 
 #endif

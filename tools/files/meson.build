@@ -8,13 +8,29 @@ foreach component : files_components
   endif
 endforeach
 
+files_sources = files(
+  'answer.c',
+  'diff.c',
+  'encoding.c',
+  'files.c',
+  'ignore.c',
+  'io.c',
+  'target.c',
+  'walk.c',
+)
+foreach job : ['edit', 'grep', 'list', 'read', 'write']
+  subdir(job)
+endforeach
+
+files_libraries = []
+foreach name : ['base64', 'charset', 'media']
+  files_libraries += tool_libraries.get(name, [])
+endforeach
+
 toolset_libraries += files_components
 toolsets += {'files': declare_dependency(
-  link_with: static_library('tenon-files',
-    'answer.c', 'diff.c', 'edit.c', 'encoding.c', 'files.c', 'find.c', 'finder.c', 'grep.c',
-    'ignore.c', 'indent.c', 'io.c', 'list.c', 'media.c', 'move.c', 'pattern.c', 'read.c',
-    'replace.c', 'report.c', 'save.c', 'scan.c', 'sieve.c', 'system.c', 'walk.c', 'write.c',
-    dependencies: [libtenon, files_components],
+  link_with: static_library('tenon-files', files_sources,
+    dependencies: [libtenon, files_components, files_libraries],
   ),
   include_directories: '.',
 )}

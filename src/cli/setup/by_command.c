@@ -4,7 +4,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "base/spawn.h"
 #include "cli/setup/place.h"
 #include "cli/setup/toml.h"
@@ -43,14 +42,14 @@ static bool run(const char **words, tenon_buffer *said, tenon_error *error) {
     if (!words)
         return tenon_error_set(error, "out of memory");
     pid_t pid = 0;
-    int output = tenon_file_scratch(), status = -1;
+    int output, status = -1, fault = tenon_file_create_scratch(&output);
     const tenon_launch launch = {.program = words[0],
                                  .argv = (char *const *)words,
                                  .streams = {STDIN_FILENO, output, output}};
-    int fault = output < 0 ? errno : tenon_spawn(&pid, &launch);
+    fault = fault ? fault : tenon_spawn(&pid, &launch);
     said->size = 0;
     if (!fault && waitpid(pid, &status, 0) == pid)
-        tenon_file_read(output, said); /* without its words, the status still tells */
+        tenon_file_read_all(output, SIZE_MAX, said); /* without its words, the status still tells */
     if (output >= 0)
         close(output);
 

@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "base/system.h"
 
 static bool fail(tenon_error *error, const char *what) {
@@ -29,7 +28,9 @@ bool tenon_config_read(tenon_config *config, const char *path, tenon_arena *aren
     else if (config->status.st_size > TENON_JSON_MAX_BYTES)
         tenon_error_set(error, "it is larger than the limit of %d MiB", TENON_JSON_MAX_BYTES >> 20);
     else
-        config->exists = tenon_file_read(fd, bytes) || fail(error, "it cannot be read");
+        config->exists =
+            !(errno = tenon_file_read_all(fd, SIZE_MAX, bytes)) || fail(error, "it cannot be read");
+    tenon_file_describe(fd, &config->info);
     close(fd);
 
     config->bytes = tenon_buffer_string(bytes);
@@ -79,10 +80,10 @@ static char *joined(const tenon_config *config, const char *path, const char *en
 }
 
 static bool is_as_read(const tenon_config *config) {
-    struct stat now;
-    return stat(config->path, &now) < 0
+    tenon_file_info now;
+    return tenon_path_describe(config->path, &now)
                ? !config->exists
-               : config->exists && tenon_file_is_unchanged(&config->status, &now);
+               : config->exists && tenon_file_is_unchanged(&config->info, &now);
 }
 
 /* Writes a file beside `path`, private until it is whole, and returns its name; or sets errno. */
@@ -94,7 +95,7 @@ static const char *write_draft(const tenon_config *config, const char *path, ten
         return NULL;
     const struct stat *model = &config->status;
     gid_t group = mode & S_IRWXG ? model->st_gid : (gid_t)-1;
-    bool written = tenon_file_write(fd, bytes) &&
+    bool written = !(errno = tenon_file_write(fd, 0, bytes)) &&
                    (!config->exists || fchown(fd, model->st_uid, group) == 0) &&
                    fchmod(fd, mode) == 0 && tenon_file_sync(fd);
     int fault = errno;

@@ -10,6 +10,7 @@ typedef struct tenon_config {
     const char *path;
     bool exists;
     struct stat status;
+    tenon_file_info info;
     tenon_string bytes, text; /* as read; and without a BOM */
     const char *backup;       /* its path, once one is made */
     tenon_arena *arena;

@@ -1,0 +1,15 @@
+library_sources += files(
+  'arena.c',
+  'buffer.c',
+  'convert.c',
+  'glob.c',
+  'glob_match.c',
+  'library.c',
+  'log.c',
+  'log_file.c',
+  'message.c',
+  'number.c',
+  'spawn.c',
+  'system.c',
+  'utf8.c',
+)

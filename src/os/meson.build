@@ -1,0 +1,7 @@
+# A subject has one header, here or in include/tenon, and its source in each system's folder. The
+# sources here are built on those, and serve every system.
+subdir('posix')
+library_sources += files(
+  'draft.c',
+  'path.c',
+)

@@ -1,0 +1,85 @@
+/* path.c - whole files by their paths, on any system. */
+#include <errno.h>
+#include <stdio.h>
+#include <tenon/tenon.h>
+
+bool tenon_file_is_unchanged(const tenon_file_info *before, const tenon_file_info *now) {
+    return tenon_file_id_equal(before->id, now->id) && before->size == now->size &&
+           before->mode == now->mode && before->modified.tv_sec == now->modified.tv_sec &&
+           before->modified.tv_nsec == now->modified.tv_nsec;
+}
+
+int tenon_path_read(const char *path, size_t limit, tenon_buffer *out) {
+    tenon_file file;
+    int error = tenon_path_open(path, TENON_OPEN_READ, &file);
+    if (!error)
+        error = tenon_file_read_all(file, limit, out);
+    tenon_file_close(&file);
+    return error;
+}
+
+/* Fills `parent` with the folder that holds `path`, and returns its name there. */
+static const char *split(const char *path, char parent[TENON_PATH_MAX]) {
+    const char *slash = strrchr(path, '/');
+    int size = !slash || slash == path ? 1 : (int)(slash - path);
+    (void)snprintf(parent, TENON_PATH_MAX, "%.*s", size, slash ? path : ".");
+    return slash ? slash + 1 : path;
+}
+
+static int replace_in(tenon_file folder, const char *name, tenon_string bytes) {
+    tenon_file_info old;
+    tenon_file model = TENON_NO_FILE;
+    tenon_draft draft = TENON_NO_DRAFT;
+    int error = tenon_entry_describe(folder, name, &old);
+    if (old.type == TENON_FILE_FOLDER)
+        return EISDIR;
+    if (!error || error == ENOENT)
+        error = tenon_draft_begin(&draft, folder, TENON_OPEN_PRIVATE);
+    if (!error)
+        error = tenon_file_write(draft.file, 0, bytes);
+    if (!error && old.type == TENON_FILE_REGULAR)
+        error = tenon_entry_open(folder, name, TENON_OPEN_READ, &model);
+    if (model != TENON_NO_FILE)
+        error = tenon_file_copy_metadata(
+            model, draft.file, TENON_COPY_OWNER | TENON_COPY_PERMISSIONS | TENON_COPY_ATTRIBUTES);
+    if (!error)
+        error = tenon_draft_publish(&draft, name, old.type ? &old : NULL);
+    tenon_draft_discard(&draft);
+    tenon_file_close(&model);
+    return error ? error : tenon_folder_sync(folder);
+}
+
+int tenon_path_replace(const char *path, tenon_string bytes) {
+    char parent[TENON_PATH_MAX];
+    if (strlen(path) >= sizeof parent)
+        return ENAMETOOLONG;
+    const char *name = split(path, parent);
+    tenon_file folder;
+    int error = tenon_path_open(parent, TENON_OPEN_FOLDER, &folder);
+    if (!error)
+        error = replace_in(folder, name, bytes);
+    tenon_file_close(&folder);
+    return error;
+}
+
+int tenon_path_make_folders(const char *path) {
+    char parent[TENON_PATH_MAX];
+    tenon_file_info info;
+    int error = tenon_path_describe(path, &info);
+    if (error != ENOENT)
+        return error || info.type == TENON_FILE_FOLDER ? error : ENOTDIR;
+    const char *name = split(path, parent);
+    if (!strcmp(parent, path))
+        return ENOENT;
+
+    tenon_file folder = TENON_NO_FILE;
+    error = tenon_path_make_folders(parent);
+    if (!error && *name)
+        error = tenon_path_open(parent, TENON_OPEN_FOLDER, &folder);
+    if (!error && *name)
+        error = tenon_entry_make_folder(folder, name, TENON_OPEN_PRIVATE);
+    if (!error && *name)
+        error = tenon_folder_sync(folder);
+    tenon_file_close(&folder);
+    return error == EEXIST ? 0 : error;
+}

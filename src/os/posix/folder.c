@@ -1,0 +1,84 @@
+/* folder.c - listing and syncing folders, and what is mounted in them. */
+#include <dirent.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+#ifdef __APPLE__
+#include <sys/mount.h>
+#else
+#include <mntent.h>
+#endif
+
+#include "os/posix/status.h"
+
+/* Not every file system tells the type along with the name. */
+static enum tenon_file_type type_of(int folder, const struct dirent *found) {
+    if (found->d_type != DT_UNKNOWN)
+        return type_from_mode(DTTOIF(found->d_type));
+    tenon_file_info info;
+    tenon_entry_describe(folder, found->d_name, &info); /* one that fails is missing */
+    return info.type;
+}
+
+int tenon_folder_each(tenon_file folder, int (*visit)(void *context, const tenon_folder_entry *),
+                      void *context) {
+    int own = fcntl(folder, F_DUPFD_CLOEXEC, 0); /* since the listing closes it */
+    DIR *listing = own < 0 ? NULL : fdopendir(own);
+    int error = listing ? 0 : errno;
+    if (!listing) {
+        tenon_file_close(&own);
+        return error;
+    }
+    rewinddir(listing);
+    while (!error) {
+        errno = 0;
+        const struct dirent *found = readdir(listing);
+        if (!found) {
+            error = errno;
+            break;
+        }
+        const char *name = found->d_name;
+        if (name[0] != '.' || (name[1] && (name[1] != '.' || name[2])))
+            error = visit(context, &(tenon_folder_entry){tenon_string_of(name),
+                                                         type_of(folder, found), found->d_ino});
+    }
+    closedir(listing);
+    return error;
+}
+
+int tenon_folder_sync(tenon_file folder) {
+    tenon_file readable; /* `folder` may be good only for passing through */
+    int error = tenon_entry_open(folder, ".", TENON_OPEN_FOLDER, &readable);
+    if (!error && !tenon_file_sync(readable))
+        error = errno;
+    tenon_file_close(&readable);
+    return error == EACCES || error == ENOTSUP ? 0 : error;
+}
+
+static bool is_within(const char *inner, const char *outer) {
+    size_t size = strlen(outer);
+    return !strncmp(inner, outer, size) && (!inner[size] || inner[size] == '/');
+}
+
+int tenon_folder_holds_mount(const char *path, bool *holds) {
+    *holds = false;
+#ifdef __APPLE__
+    struct statfs *mounts = NULL;
+    int count = getmntinfo_r_np(&mounts, MNT_NOWAIT), error = count ? 0 : errno;
+    for (int i = 0; i < count; i++)
+        *holds |= is_within(mounts[i].f_mntonname, path);
+    free(mounts);
+    return error;
+#else
+    FILE *mounts = setmntent("/proc/self/mounts", "re");
+    if (!mounts)
+        return errno;
+    char line[3 * TENON_PATH_MAX];
+    for (struct mntent mount; getmntent_r(mounts, &mount, line, sizeof line);)
+        *holds |= is_within(mount.mnt_dir, path);
+    int error = ferror(mounts) ? EIO : 0;
+    endmntent(mounts);
+    return error;
+#endif
+}

@@ -1,0 +1,7 @@
+library_sources += files(
+  'entry.c',
+  'file.c',
+  'folder.c',
+  'metadata.c',
+  'path.c',
+)

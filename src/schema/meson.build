@@ -1,0 +1,7 @@
+library_sources += files(
+  'decode.c',
+  'describe.c',
+  'encode.c',
+  'problems.c',
+  'type.c',
+)

@@ -1,0 +1,6 @@
+files_sources += files(
+  'edit.c',
+  'indent.c',
+  'replace.c',
+  'sieve.c',
+)

@@ -1,0 +1,296 @@
+/* grep.c - grep_files: threads take turns at one walk, and search what they took side by side.
+ *
+ * Each turn yields a batch of files from one folder. Batches are chained in the order of the walk,
+ * so the answer is the same however the threads ran.
+ */
+#include "io.h"
+#include "scan.h"
+#include "walk.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { BATCH_FILES = 32, MAX_THREADS = 8, THREAD_STACK = 512 << 10 };
+
+struct batch {
+    struct batch *next;
+    tenon_buffer text;
+    int error;
+    char *culprit; /* the path that `error` is about */
+};
+
+struct search {
+    const struct files_grep_args *args;
+    const struct target *top;
+    const struct pattern *pattern;
+    const tenon_glob *glob;
+    bool glob_by_name;
+    size_t cap;
+
+    pthread_mutex_t lock; /* guards the rest */
+    struct walk *walk;
+    bool waiting; /* the walk is at a file that no batch has taken */
+    bool over;    /* the batches so far hold an error, or enough */
+    size_t produced;
+    struct batch *first, **last;
+};
+
+/* One thread's own. */
+struct searcher {
+    struct search *search;
+    struct scanner scanner;
+    struct batch *batch;
+    int folder;
+    tenon_buffer paths; /* of the batch's files, each ended by NUL */
+    size_t prefix;      /* where the name starts in each */
+};
+
+static bool go_to_file(struct search *search) {
+    struct walk *walk = search->walk;
+    while (!search->waiting && files_walk_on(walk)) {
+        files_walk_in(walk);
+        search->waiting =
+            walk->type == DT_REG &&
+            (!search->glob ||
+             tenon_glob_matches(search->glob, search->glob_by_name ? tenon_string_of(walk->name)
+                                                                   : files_walk_relative(walk)));
+    }
+    return search->waiting;
+}
+
+/* The caller holds the lock. */
+static bool fill_batch(struct searcher *searcher) {
+    struct search *search = searcher->search;
+    struct walk *walk = search->walk;
+    if (search->over || !go_to_file(search))
+        return false;
+
+    /* The walk closes its own descriptor when it leaves the folder. */
+    searcher->folder = fcntl(walk->folder, F_DUPFD_CLOEXEC, 0);
+    if (searcher->folder < 0 || !(searcher->batch = calloc(1, sizeof *searcher->batch))) {
+        walk->error = errno;
+        search->over = true;
+        files_close_descriptor(&searcher->folder);
+        return false;
+    }
+    *search->last = searcher->batch;
+    search->last = &searcher->batch->next;
+
+    searcher->paths.size = 0;
+    searcher->prefix = (size_t)(walk->name - walk->path);
+    size_t visit = walk->visit;
+    for (int i = 0; go_to_file(search) && walk->visit == visit && i < BATCH_FILES; i++) {
+        tenon_buffer_append(&searcher->paths, walk->path, walk->size + 1);
+        search->waiting = false;
+    }
+    return true;
+}
+
+/* Hands in the last batch and takes the next. `*more` says whether there is yet another. */
+static bool take_turn(struct searcher *searcher, bool *more) {
+    struct search *search = searcher->search;
+    pthread_mutex_lock(&search->lock);
+    if (searcher->batch) {
+        search->produced += searcher->batch->text.size;
+        search->over |= searcher->batch->error || search->produced > search->cap;
+    }
+    bool taken = fill_batch(searcher);
+    *more = search->waiting;
+    pthread_mutex_unlock(&search->lock);
+    return taken;
+}
+
+static int search_file(struct searcher *searcher, int file, const struct stat *status,
+                       const char *path, tenon_buffer *out) {
+    const struct search *search = searcher->search;
+    struct report report = {search->args, tenon_string_of(path), out, .cap = search->cap};
+    int error = files_scan(&searcher->scanner, file, status, &report);
+    if (error && search->args->output == FILES_COUNT)
+        report.matches = 0;
+    files_report_end(&report);
+    return out->failed ? ENOMEM : error;
+}
+
+static int search_entry(struct searcher *searcher, const char *path) {
+    struct stat status;
+    SCOPED(files_close_descriptor)
+    int file = tenon_place_open(&searcher->search->top->place, searcher->folder,
+                                path + searcher->prefix, O_RDONLY, &status);
+    if (file < 0)
+        return files_is_out_of_reach(errno) ? 0 : errno;
+    if (!S_ISREG(status.st_mode))
+        return 0;
+    int error = search_file(searcher, file, &status, path, &searcher->batch->text);
+    return error == EILSEQ ? 0 : error;
+}
+
+static void search_batch(struct searcher *searcher) {
+    struct batch *batch = searcher->batch;
+    const tenon_buffer *paths = &searcher->paths;
+    batch->error = paths->failed ? ENOMEM : 0;
+    for (size_t at = 0;
+         at < paths->size && !batch->error && batch->text.size <= searcher->search->cap;
+         at += strlen(paths->data + at) + 1) {
+        batch->error = search_entry(searcher, paths->data + at);
+        if (batch->error && !(batch->culprit = strdup(paths->data + at)))
+            batch->error = ENOMEM;
+    }
+    files_close_descriptor(&searcher->folder);
+}
+
+static bool begin_searcher(struct searcher *searcher, struct search *search) {
+    *searcher = (struct searcher){.search = search, .folder = -1};
+    return files_matcher_create(&searcher->scanner.matcher, search->pattern);
+}
+
+static void end_searcher(struct searcher *searcher) {
+    files_matcher_free(&searcher->scanner.matcher);
+    tenon_buffer_free(&searcher->scanner.window);
+    tenon_buffer_free(&searcher->paths);
+}
+
+/* A helper that cannot start or has no memory leaves its share to the others. */
+static void *help(void *search) {
+    struct searcher searcher;
+    bool more, ready = begin_searcher(&searcher, search);
+    while (ready && take_turn(&searcher, &more))
+        search_batch(&searcher);
+    end_searcher(&searcher);
+    return NULL;
+}
+
+static size_t start_helpers(struct search *search, pthread_t *helpers) {
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    size_t count = 0;
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes))
+        return 0;
+    pthread_attr_setstacksize(&attributes, THREAD_STACK);
+    while ((long)count + 1 < cores && count + 1 < MAX_THREADS &&
+           !pthread_create(&helpers[count], &attributes, help, search))
+        count++;
+    pthread_attr_destroy(&attributes);
+    return count;
+}
+
+static void search_walk(struct searcher *own) {
+    pthread_t helpers[MAX_THREADS];
+    size_t count = 0;
+    for (bool first = true, more; take_turn(own, &more); first = false) {
+        if (first && more)
+            count = start_helpers(own->search, helpers);
+        search_batch(own);
+    }
+    while (count)
+        pthread_join(helpers[--count], NULL);
+}
+
+static tenon_result explain(tenon_call *call, const char *path, int error) {
+    const char *cause;
+    if (error == ERANGE)
+        cause =
+            "the pattern reached the match limit, as it backtracks too much. Simplify it, above "
+            "all a repeat within a repeat, or set literal";
+    else if (error == EFBIG)
+        cause = "it is UTF-16 above 64 MiB, or a match spans more than 256 MiB of one line. Leave "
+                "it out with glob, or drop a leading .* from the pattern";
+    else if (error == EILSEQ)
+        cause = "it has NUL bytes, so it is binary, or UTF-16 with no byte order mark. Use "
+                "read_media_file, or read_text_file with an encoding";
+    else
+        return files_check_path(call, "search", path, error);
+    return tenon_refuse(call, "Cannot search '%s': %s.", tenon_excerpt(call, tenon_string_of(path)),
+                        cause);
+}
+
+static void end_search(struct search *search) {
+    for (struct batch *batch = search->first, *next; batch; batch = next) {
+        next = batch->next;
+        tenon_buffer_free(&batch->text);
+        free(batch->culprit);
+        free(batch);
+    }
+    pthread_mutex_destroy(&search->lock);
+}
+
+static tenon_result search_folder(struct searcher *own, tenon_buffer *text) {
+    struct search *search = own->search;
+    TENON_STEP(files_begin_walk(search->walk, search->top, WALK_SKIP_IGNORED));
+    search_walk(own);
+
+    /* What went wrong beyond the cap would not have been reached by one thread alone. */
+    for (const struct batch *batch = search->first; batch; batch = batch->next) {
+        tenon_buffer_append(text, batch->text.data, batch->text.size);
+        if (text->size > search->cap)
+            return tenon_done();
+        if (batch->error)
+            return explain(search->top->call, batch->culprit ? batch->culprit : "", batch->error);
+    }
+    return files_walk_outcome(search->walk);
+}
+
+/* Drops the mark before the first group and the ending of the last line. */
+static tenon_result answer(tenon_call *call, const struct files_grep_args *args,
+                           tenon_buffer *text) {
+    size_t lead = args->context && args->output == FILES_LINES ? strlen(FILES_GROUP_MARK) : 0;
+    if (text->failed)
+        return tenon_no_memory(call);
+    if (!text->size)
+        return files_success(call, "No matches found");
+    text->size -= lead + 1;
+    memmove(text->data, text->data + lead, text->size);
+    return files_answer(call, text,
+                        "There are more matches. Use a narrower path, glob or pattern, or set "
+                        "output to files or count.");
+}
+
+static tenon_result files_grep(tenon_call *call, const struct files_grep_args *args) {
+    SCOPED(files_pattern_free) struct pattern pattern = {0};
+    TENON_STEP(files_compile(call, args, &pattern));
+    TARGET(target, call, args->path);
+    TENON_STEP(files_find(&target, 0));
+
+    /* Past this much, the text passes the cap even without what `answer` drops. */
+    size_t cap = tenon_max_result(call), slack = sizeof FILES_GROUP_MARK;
+    WALK(walk);
+    SCOPED(end_search)
+    struct search search = {args,
+                            &target,
+                            &pattern,
+                            .cap = cap + (cap < SIZE_MAX - slack) * slack,
+                            .lock = PTHREAD_MUTEX_INITIALIZER,
+                            .walk = &walk,
+                            .last = &search.first};
+    if (args->has_glob && *args->glob) {
+        TENON_STEP(files_glob(call, args->glob, &search.glob));
+        search.glob_by_name = !strchr(args->glob, '/');
+    }
+    SCOPED(end_searcher) struct searcher own;
+    if (!begin_searcher(&own, &search))
+        return tenon_no_memory(call);
+
+    tenon_buffer *text = tenon_call_buffer(call);
+    if (S_ISDIR(target.place.status.st_mode)) {
+        TENON_STEP(search_folder(&own, text));
+    } else {
+        TENON_STEP(files_open(&target, O_RDONLY));
+        TENON_STEP(
+            explain(call, args->path,
+                    search_file(&own, target.file, &target.place.status, target.place.path, text)));
+    }
+    if (!text->size && !text->failed && files_wants_line_break(&pattern))
+        return tenon_refuse(
+            call,
+            "The pattern has a line break, but each line is matched alone, "
+            "without its ending. Search for one line, and set context to see the lines around it.");
+    return answer(call, args, text);
+}
+
+TENON_EXTERN_TOOL(files_grep, (reads, takes(files_grep_args)),
+    "Searches the contents of files for a regular expression or plain text, and returns "
+    "PATH:LINE:TEXT for each matching line. Skips binary files, symbolic links, .git and what "
+    ".gitignore excludes. To find files by name use search_files.",
+    .key = "grep_files", .title = "Search file contents");

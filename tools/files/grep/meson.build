@@ -1,0 +1,7 @@
+files_sources += files(
+  'finder.c',
+  'grep.c',
+  'pattern.c',
+  'report.c',
+  'scan.c',
+)

@@ -1,0 +1,4 @@
+files_sources += files(
+  'list.c',
+  'search.c',
+)

@@ -1,0 +1,4 @@
+files_sources += files(
+  'read_media.c',
+  'read_text.c',
+)

@@ -1,0 +1,8 @@
+files_sources += files(
+  'change.c',
+  'create_directory.c',
+  'move.c',
+  'save.c',
+  'system.c',
+  'write.c',
+)
