@@ -45,7 +45,7 @@
  * after the call; a reader's state is const. It may end in settings of tenon_tool, such as
  * .title = "Add" or .run = TENON_INLINE. */
 #define TENON_TOOL(handler, clauses, ...) TENON__TOOL(static, handler, clauses, __VA_ARGS__)
-#define TENON_TOOL_OF(handler) (&tenon__tool_##handler)
+#define TENON_TOOL_OF(handler) (&handler##_tenon__tool)
 
 /* The same for a tool that another file's toolset lists, as extern_tool(handler) or
  * extern_command(handler). Its handler's name must be unique in the program. */

@@ -41,7 +41,7 @@
                    #fn ": the parameters do not match " #clauses);                                 \
     static tenon_result tenon__do_##fn(tenon_call *call, void *state, const void *args, void *out) \
     { (void)state, (void)args, (void)out; return fn(TENON__LIST(TENON__ARGUMENT, clauses)); }      \
-    linkage const tenon_tool tenon__tool_##fn = {.name = #fn, .invoke = tenon__do_##fn,            \
+    linkage const tenon_tool fn##_tenon__tool = {.name = #fn, .invoke = tenon__do_##fn,            \
         TENON__EACH(TENON__TRAIT, ~, TENON__OPEN clauses) .doc = "" __VA_ARGS__}
 
 /* C11 lets a typedef repeat only unchanged, which rejects a tool that uses() some other state. */
@@ -129,8 +129,8 @@
 #define TENON__ROW_value(constant, text) constant, text
 #define TENON__ROW_tool(fn)              fn, 1, ()
 #define TENON__ROW_command(fn)           fn, 2, ()
-#define TENON__ROW_extern_tool(fn)       fn, 1, (extern const tenon_tool tenon__tool_##fn;)
-#define TENON__ROW_extern_command(fn)    fn, 2, (extern const tenon_tool tenon__tool_##fn;)
+#define TENON__ROW_extern_tool(fn)       fn, 1, (extern const tenon_tool fn##_tenon__tool;)
+#define TENON__ROW_extern_command(fn)    fn, 2, (extern const tenon_tool fn##_tenon__tool;)
 
 /* A tool's clauses: role, struct, (qualifier if it reads, if it writes), trait. Readers overlap,
  * hence const. */
@@ -184,7 +184,7 @@
 #define TENON__ARGUMENT(_, role, ...)             , role
 #define TENON__TRAIT(_, role, s, quals, ...)      __VA_ARGS__,
 #define TENON__IMPORT(_, fn, sort, declaration)   TENON__OPEN declaration
-#define TENON__ENTRY(wanted, fn, sort, _)         TENON__ENTRY_##wanted##sort(&tenon__tool_##fn,)
+#define TENON__ENTRY(wanted, fn, sort, _)         TENON__ENTRY_##wanted##sort(&fn##_tenon__tool,)
 #define TENON__ENTRY_11(...)                      __VA_ARGS__
 #define TENON__ENTRY_22(...)                      __VA_ARGS__
 #define TENON__ENTRY_12(...)
