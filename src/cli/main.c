@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "cli/commands.h"
-#include "cli/lookup.h"
+#include "cli/commands/commands.h"
+#include "cli/options/lookup.h"
 #include "run/isolate.h"
 #include "stdio/streams.h"
 

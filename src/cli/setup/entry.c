@@ -1,6 +1,6 @@
 #include "cli/setup/entry.h"
 
-#include "cli/own_path.h"
+#include "cli/options/own_path.h"
 #include "folders/folders.h"
 
 #define BARE_KEY_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"

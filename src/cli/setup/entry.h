@@ -2,7 +2,7 @@
 #ifndef TENON_SETUP_ENTRY_H
 #define TENON_SETUP_ENTRY_H
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 #include "cli/setup/clients.h"
 
 typedef struct tenon_client_entry {

@@ -1,8 +1,8 @@
-#include "cli/lookup.h"
+#include "cli/options/lookup.h"
 
 #include "base/log.h"
-#include "cli/commands.h"
-#include "cli/nearest.h"
+#include "cli/commands/commands.h"
+#include "cli/options/nearest.h"
 
 const tenon_tool *tenon_declared_tool(const tenon_toolset *toolset, const char *name) {
     for (size_t i = 0; i < toolset->tool_count; i++)

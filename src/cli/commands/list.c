@@ -1,9 +1,9 @@
 /* list.c - the command that shows tools: to people, to providers, or to the linter. */
 #include <stdlib.h>
 
-#include "cli/commands.h"
-#include "cli/lookup.h"
-#include "cli/service.h"
+#include "cli/commands/commands.h"
+#include "cli/options/lookup.h"
+#include "cli/service/service.h"
 #include "export/lint.h"
 #include "export/reference.h"
 

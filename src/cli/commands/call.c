@@ -5,11 +5,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "cli/commands.h"
-#include "cli/lookup.h"
-#include "cli/pairs.h"
-#include "cli/progress.h"
-#include "cli/service.h"
+#include "cli/call/pairs.h"
+#include "cli/call/progress.h"
+#include "cli/commands/commands.h"
+#include "cli/options/lookup.h"
+#include "cli/service/service.h"
 #include "export/plain.h"
 #include "mcp/content.h"
 #include "run/live.h"

@@ -2,7 +2,7 @@
 #ifndef TENON_CLI_COMMANDS_H
 #define TENON_CLI_COMMANDS_H
 
-#include "cli/compose.h"
+#include "cli/service/compose.h"
 
 extern const tenon_command tenon_serve_command;
 extern const tenon_command tenon_list_command;

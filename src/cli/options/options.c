@@ -1,10 +1,10 @@
-#include "cli/options.h"
+#include "cli/options/options.h"
 
 #include <getopt.h>
 #include <stdlib.h>
 
-#include "cli/lookup.h"
-#include "cli/nearest.h"
+#include "cli/options/lookup.h"
+#include "cli/options/nearest.h"
 #include "folders/folders.h"
 #include "schema/decode.h"
 #include "schema/type.h"

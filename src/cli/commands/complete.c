@@ -6,8 +6,8 @@
  */
 #include <stdlib.h>
 
-#include "cli/commands.h"
-#include "cli/lookup.h"
+#include "cli/commands/commands.h"
+#include "cli/options/lookup.h"
 #include "export/fields.h"
 #include "schema/type.h"
 

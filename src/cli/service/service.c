@@ -1,8 +1,8 @@
-#include "cli/service.h"
+#include "cli/service/service.h"
 
 #include <stdlib.h>
 
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
 #include "run/cache.h"
 #include "run/call_log.h"
 

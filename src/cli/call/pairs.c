@@ -1,9 +1,9 @@
-#include "cli/pairs.h"
+#include "cli/call/pairs.h"
 
 #include <stdlib.h>
 
-#include "cli/nearest.h"
-#include "cli/value.h"
+#include "cli/call/value.h"
+#include "cli/options/nearest.h"
 #include "schema/type.h"
 
 /* One word. Its key is followed down the type and the JSON together. */

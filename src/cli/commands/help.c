@@ -1,7 +1,7 @@
 /* help.c - --help, which follows from the declarations of the options, toolsets and commands. */
 #include <stdlib.h>
 
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
 #include "export/reference.h"
 #include "schema/encode.h"
 #include "schema/type.h"

@@ -2,7 +2,7 @@
 #ifndef TENON_CLI_LOOKUP_H
 #define TENON_CLI_LOOKUP_H
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 #include "tool/registry.h"
 
 /* The toolset's tool of that name, or NULL. */

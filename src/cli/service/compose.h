@@ -2,7 +2,7 @@
 #ifndef TENON_CLI_COMPOSE_H
 #define TENON_CLI_COMPOSE_H
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 #include "run/policy.h"
 #include "tool/registry.h"
 

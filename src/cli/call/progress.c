@@ -1,4 +1,4 @@
-#include "cli/progress.h"
+#include "cli/call/progress.h"
 
 #include <stdio.h>
 

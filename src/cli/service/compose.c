@@ -1,9 +1,9 @@
-#include "cli/compose.h"
+#include "cli/service/compose.h"
 
 #include <errno.h>
 
 #include "base/log.h"
-#include "cli/lookup.h"
+#include "cli/options/lookup.h"
 #include "folders/folders.h"
 
 /* A model must not rewrite the record of its calls, nor read what other sessions sent. */

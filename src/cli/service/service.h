@@ -5,7 +5,7 @@
 #ifndef TENON_CLI_SERVICE_H
 #define TENON_CLI_SERVICE_H
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 #include "mcp/session.h"
 
 typedef int tenon_service_user(const tenon_service *service, const tenon_command_line *line);

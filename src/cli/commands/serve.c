@@ -1,9 +1,9 @@
 /* serve.c - the command that serves, and the process that it starts for an isolated call. */
 #include <stdlib.h>
 
-#include "cli/commands.h"
-#include "cli/own_path.h"
-#include "cli/service.h"
+#include "cli/commands/commands.h"
+#include "cli/options/own_path.h"
+#include "cli/service/service.h"
 #include "run/isolate.h"
 #include "stdio/handover.h"
 #include "stdio/server.h"

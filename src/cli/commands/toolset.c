@@ -1,11 +1,11 @@
-/* toolset_command.c - a command that a toolset declares: a tool whose arguments are words. */
+/* toolset.c - a command that a toolset declares: a tool whose arguments are words. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "cli/commands.h"
-#include "cli/nearest.h"
-#include "cli/progress.h"
+#include "cli/call/progress.h"
+#include "cli/commands/commands.h"
+#include "cli/options/nearest.h"
 #include "schema/type.h"
 #include "tool/result.h"
 

@@ -1,4 +1,4 @@
-#include "cli/value.h"
+#include "cli/call/value.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "cli/commands.h"
-#include "cli/nearest.h"
+#include "cli/commands/commands.h"
+#include "cli/options/nearest.h"
 #include "cli/setup/place.h"
 #include "folders/folders.h"
 

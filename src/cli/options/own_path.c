@@ -1,4 +1,4 @@
-#include "cli/own_path.h"
+#include "cli/options/own_path.h"
 
 #include <stdio.h>
 #include <stdlib.h>
