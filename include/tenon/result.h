@@ -55,6 +55,7 @@ typedef struct tenon_result {
     tenon_string structured; /* the JSON of what a tool gives(), or empty */
     const tenon_problem *problems;
     size_t problem_count;
+    size_t cause_offset; /* where in the message tenon_failure_cause starts */
 } tenon_result;
 
 tenon_result tenon_text(tenon_call *call, const char *format, ...) TENON_PRINTF(2, 3);
@@ -91,6 +92,9 @@ static inline tenon_result tenon_done_as(tenon_outcome outcome) {
  * request is at fault, and say what would work; fail when something else is. */
 tenon_result tenon_refuse(tenon_call *call, const char *format, ...) TENON_PRINTF(2, 3);
 tenon_result tenon_fail(tenon_call *call, const char *format, ...) TENON_PRINTF(2, 3);
+
+/* The message of a result that is no success, without those leading words. */
+const char *tenon_failure_cause(tenon_result failure);
 
 /* Evaluates `step`, a tenon_result, once, and returns it unless it is a success. */
 #define TENON_STEP(step)                                                                           \

@@ -71,7 +71,8 @@ static void interrupt(tenon_job *job, const tenon_result *result) {
 
 void tenon_scheduler_cancel(tenon_job *job) {
     static const tenon_block block = {.data = {"cancelled", sizeof "cancelled" - 1}};
-    static const tenon_result cancelled = {TENON_CANCELLED, &block, 1, {0}, NULL, 0};
+    static const tenon_result cancelled = {
+        .outcome = TENON_CANCELLED, .blocks = &block, .block_count = 1};
     interrupt(job, &cancelled);
 }
 

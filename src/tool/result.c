@@ -12,12 +12,23 @@ const char *tenon_outcome_name(tenon_outcome outcome) {
     return names[outcome];
 }
 
+static size_t lead_size(const tenon_call *call) {
+    return (size_t)snprintf(NULL, 0, TENON_FAILURE_FORMAT, tenon_tool_key(call->tool));
+}
+
+const char *tenon_failure_cause(tenon_result failure) {
+    return failure.block_count ? failure.blocks[0].data.data + failure.cause_offset : "";
+}
+
 tenon_result tenon_no_memory(tenon_call *call) {
     snprintf(call->no_memory_text, sizeof call->no_memory_text,
              TENON_FAILURE_FORMAT "out of memory.%s", tenon_tool_key(call->tool),
              tenon_caveat_for(call->tool));
     call->no_memory = (tenon_block){.data = tenon_string_of(call->no_memory_text)};
-    return (tenon_result){.outcome = TENON_FAILED, .blocks = &call->no_memory, .block_count = 1};
+    return (tenon_result){.outcome = TENON_FAILED,
+                          .blocks = &call->no_memory,
+                          .block_count = 1,
+                          .cause_offset = lead_size(call)};
 }
 
 static tenon_result one_block(tenon_call *call, tenon_outcome outcome, tenon_block block) {
@@ -88,8 +99,11 @@ static tenon_result error_of(tenon_call *call, tenon_outcome outcome, const char
     tenon_buffer *text = tenon_call_buffer(call);
     tenon_buffer_printf(text, TENON_FAILURE_FORMAT, tenon_tool_key(call->tool));
     tenon_buffer_vprintf(text, format, values);
-    tenon_block block = {.data = tenon_buffer_string(text)};
-    return text->failed ? tenon_no_memory(call) : one_block(call, outcome, block);
+    tenon_result result =
+        text->failed ? tenon_no_memory(call)
+                     : one_block(call, outcome, (tenon_block){.data = tenon_buffer_string(text)});
+    result.cause_offset = lead_size(call);
+    return result;
 }
 
 tenon_result tenon_result_error(tenon_call *call, tenon_outcome outcome, const char *format, ...) {
@@ -158,6 +172,9 @@ bool tenon_result_unpack(tenon_call *call, json_t *packed, tenon_result *result)
             return false;
         block->kind = (enum tenon_block_kind)kind;
     }
-    *result = (tenon_result){(tenon_outcome)outcome, blocks, count, structured, NULL, 0};
+    *result = (tenon_result){.outcome = (tenon_outcome)outcome,
+                             .blocks = blocks,
+                             .block_count = count,
+                             .structured = structured};
     return true;
 }
