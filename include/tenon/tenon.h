@@ -14,6 +14,7 @@
 /* What these headers declare is all that the shared library exports. */
 #pragma GCC visibility push(default)
 #include <tenon/ascii.h>
+#include <tenon/bom.h>
 #include <tenon/call.h>
 #include <tenon/declare.h>
 #include <tenon/export.h>

@@ -1,10 +1,8 @@
 /* convert.c - text from one encoding to another, through iconv. */
 #include <errno.h>
-#include <fcntl.h>
 #include <iconv.h>
-#include <strings.h>
+#include <stdio.h>
 #include <tenon/tenon.h>
-#include <unistd.h>
 
 #define NO_CONVERTER ((iconv_t)-1)
 
@@ -13,17 +11,16 @@ enum { PIECE = 64 << 10 };
 /* After a slash or a comma iconv reads options, such as one to drop bad bytes in silence. And a
  * name of punctuation alone means the locale's encoding to it. */
 static bool is_plain_name(const char *name) {
-    char first = tenon_ascii_lower(*name);
-    return ((first >= 'a' && first <= 'z') || tenon_ascii_is_digit(first)) && strlen(name) < 64 &&
+    return (tenon_ascii_is_letter(*name) || tenon_ascii_is_digit(*name)) && strlen(name) < 64 &&
            !strpbrk(name, "/,");
 }
 
 /* With no descriptor to spare, glibc calls every encoding unknown, and from then on for good. It
  * says the same when memory fails it, so a refusal is tried twice. */
 static iconv_t open_converter(const char *to, const char *from) {
-    int spare = open("/dev/null", O_RDONLY | O_CLOEXEC);
-    if (spare >= 0)
-        close(spare);
+    FILE *spare = fopen("/dev/null", "re");
+    if (spare)
+        fclose(spare);
     else if (tenon_is_shortage(errno))
         return NO_CONVERTER;
     errno = EINVAL;
@@ -59,9 +56,41 @@ int tenon_buffer_convert(tenon_buffer *out, const char *to, const char *from, te
     return error;
 }
 
-/* How many bytes to pass over at a bad one, so as to stay in step. */
-static size_t unit_of(const char *encoding) {
-    return !strncasecmp(encoding, "UTF-16", 6) ? 2 : !strncasecmp(encoding, "UTF-32", 6) ? 4 : 1;
+static bool is_family(const char *encoding, const char *family) {
+    return tenon_ascii_starts_with(tenon_string_of(encoding), family);
+}
+
+static bool has_byte(tenon_string bytes, size_t at, uint8_t low, uint8_t high) {
+    return at < bytes.size && (uint8_t)bytes.data[at] >= low && (uint8_t)bytes.data[at] <= high;
+}
+
+/* How many bytes the bad character at the start of `bytes` takes, by the rules of the WHATWG
+ * Encoding Standard. To pass over fewer would make its tail the head of the next one, and a byte
+ * of ASCII after a lead byte is never swallowed, since it may be a quote or a bracket. */
+static size_t bad_size(const char *encoding, tenon_string bytes) {
+    if (is_family(encoding, "UTF-16") || is_family(encoding, "UTF-32")) {
+        size_t unit = is_family(encoding, "UTF-16") ? 2 : 4;
+        return unit < bytes.size ? unit : bytes.size;
+    }
+    if (is_family(encoding, "ISO-2022"))
+        return has_byte(bytes, 0, 0x21, 0x7e) && has_byte(bytes, 1, 0x21, 0x7e) ? 2 : 1;
+
+    bool leads = has_byte(bytes, 0, 0x81, 0xfe);
+    if (is_family(encoding, "EUC-JP")) {
+        if (has_byte(bytes, 0, 0x8f, 0x8f) && has_byte(bytes, 1, 0xa1, 0xfe))
+            return 2 + has_byte(bytes, 2, 0x80, 0xff);
+        leads = has_byte(bytes, 0, 0x8e, 0x8f) || has_byte(bytes, 0, 0xa1, 0xfe);
+    } else if (is_family(encoding, "CP932") || is_family(encoding, "SHIFT")) {
+        leads = has_byte(bytes, 0, 0x81, 0x9f) || has_byte(bytes, 0, 0xe0, 0xfc);
+    } else if (is_family(encoding, "GB")) {
+        if (leads && has_byte(bytes, 1, '0', '9') && has_byte(bytes, 2, 0x81, 0xfe) &&
+            has_byte(bytes, 3, '0', '9'))
+            return 4;
+    } else if (!is_family(encoding, "BIG5") && !is_family(encoding, "CP949") &&
+               !is_family(encoding, "EUC")) {
+        leads = false;
+    }
+    return leads && has_byte(bytes, 1, 0x80, 0xff) ? 2 : 1;
 }
 
 int tenon_buffer_decode(tenon_buffer *out, const char *from, tenon_string bytes, size_t *replaced) {
@@ -69,8 +98,8 @@ int tenon_buffer_decode(tenon_buffer *out, const char *from, tenon_string bytes,
     iconv_t converter = open_converter("UTF-8", from);
     if (converter == NO_CONVERTER)
         return errno;
-    for (size_t unit = unit_of(from); pour(converter, &bytes, out) == EILSEQ; ++*replaced) {
-        size_t skipped = unit < bytes.size ? unit : bytes.size;
+    for (; pour(converter, &bytes, out) == EILSEQ; ++*replaced) {
+        size_t skipped = bytes.size ? bad_size(from, bytes) : 0;
         bytes = (tenon_string){bytes.data + skipped, bytes.size - skipped};
         tenon_buffer_puts(out, "\xef\xbf\xbd");
     }

@@ -1,5 +1,6 @@
 library_sources += files(
   'arena.c',
+  'bom.c',
   'buffer.c',
   'convert.c',
   'glob.c',
