@@ -8,6 +8,9 @@
  *
  *     if (TENON_LIBRARY_LOAD(&zlib, ZLIB, "libz.so.1", &error))
  *         file = zlib.open(path, "rb");
+ *
+ * Name the file as Linux does, libNAME.so.N, on every system. macOS looks for libNAME.N.dylib among
+ * its own libraries, then Homebrew's and MacPorts'. A path is taken as it is.
  */
 #ifndef TENON_LIBRARY_H
 #define TENON_LIBRARY_H

@@ -2,6 +2,7 @@ library_sources += files(
   'entry.c',
   'file.c',
   'folder.c',
+  'library.c',
   'metadata.c',
   'path.c',
 )
