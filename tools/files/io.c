@@ -50,33 +50,3 @@ int files_write_at(int file, off_t offset, tenon_string bytes) {
     }
     return 0;
 }
-
-size_t files_count_newlines(const char *text, size_t size) {
-    enum { RUN = 128 }; /* short enough to count in a byte, which compilers do many at a time */
-    size_t count = 0;
-    for (; size >= RUN; text += RUN, size -= RUN) {
-        unsigned char found = 0;
-        for (size_t i = 0; i < RUN; i++)
-            found += text[i] == '\n';
-        count += found;
-    }
-    while (size)
-        count += text[--size] == '\n';
-    return count;
-}
-
-size_t files_line_start(const char *text, size_t at) {
-    enum { LEAP = 64 };
-    while (at >= LEAP && !memchr(text + at - LEAP, '\n', LEAP))
-        at -= LEAP;
-    while (at && text[at - 1] != '\n')
-        at--;
-    return at;
-}
-
-size_t files_utf16_units(tenon_string text) {
-    size_t units = 0;
-    for (size_t i = 0; i < text.size; i++)
-        units += ((text.data[i] & 0xc0) != 0x80) + ((text.data[i] & 0xf8) == 0xf0);
-    return units;
-}

@@ -15,6 +15,7 @@ files_sources = files(
   'files.c',
   'ignore.c',
   'io.c',
+  'lines.c',
   'target.c',
   'walk.c',
 )
