@@ -2,18 +2,20 @@
 #include "files.h"
 
 #include "state.h"
+#include "write/seen.h"
 
 TENON_STRUCT(files_options,
     optional(undo_dir, cstring, "Keep the undo journal in this folder", .placeholder = "DIR"));
 
 static bool open_files(tenon_setup *setup, struct files_state *state,
                        const struct files_options *options) {
-    (void)setup, (void)state, (void)options;
-    return true;
+    (void)options;
+    state->seen = files_seen_create();
+    return state->seen || tenon_setup_fail(setup, "out of memory");
 }
 
 static void close_files(struct files_state *state) {
-    (void)state;
+    files_seen_free(state->seen);
 }
 
 TENON_TOOLSET(files, (opens(files_state, files_options, open_files, close_files), needs_folders, strict),

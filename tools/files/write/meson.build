@@ -3,6 +3,7 @@ files_sources += files(
   'create_directory.c',
   'move.c',
   'save.c',
+  'seen.c',
   'system.c',
   'write.c',
 )
