@@ -29,6 +29,33 @@ void tenon_folders_list(const tenon_folders *folders, const char *separator, ten
  * first allowed folder. The caller closes it. On failure returns -1 and sets `refusal`. */
 int tenon_open_folder(tenon_call *call, const char *path, tenon_result *refusal);
 
+/* What the rules leave of a path, from least to most. */
+enum tenon_access {
+    TENON_ACCESS_OUTSIDE,
+    TENON_ACCESS_HIDDEN,    /* not even listed */
+    TENON_ACCESS_SECRET,    /* listed and described, but neither read nor changed */
+    TENON_ACCESS_READ_ONLY, /* in a folder that is for reading only */
+    TENON_ACCESS_PROTECTED, /* read but not changed, because other programs run it */
+    TENON_ACCESS_FREE,
+};
+
+/* Judges a real, absolute path by its text, whether or not it exists. */
+enum tenon_access tenon_folders_access(const tenon_folders *folders, const char *path);
+
+/* Whether a file that starts so is a private key, and thus a secret whatever its name. */
+bool tenon_is_private_key(tenon_string start);
+
+/* Why a place was refused, where no errno says it. */
+enum tenon_fault {
+    TENON_FAULT_NO_FOLDERS = -1,
+    TENON_FAULT_OUTSIDE = -2,
+    TENON_FAULT_HIDDEN = -3,
+    TENON_FAULT_READ_ONLY = -4,
+    TENON_FAULT_SECRET = -5,
+    TENON_FAULT_PROTECTED = -6,
+    /* Lower values are private. */
+};
+
 enum { TENON_MAX_HIDDEN_FILES = 256 };
 
 typedef struct tenon_place {
@@ -43,6 +70,7 @@ typedef struct tenon_place {
 
     /* The rest is private. */
     const tenon_folders *folders;
+    int flags;
     bool holds_hidden_file;
     size_t hidden_count;
     struct {
@@ -52,10 +80,13 @@ typedef struct tenon_place {
 } tenon_place;
 
 enum {
-    TENON_FIND_WRITABLE = 1,    /* refuses a folder that is for reading only */
+    TENON_FIND_WRITABLE = 1,    /* refuses what is read-only or protected */
     TENON_FIND_LINK = 2,        /* a symlink at the end is the place, not the way to it */
     TENON_FIND_NEW = 4,         /* it need not exist, though its folder must */
     TENON_FIND_NEW_PARENTS = 8, /* nor need its folder; `name` is then all that is missing */
+    /* For listing and describing: admits a secret, whose bytes the caller must leave unread. With
+     * TENON_FIND_WRITABLE it admits only a secret that could have been created, such as .env. */
+    TENON_FIND_LISTING = 16,
 };
 
 /* `path` is as a user would send it: absolute, from ~, or from the first allowed folder. After a
@@ -73,7 +104,20 @@ const char *tenon_place_refusal(tenon_call *call, const tenon_place *place, cons
 bool tenon_place_holds_allowed(const tenon_place *place);
 bool tenon_place_holds_hidden_file(const tenon_place *place);
 
-/* The next two serve the place itself and a walk down from it, on any thread. */
+/* Whether the entry may leave its place for `to`, or for good if that is NULL: 0, or the fault of
+ * the first entry at or below it that is hidden, or that the move would take out of a secret's
+ * place or put in a protected one. `culprit` is then that entry's path, at the end where the rule
+ * holds. It looks into a folder only where a rule could tell its entries apart. */
+int tenon_place_check_move(const tenon_call *call, const tenon_place *from, const tenon_place *to,
+                           char culprit[TENON_PATH_MAX]);
+
+/* The rest serve the place itself and a walk down from it, on any thread. */
+
+/* Judges an entry of the open `folder`, given its whole real path: hidden, secret, protected or
+ * free. Below a place that was found with TENON_FIND_LISTING, a secret is known only by its name.
+ */
+enum tenon_access tenon_place_access(const tenon_place *top, tenon_file folder, const char *path,
+                                     enum tenon_file_type type, uint64_t inode);
 
 /* Whether an entry of the open `folder` is hidden, given its whole real path and its d_ino. */
 bool tenon_place_hides(const tenon_place *top, int folder, const char *path, ino_t inode);

@@ -21,7 +21,8 @@ const char *tenon_setup_format(tenon_setup *setup, const char *format, ...) TENO
 void tenon_setup_describe(tenon_setup *setup, const char *tool, const char *format, ...)
     TENON_PRINTF(3, 4);
 
-/* Keeps a file of the toolset's own out of the allowed folders, whether or not it exists yet.
+/* Keeps a file of the toolset's own, or a folder with all below it, out of the allowed folders,
+ * whether or not it exists yet. A folder that holds it cannot be moved or deleted.
  * That holds for every registry in the process, at least until the toolset is closed. */
 void tenon_setup_hide(tenon_setup *setup, const char *path);
 

@@ -17,8 +17,8 @@ struct search {
     char room[2 * TENON_PATH_MAX];
 };
 
-/* The allowed folder around `path` with the longest path, or with the shortest. */
-static const tenon_folder *around(const tenon_folders *folders, const char *path, bool innermost) {
+const tenon_folder *tenon_folders_around(const tenon_folders *folders, const char *path,
+                                         bool innermost) {
     const tenon_folder *best = NULL;
     for (size_t i = 0; i < folders->count; i++) {
         const tenon_folder *folder = tenon_folders_at(folders, i);
@@ -32,7 +32,7 @@ static const tenon_folder *around(const tenon_folders *folders, const char *path
 }
 
 static bool is_allowed_folder(const tenon_folders *folders, const char *path) {
-    const tenon_folder *folder = around(folders, path, true);
+    const tenon_folder *folder = tenon_folders_around(folders, path, true);
     return folder && !strcmp(folder->real, path);
 }
 
@@ -151,7 +151,7 @@ static int end_missing(struct search *search) {
         if (fault)
             return fault;
         if (tenon_path_is_hidden(place->folders, place->path))
-            return FAULT_HIDDEN;
+            return TENON_FAULT_HIDDEN;
     }
     if (search->flags & TENON_FIND_NEW_PARENTS)
         return 0;
@@ -169,7 +169,7 @@ static int step_inside(struct search *search, const char *component, size_t size
     if (fault)
         return fault;
     if (tenon_path_is_hidden(place->folders, place->path))
-        return FAULT_HIDDEN;
+        return TENON_FAULT_HIDDEN;
 
     place->name = strrchr(place->path, '/') + 1;
     fault = examine(place);
@@ -180,7 +180,7 @@ static int step_inside(struct search *search, const char *component, size_t size
     if (fault)
         return fault == ENOENT ? end_missing(search) : fault;
     if (tenon_file_is_hidden(place, &place->status))
-        return FAULT_HIDDEN;
+        return TENON_FAULT_HIDDEN;
 
     const tenon_folder *allowed;
     if (S_ISLNK(place->status.st_mode) && (*search->rest || !(search->flags & TENON_FIND_LINK))) {
@@ -204,7 +204,7 @@ static int step(struct search *search) {
     if (!size || (size == 1 && *component == '.'))
         return 0;
 
-    const tenon_folder *allowed = around(place->folders, place->path, false);
+    const tenon_folder *allowed = tenon_folders_around(place->folders, place->path, false);
     if (allowed && !is_dots(component, size)) {
         int fault = open_way(place, allowed);
         return fault ? fault : step_inside(search, component, size);
@@ -213,8 +213,9 @@ static int step(struct search *search) {
     tenon_place_close(place);
     int fault = tenon_path_step(place->path, component, size);
     if (!fault && tenon_path_is_hidden(place->folders, place->path))
-        return FAULT_HIDDEN; /* An allowed folder, such as a client's root, may lie below it. */
-    if (fault || around(place->folders, place->path, false))
+        return TENON_FAULT_HIDDEN; /* An allowed folder, such as a client's root, may lie below it.
+                                    */
+    if (fault || tenon_folders_around(place->folders, place->path, false))
         return fault;
     char real[TENON_PATH_MAX];
     memcpy(real, place->path, strlen(place->path) + 1);
@@ -231,13 +232,13 @@ static int walk(struct search *search) {
     if (fault)
         return fault;
 
-    const tenon_folder *outermost = around(place->folders, place->path, false);
+    const tenon_folder *outermost = tenon_folders_around(place->folders, place->path, false);
     if (!outermost)
-        return FAULT_OUTSIDE;
+        return TENON_FAULT_OUTSIDE;
     place->base = strlen(outermost->real);
     if ((search->flags & TENON_FIND_WRITABLE) &&
-        around(place->folders, place->path, true)->read_only)
-        return FAULT_READ_ONLY;
+        tenon_folders_around(place->folders, place->path, true)->read_only)
+        return TENON_FAULT_READ_ONLY;
     if (place->name)
         return 0;
 
@@ -256,7 +257,7 @@ static bool names_drive(const char *path) {
 static int find(tenon_place *place, const char *path, int flags) {
     const tenon_folders *folders = place->folders;
     if (!folders->count)
-        return FAULT_NO_FOLDERS;
+        return TENON_FAULT_NO_FOLDERS;
     if (names_drive(path))
         return FAULT_DRIVE;
 
@@ -281,7 +282,10 @@ bool tenon_place_find(tenon_place *place, const tenon_folders *folders, const ch
     place->folder = -1;
     place->name = NULL;
     place->exists = false;
+    place->flags = flags;
     place->fault = find(place, path, flags);
+    if (!place->fault)
+        place->fault = tenon_place_check_rules(place);
     if (place->fault)
         tenon_place_close(place);
     else

@@ -165,7 +165,9 @@ tenon_folders *tenon_folders_create(const tenon_folders *model) {
         return NULL;
     atomic_init(&folders->users, 1);
 
-    bool whole = true;
+    char home[TENON_PATH_MAX], real[TENON_PATH_MAX];
+    bool whole = tenon_user_folder(TENON_USER_HOME, home) || tenon_path_resolve(home, real) ||
+                 (folders->home = strdup(real));
     for (size_t i = 0; model && i < model->glob_count; i++)
         whole &= tenon_folders_hide_glob(folders, model->globs[i].pattern, NULL);
     if (whole)
@@ -193,6 +195,7 @@ void tenon_folders_free(tenon_folders *folders) {
         tenon_own_files_drop(folders);
     free(folders->allowed);
     free(folders->globs);
+    free(folders->home);
     free(folders);
 }
 

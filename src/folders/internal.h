@@ -27,19 +27,16 @@ struct tenon_folders {
     struct hidden_glob *globs;
     size_t glob_count;
     bool owns_files;
+    char *home; /* real; NULL if there is none */
 };
 
-/* Why a place was not found: an errno, or one of these. */
+/* The private values of enum tenon_fault. */
 enum {
-    FAULT_NO_FOLDERS = -1,
-    FAULT_OUTSIDE = -2,
-    FAULT_HIDDEN = -3,
-    FAULT_READ_ONLY = -4,
-    FAULT_NO_START = -5,
-    FAULT_NO_HOME = -6,
-    FAULT_DRIVE = -7,
-    FAULT_AMBIGUOUS = -8,
-    FAULT_NO_PARENT = -9,
+    FAULT_NO_START = -7,
+    FAULT_NO_HOME = -8,
+    FAULT_DRIVE = -9,
+    FAULT_AMBIGUOUS = -10,
+    FAULT_NO_PARENT = -11,
 };
 
 enum { MAX_LINKS = 40 };
@@ -73,6 +70,24 @@ void tenon_own_files_drop(const tenon_folders *owner);
 int tenon_place_note_hidden(tenon_place *place);
 bool tenon_path_is_own_file(const char *path);
 bool tenon_path_leads_to_own_file(const char *path);
+
+/* rules.c: which of the built-in rules hold for a real path, by its text. */
+enum {
+    RULE_PROTECTED = 1,
+    RULE_SECRET = 2,
+    RULE_ENV = 4,     /* a secret that can be created */
+    RULE_DRAFT = 8,   /* a secret that nothing exposes */
+    RULE_PARENT = 16, /* none yet, but the path is the start of one that has several components */
+    RULE_ANY_SECRET = RULE_SECRET | RULE_ENV | RULE_DRAFT,
+};
+int tenon_rules_match(const tenon_folders *folders, const char *path);
+
+/* access.c: the fault, if a rule stands against using the place as its flags say. */
+int tenon_place_check_rules(const tenon_place *place);
+
+/* The allowed folder around `path` with the longest path, or with the shortest. */
+const tenon_folder *tenon_folders_around(const tenon_folders *folders, const char *path,
+                                         bool innermost);
 
 /* hidden.c */
 bool tenon_path_is_hidden(const tenon_folders *folders, const char *path);

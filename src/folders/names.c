@@ -67,7 +67,7 @@ static int choose(const tenon_place *place, DIR *listing, const char *wanted, ch
         if ((fault = tenon_path_follow(path, entry->d_name)))
             return fault;
         if (tenon_path_is_hidden(place->folders, path))
-            return FAULT_HIDDEN;
+            return TENON_FAULT_HIDDEN;
     }
 }
 

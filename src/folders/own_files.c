@@ -104,18 +104,18 @@ static const char *best_path(const struct hidden_file *file) {
     return real ? real : file->given;
 }
 
+static bool leads_to(const char *path, const char *file) {
+    size_t size = path[1] ? strlen(path) : 0;
+    return !strncasecmp(file, path, size) && (!file[size] || file[size] == '/');
+}
+
 bool tenon_path_is_own_file(const char *path) {
     bool found = false;
     pthread_rwlock_rdlock(&lock);
     for (size_t i = 0; i < count && !found; i++)
-        found = !strcasecmp(path, best_path(&files[i]));
+        found = leads_to(best_path(&files[i]), path);
     pthread_rwlock_unlock(&lock);
     return found;
-}
-
-static bool leads_to(const char *path, const char *file) {
-    size_t size = path[1] ? strlen(path) : 0;
-    return !strncasecmp(file, path, size) && (!file[size] || file[size] == '/');
 }
 
 /* A link on the way to the file counts too: without it, the file's owner would open another. */

@@ -15,12 +15,19 @@ const char *tenon_place_refusal(tenon_call *call, const tenon_place *place, cons
     path = tenon_excerpt(call, tenon_string_of(path));
     const char *cause;
     switch (place->fault) {
-    case FAULT_NO_FOLDERS:
+    case TENON_FAULT_NO_FOLDERS:
         return "Access denied: no folder is allowed. Ask the user to name one on the command line "
                "that starts this server.";
-    case FAULT_OUTSIDE: return denial(call, place, path, "leads outside the allowed folders");
-    case FAULT_HIDDEN: return denial(call, place, path, "is hidden by the server's settings");
-    case FAULT_READ_ONLY: return denial(call, place, path, "is in a folder that is read-only");
+    case TENON_FAULT_OUTSIDE: return denial(call, place, path, "leads outside the allowed folders");
+    case TENON_FAULT_HIDDEN: return denial(call, place, path, "is hidden by the server's settings");
+    case TENON_FAULT_READ_ONLY:
+        return denial(call, place, path, "is in a folder that is read-only");
+    case TENON_FAULT_SECRET:
+        cause = "is a secret. The user can allow it with --expose GLOB.";
+        break;
+    case TENON_FAULT_PROTECTED:
+        cause = "is protected. The user can allow it with --expose GLOB.";
+        break;
     case FAULT_DRIVE:
         return denial(call, place, path, "is a Windows path, and this system has no drives");
     case FAULT_NO_START:

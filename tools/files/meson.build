@@ -16,6 +16,7 @@ files_sources = files(
   'ignore.c',
   'io.c',
   'lines.c',
+  'protect.c',
   'target.c',
   'walk.c',
 )

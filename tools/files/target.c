@@ -1,12 +1,9 @@
 #include "target.h"
 
-#include "io.h"
-
 #include <errno.h>
-#include <fcntl.h>
 
 void files_close(struct target *target) {
-    files_close_descriptor(&target->file);
+    tenon_file_close(&target->file);
     tenon_place_close(&target->place);
 }
 
@@ -26,31 +23,30 @@ tenon_result files_need_file_name(const struct target *target) {
 }
 
 tenon_result files_need_regular(const struct target *target) {
-    mode_t mode = target->place.status.st_mode;
-    if (S_ISREG(mode))
+    enum tenon_file_type type = target->place.info.type;
+    if (type == TENON_FILE_REGULAR)
         return tenon_done();
-    if (S_ISDIR(mode))
+    if (type == TENON_FILE_FOLDER)
         return files_refuse(target, "is a directory, not a file. list_directory shows its files.");
     return files_refuse(target, "is a %s, not a regular file. get_file_info can describe it.",
-                        S_ISFIFO(mode)   ? "FIFO"
-                        : S_ISSOCK(mode) ? "socket"
-                                         : "device");
+                        type == TENON_FILE_FIFO     ? "FIFO"
+                        : type == TENON_FILE_SOCKET ? "socket"
+                                                    : "device");
 }
 
 tenon_result files_open(struct target *target, int flags) {
     tenon_place *place = &target->place;
     /* Before, because merely opening a device can act on it; after, in case it was swapped. */
     TENON_STEP(files_need_regular(target));
-    target->file = tenon_place_open(place, place->folder, place->name, flags, &place->status);
-    if (target->file < 0)
-        return files_check(target, (flags & O_ACCMODE) == O_RDONLY ? "read" : "write", errno);
-    TENON_STEP(files_check(target, "read", tenon_file_describe(target->file, &place->info)));
+    int error = tenon_place_open_entry(place, place->folder, place->name, flags, &target->file,
+                                       &place->info);
+    TENON_STEP(files_check(target, flags == TENON_OPEN_READ ? "read" : "write", error));
     return files_need_regular(target);
 }
 
 tenon_result files_find_to_read(struct target *target) {
     TENON_STEP(files_find(target, 0));
-    return files_open(target, O_RDONLY);
+    return files_open(target, TENON_OPEN_READ);
 }
 
 tenon_result files_refuse(const struct target *target, const char *format, ...) {

@@ -15,12 +15,13 @@ struct target {
     tenon_call *call;
     const char *sent;
     tenon_place place;
-    int file; /* once opened */
+    tenon_file file; /* once opened */
 };
 
 #define TARGET(name, its_call, path)                                                               \
     SCOPED(files_close)                                                                            \
-    struct target name = {.call = its_call, .sent = path, .place.folder = -1, .file = -1}
+    struct target name = {                                                                         \
+        .call = its_call, .sent = path, .place.folder = TENON_NO_FILE, .file = TENON_NO_FILE}
 
 void files_close(struct target *target);
 
@@ -33,7 +34,7 @@ tenon_result files_need_file_name(const struct target *target);
 /* Refuses anything but a regular file. */
 tenon_result files_need_regular(const struct target *target);
 
-/* Opens the regular file that was found, and refreshes its status. */
+/* Opens the regular file that was found, with TENON_OPEN_* flags, and refreshes its info. */
 tenon_result files_open(struct target *target, int flags);
 
 /* Both of the above for a file to read. */

@@ -276,7 +276,7 @@ static tenon_result files_grep(tenon_call *call, const struct files_grep_args *a
     if (S_ISDIR(target.place.status.st_mode)) {
         TENON_STEP(search_folder(&own, text));
     } else {
-        TENON_STEP(files_open(&target, O_RDONLY));
+        TENON_STEP(files_open(&target, TENON_OPEN_READ));
         TENON_STEP(
             explain(call, args->path,
                     search_file(&own, target.file, &target.place.status, target.place.path, text)));

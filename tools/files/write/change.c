@@ -42,7 +42,7 @@ tenon_result files_rewrite(struct files_state *state, const char *action, struct
         return answer;
     if (rewrite.kind == REWRITE_APPEND && place->exists) {
         tenon_file_close(&target->file);
-        TENON_STEP(files_open(target, O_WRONLY | O_APPEND));
+        TENON_STEP(files_open(target, TENON_OPEN_APPEND));
         TENON_STEP(files_check(target, "append to", append(target, rewrite.bytes)));
     } else {
         TENON_STEP(files_save(target, rewrite.bytes));

@@ -133,7 +133,7 @@ static tenon_result move_by_copy(struct target *source, const struct target *des
         return files_refuse(source,
                             "is on another file system than the destination, and only a "
                             "regular file can move between two. Move its files one by one.");
-    TENON_STEP(files_open(source, O_RDONLY));
+    TENON_STEP(files_open(source, TENON_OPEN_READ));
 
     DRAFT(draft, to);
     int error = draft_copy(source, &draft);

@@ -127,7 +127,7 @@ static tenon_result open_old(struct target *target) {
     if (target->file >= 0)
         return files_need_regular(target);
     return files_open(target,
-                      errno == ETXTBSY && place->status.st_nlink == 1 ? O_RDONLY : O_WRONLY);
+                      errno == ETXTBSY && place->status.st_nlink == 1 ? TENON_OPEN_READ : TENON_OPEN_WRITE);
 }
 
 tenon_result files_save(struct target *target, tenon_string content) {
