@@ -18,6 +18,7 @@ typedef struct tenon_json_error {
         TENON_JSON_OVER_LIMIT,
         TENON_JSON_INEXACT, /* only with TENON_JSON_EXACT */
         TENON_JSON_NO_MEMORY,
+        TENON_JSON_HUGE_NUMBER, /* the text is valid, but has a number that no double holds */
     } fault;
     int line, column; /* from 1; 0 where the fault has no one place */
     char message[200];

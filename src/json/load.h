@@ -9,7 +9,9 @@
 
 #include <tenon/tenon.h>
 
-/* Reads any value, NUL in strings included. If that fails for want of memory, sets `*starved`. */
-json_t *tenon_json_load(tenon_string text, size_t flags, json_error_t *complaint, bool *starved);
+/* Reads any value, NUL in strings included. If that fails for want of memory, sets
+ * `*out_of_memory`. */
+json_t *tenon_json_load(tenon_string text, size_t flags, json_error_t *complaint,
+                        bool *out_of_memory);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "json/load.h"
 #include "json/strings.h"
 
 /* A stand-in is a NUL and then an offset into `lifted`, where a size precedes each string. No text
@@ -125,6 +126,37 @@ bool tenon_scan_text(tenon_scan *scan, tenon_string text, bool keep_big_integers
     if (scan->skeleton.size)
         replace(&pass, pass.end, pass.end);
     return !scan->skeleton.failed && !scan->lifted.failed;
+}
+
+/* The size of the number that `word` starts with if no double holds it, else 0. */
+static size_t huge_number_size(tenon_string word, bool *out_of_memory) {
+    json_error_t complaint;
+    json_t *value = tenon_json_load(word, JSON_DECODE_INT_AS_REAL, &complaint, out_of_memory);
+    bool huge = !value && json_error_code(&complaint) == json_error_numeric_overflow;
+    json_decref(value);
+    return huge && !*out_of_memory ? (size_t)complaint.position : 0;
+}
+
+size_t tenon_scan_zero_huge_numbers(tenon_buffer *text, bool *out_of_memory) {
+    size_t first_end = 0;
+    const char *end = text->data + text->size;
+    for (size_t at = 0, size; at < text->size; at += size) {
+        char *word = text->data + at;
+        size = 1;
+        if (*word == '"')
+            size += (size_t)(tenon_json_string_end(word + 1, end, &(bool){false}) - word);
+        if (ends_scalar(*word))
+            continue;
+        while (word + size < end && !ends_scalar(word[size]))
+            size++;
+        size_t huge = huge_number_size((tenon_string){word, size}, out_of_memory);
+        if (!huge)
+            continue;
+        memset(word, '0', huge);
+        word[1] = 'e';
+        first_end = first_end ? first_end : at + huge;
+    }
+    return first_end;
 }
 
 static bool restore_string(const tenon_scan *scan, json_t *string) {

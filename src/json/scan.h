@@ -21,6 +21,10 @@ bool tenon_scan_text(tenon_scan *scan, tenon_string text, bool keep_big_integers
 /* Puts the lifted strings back into what jansson made of the skeleton. False without memory. */
 bool tenon_scan_restore(const tenon_scan *scan, json_t *value);
 
+/* Overwrites each number that no double holds with a zero of the same length. Returns where the
+ * first one ends, or 0. */
+size_t tenon_scan_zero_huge_numbers(tenon_buffer *text, bool *out_of_memory);
+
 void tenon_scan_free(tenon_scan *scan);
 
 #endif

@@ -95,14 +95,8 @@ tenon_result basics_json_vouch(tenon_call *call, tenon_string text, json_t *whol
         basics_number_text(call, json_real_value(changed)));
 }
 
-static bool is_json_number(const char *start, const char *end) {
-    const char *point = memchr(start, '.', (size_t)(end - start));
-    bool has_leading_zero = start[0] == '0' && start[1] >= '0' && start[1] <= '9';
-    return !has_leading_zero && (!point || (point[1] >= '0' && point[1] <= '9'));
-}
-
-/* A copy with the same syntax in the same places, but no huge number and no escaped NUL. */
-static tenon_string tamed(tenon_call *call, tenon_string text) {
+/* JSON allows an escaped NUL in a key, where the parser does not. This copy has none. */
+static tenon_string without_escaped_nuls(tenon_call *call, tenon_string text) {
     char *copy = tenon_alloc(call, text.size + 1, 1);
     if (!copy)
         return tenon_string_of("");
@@ -110,14 +104,6 @@ static tenon_string tamed(tenon_call *call, tenon_string text) {
 
     for (char *nul = copy; (nul = strstr(nul, "\\u0000")); nul++)
         nul[5] = '1';
-    basics_decimal number;
-    for (const char *start, *end = copy; (start = next_number(end));) {
-        end = basics_decimal_read(start, &number);
-        if (is_json_number(start, end) && isinf(basics_decimal_value(&number))) {
-            memset(copy + (start - copy), ' ', (size_t)(end - start));
-            copy[start - copy] = '0';
-        }
-    }
     return (tenon_string){copy, text.size};
 }
 
@@ -133,9 +119,10 @@ tenon_result basics_json_check(tenon_call *call, tenon_string text, const char *
     text = without_bom(text);
     json_t *value = tenon_json_parse(text, 0, &error);
     if (!value && error.fault == TENON_JSON_INVALID)
-        value = tenon_json_parse(tamed(call, text), 0, &error);
+        value = tenon_json_parse(without_escaped_nuls(call, text), 0, &error);
 
-    *fault = value ? NULL : tenon_format(call, "Invalid JSON%s", fault_text(call, &error));
+    bool valid = value || error.fault == TENON_JSON_HUGE_NUMBER;
+    *fault = valid ? NULL : tenon_format(call, "Invalid JSON%s", fault_text(call, &error));
     json_decref(value);
     if (!*fault || error.fault == TENON_JSON_INVALID)
         return tenon_done();

@@ -144,7 +144,8 @@ json_t *tenon_value_as_array(tenon_arena *arena, const tenon_type *type, tenon_s
     json_t *array = starts_with(bare, "[") ? tenon_json_parse(bare, 0, &why) : NULL;
     /* A glob such as [1] is text, where only text is wanted. */
     bool of_text = type->of->kind == TENON_KIND_STRING || type->of->kind == TENON_KIND_CSTRING;
-    if (!array && why.fault == TENON_JSON_INVALID && (of_text || !tenon_json_is_too_large(&why)))
+    if (!array &&
+        (why.fault == TENON_JSON_INVALID || (of_text && why.fault == TENON_JSON_HUGE_NUMBER)))
         return NULL;
     if (!array && tenon_json_is_too_large(&why)) /* the decoder says which limit */
         return tenon_arena_json_take(arena, json_stringn_nocheck(bare.data, bare.size));

@@ -197,6 +197,28 @@ START_TEST(refuses_what_would_be_lost_only_when_asked) {
 }
 END_TEST
 
+START_TEST(blames_a_huge_number_only_in_valid_text) {
+    static const struct {
+        const char *text;
+        enum tenon_json_fault fault;
+        int line, column;
+    } cases[] = {
+        {"1e999", TENON_JSON_HUGE_NUMBER, 1, 5},
+        {"[\"1e999\",\n \"é\", -2.5E+400, 1e999]", TENON_JSON_HUGE_NUMBER, 2, 15},
+        {"[1e999,]", TENON_JSON_INVALID, 1, 8},
+        {"[12e4567] fix", TENON_JSON_INVALID, 1, 13},
+        {"1e999.5", TENON_JSON_INVALID, 1, 6},
+    };
+    for (size_t i = 0; i < TENON_COUNT(cases); i++) {
+        tenon_json_error error;
+        ck_assert_ptr_null(tenon_json_parse(tenon_string_of(cases[i].text), _i, &error));
+        ck_assert_int_eq(error.fault, cases[i].fault);
+        ck_assert_int_eq(error.line, cases[i].line);
+        ck_assert_int_eq(error.column, cases[i].column);
+    }
+}
+END_TEST
+
 START_TEST(refuses_a_bare_nul_even_after_a_number) {
     ck_assert_int_eq(fault_of((tenon_string){"[1\0]", 4}, 0), TENON_JSON_INVALID);
 }
@@ -239,6 +261,7 @@ void unit_suite(TCase *tests) {
     tcase_add_test(tests, a_huge_integer_costs_its_neighbours_nothing);
     tcase_add_test(tests, indents_as_javascript_does);
     tcase_add_test(tests, refuses_what_would_be_lost_only_when_asked);
+    tcase_add_loop_test(tests, blames_a_huge_number_only_in_valid_text, 0, TENON_JSON_EXACT + 1);
     tcase_add_test(tests, refuses_a_bare_nul_even_after_a_number);
     tcase_add_loop_test(tests, a_lack_of_memory_never_changes_a_text_or_passes_for_bad_syntax, 0,
                         2);
