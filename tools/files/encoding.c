@@ -1,9 +1,8 @@
 #include "encoding.h"
 
-#include "io.h"
+#include "lines.h"
 
 #include <errno.h>
-#include <strings.h>
 
 static bool starts_with(tenon_string text, const char *bytes, size_t size) {
     return text.size >= size && !memcmp(text.data, bytes, size);
@@ -20,7 +19,7 @@ size_t files_mark_size(tenon_string text) {
 }
 
 static bool is_utf(const char *name, const char *bits) {
-    return !strncasecmp(name, "utf", 3) && !strcmp(name + 3 + (name[3] == '-'), bits);
+    return !tenon_ascii_compare(name, "utf", 3) && !strcmp(name + 3 + (name[3] == '-'), bits);
 }
 
 tenon_result files_choose_encoding(tenon_call *call, const char *asked, tenon_string start,
@@ -53,7 +52,7 @@ tenon_result files_choose_encoding(tenon_call *call, const char *asked, tenon_st
 
 tenon_result files_load_whole(const struct target *target, tenon_string *bytes) {
     tenon_buffer *loaded = tenon_call_buffer(target->call);
-    int error = files_load(target->file, &target->place.status, FILES_MAX_LOADED, loaded);
+    int error = tenon_file_read_all(target->file, FILES_MAX_LOADED, loaded);
     if (error == EFBIG)
         return files_refuse(target,
                             "is larger than %d MiB, the most that can be edited or converted from "
@@ -134,7 +133,7 @@ tenon_result files_encode(const struct target *target, const struct encoding *en
 
     size_t start = tenon_utf8_start(text.data, same - (same && same == text.size));
     size_t end = start + (start < text.size);
-    while (end < text.size && (text.data[end] & 0xc0) == 0x80)
+    while (end < text.size && tenon_utf8_is_continuation(text.data[end]))
         end++;
     return files_refuse(
         target,

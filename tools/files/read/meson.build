@@ -1,4 +1,7 @@
 files_sources += files(
+  'excerpt.c',
   'read_media.c',
+  'read_multiple.c',
   'read_text.c',
+  'source.c',
 )

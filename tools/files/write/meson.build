@@ -1,4 +1,5 @@
 files_sources += files(
+  'append.c',
   'change.c',
   'create_directory.c',
   'move.c',

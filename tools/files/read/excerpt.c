@@ -1,0 +1,135 @@
+#include "excerpt.h"
+
+#include "lines.h"
+#include "source.h"
+
+static int read_chunk(struct source *source, int64_t at, size_t size) {
+    source->chunk.size = 0;
+    return files_source_read(source, at, size, &source->chunk);
+}
+
+/* Takes up to `*wanted` whole lines off the count, and returns how much of `text` was passed. */
+static size_t pass_lines(tenon_string text, uint64_t *wanted) {
+    size_t count = files_count_newlines(text.data, text.size);
+    if (count < *wanted) {
+        *wanted -= count;
+        return text.size;
+    }
+    tenon_string rest = text;
+    for (; *wanted; --*wanted)
+        files_take_line(&rest);
+    return text.size - rest.size;
+}
+
+static tenon_result find_line(struct source *source, uint64_t number, int64_t *at) {
+    const tenon_buffer *chunk = &source->chunk;
+    uint64_t ahead = number - 1;
+    bool unended = false;
+    for (*at = source->start;;) {
+        TENON_STEP(
+            files_check(source->target, "read", read_chunk(source, *at, ahead ? FILES_CHUNK : 1)));
+        if (!chunk->size)
+            break;
+        if (!ahead)
+            return tenon_done();
+        size_t passed = pass_lines((tenon_string){chunk->data, chunk->size}, &ahead);
+        unended = chunk->data[passed - 1] != '\n';
+        *at += (int64_t)passed;
+    }
+    uintmax_t count = number - 1 - ahead + unended;
+    return files_refuse(source->target, "has %ju line%s, so offset %ju is past its end.", count,
+                        count == 1 ? "" : "s", (uintmax_t)number);
+}
+
+static int find_tail(struct source *source, uint64_t count, int64_t *at) {
+    const tenon_buffer *chunk = &source->chunk;
+
+    /* The last byte belongs to the last line, whether or not it is a line feed. */
+    int64_t step = FILES_FIRST_READ;
+    for (int64_t end = source->size - 1; end > source->start; end = *at, step = FILES_CHUNK) {
+        *at = end - source->start > step ? end - step : source->start;
+        int error = read_chunk(source, *at, (size_t)(end - *at));
+        if (error)
+            return error;
+        size_t found = files_count_newlines(chunk->data, chunk->size);
+        if (found >= count) {
+            uint64_t surplus = found - count + 1;
+            *at += (int64_t)pass_lines((tenon_string){chunk->data, chunk->size}, &surplus);
+            return 0;
+        }
+        count -= found;
+    }
+    *at = source->start;
+    return 0;
+}
+
+static int number_of_line_at(struct source *source, int64_t end, uint64_t *number) {
+    *number = 1;
+    for (int64_t at = 0; at < end; at += FILES_CHUNK) {
+        int error = read_chunk(source, at, end - at < FILES_CHUNK ? end - at : FILES_CHUNK);
+        if (error)
+            return error;
+        *number += files_count_newlines(source->chunk.data, source->chunk.size);
+    }
+    return 0;
+}
+
+/* Appends `count` lines from `at`, or all for 0, but stops a little past the cap: by enough to
+ * see a whole character there, or a line's ending. */
+static int take_lines(const struct source *source, int64_t at, uint64_t count, tenon_buffer *out) {
+    size_t cap = tenon_max_result(source->target->call), enough = cap + (cap < SIZE_MAX - 4) * 4;
+    size_t step = count || source->size < at ? FILES_FIRST_READ - (size_t)source->start
+                                             : (size_t)(source->size - at) + 1;
+    for (; out->size < enough; step = FILES_CHUNK) {
+        size_t before = out->size, asked = step < enough - before ? step : enough - before;
+        int error = files_source_read(source, at, asked, out);
+        size_t got = out->size - before;
+        if (error || !got)
+            return error;
+        if (count) {
+            out->size = before + pass_lines((tenon_string){out->data + before, got}, &count);
+            if (!count)
+                break;
+        }
+        if (got < asked)
+            break;
+        at += (int64_t)got;
+    }
+    return 0;
+}
+
+tenon_result files_read_lines(tenon_call *call, const char *path, const char *encoding,
+                              struct lines lines, tenon_buffer *out, uint64_t *next) {
+    TARGET(target, call, path);
+    TENON_STEP(files_find_to_read(&target));
+    SCOPED(files_source_close) struct source source = {.target = &target};
+    TENON_STEP(files_source_open(&source, encoding));
+
+    int64_t at = source.start;
+    if (lines.offset)
+        TENON_STEP(find_line(&source, lines.offset, &at));
+    if (lines.tail)
+        TENON_STEP(files_check(&target, "read", find_tail(&source, lines.tail, &at)));
+
+    size_t before = out->size;
+    uint64_t count = lines.head + lines.tail + lines.limit;
+    TENON_STEP(files_check(&target, "read", take_lines(&source, at, count, out)));
+    if (lines.head)
+        out->size = files_chomp((tenon_string){out->data, out->size}).size;
+
+    bool cut = files_fit(call, out);
+    tenon_string text = tenon_string_of("");
+    if (out->size > before)
+        text = (tenon_string){out->data + before, out->size - before};
+    if (!source.encoding.name)
+        TENON_STEP(files_check_utf8(&target, &source.encoding, text, (uintmax_t)at));
+
+    *next = 0;
+    if (cut) {
+        *next = lines.offset ? lines.offset : 1;
+        if (lines.tail)
+            TENON_STEP(files_check(&target, "read", number_of_line_at(&source, at, next)));
+        *next += files_count_newlines(text.data, text.size);
+    }
+    return tenon_done();
+}
