@@ -24,6 +24,7 @@
 #include <tenon/json.h>
 #include <tenon/library.h>
 #include <tenon/middleware.h>
+#include <tenon/process.h>
 #include <tenon/program.h>
 #include <tenon/registry.h>
 #include <tenon/result.h>

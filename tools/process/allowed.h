@@ -10,10 +10,10 @@ TENON_TYPE(process_words, array(cstring));
 const char *process_allowed_name(process_words allowed, const char *command);
 
 /* The executable file for such an entry. */
-tenon_result process_find_program(tenon_call *call, const char *name, const char **path);
+tenon_result process_find_program(tenon_call *call, const char *name, char path[TENON_PATH_MAX]);
 
-/* The harmless part of the server's environment, and the variables named in `passed`, as for
- * execve. NULL without memory. */
+/* The harmless part of the server's environment, and the variables named in `passed`, as NAME=VALUE
+ * with NULL last. NULL without memory. */
 const char **process_environment(tenon_call *call, process_words passed);
 
 #endif

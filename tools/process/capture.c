@@ -18,14 +18,10 @@ void process_capture_add(process_capture *capture, const char *bytes, size_t siz
     memcpy(tail + PROCESS_KEPT - pushing, bytes + size - pushing, pushing);
 }
 
-static bool is_continuation(char byte) {
-    return (byte & 0xC0) == 0x80;
-}
-
 /* The head's size without a last character that is not whole. */
 static size_t whole_head(const char *head) {
     size_t last = PROCESS_KEPT - 1;
-    while (PROCESS_KEPT - last <= MAX_CONTINUATION && is_continuation(head[last]))
+    while (PROCESS_KEPT - last <= MAX_CONTINUATION && tenon_utf8_is_continuation(head[last]))
         last--;
     return last + tenon_utf8_prefix((tenon_string){head + last, PROCESS_KEPT - last});
 }
@@ -38,7 +34,7 @@ void process_capture_write(const process_capture *capture, tenon_buffer *out) {
 
     const char *end = capture->bytes + sizeof capture->bytes;
     size_t head = whole_head(capture->bytes), tail = PROCESS_KEPT;
-    while (PROCESS_KEPT - tail < MAX_CONTINUATION && is_continuation(*(end - tail)))
+    while (PROCESS_KEPT - tail < MAX_CONTINUATION && tenon_utf8_is_continuation(*(end - tail)))
         tail--;
     tenon_buffer_append(out, capture->bytes, head);
     tenon_buffer_printf(out, "\n[... %" PRIu64 " bytes left out ...]\n",

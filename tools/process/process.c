@@ -3,12 +3,9 @@
 
 #include <errno.h>
 #include <math.h>
-#include <signal.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "allowed.h"
-#include "child.h"
+#include "capture.h"
 
 TENON_STRUCT(process_options,
     required(allow_command, type(process_words),
@@ -42,11 +39,6 @@ static bool open_process(tenon_setup *setup, struct process *process,
                                     (int)strcspn(name, "=") + 1, name);
     }
     tenon_setup_describe(setup, "run_command", "Allowed commands: %s.", process->listed);
-
-    /* A server can inherit SIGCHLD ignored, and the kernel then throws exit codes away. */
-    struct sigaction action;
-    if (!sigaction(SIGCHLD, NULL, &action) && action.sa_handler == SIG_IGN)
-        signal(SIGCHLD, SIG_DFL);
     return true;
 }
 
@@ -72,18 +64,6 @@ TENON_STRUCT(command_result,
     required(truncated, boolean, "Whether the middle of either stream is left out"),
     required(timed_out, boolean, "Whether it was ended for taking too long", .key = "timedOut"),
     optional(note, cstring, "After a timeout, what would give it longer"));
-
-static const char *signal_name(tenon_call *call, int number) {
-#define NAMED(signal) [signal] = #signal
-    static const char *const names[] = {
-        NAMED(SIGABRT), NAMED(SIGALRM), NAMED(SIGBUS),    NAMED(SIGFPE),  NAMED(SIGHUP),
-        NAMED(SIGILL),  NAMED(SIGINT),  NAMED(SIGKILL),   NAMED(SIGPIPE), NAMED(SIGPROF),
-        NAMED(SIGQUIT), NAMED(SIGSEGV), NAMED(SIGSYS),    NAMED(SIGTERM), NAMED(SIGTRAP),
-        NAMED(SIGUSR1), NAMED(SIGUSR2), NAMED(SIGVTALRM), NAMED(SIGXCPU), NAMED(SIGXFSZ),
-    };
-    bool is_named = (size_t)number < TENON_COUNT(names) && names[number];
-    return is_named ? names[number] : tenon_format(call, "SIG%d", number);
-}
 
 static tenon_result refuse_command(tenon_call *call, const struct process *process,
                                    const char *command) {
@@ -127,29 +107,58 @@ static tenon_string text_of(tenon_call *call, const process_capture *capture) {
     return tenon_buffer_string(text);
 }
 
-static tenon_result report(tenon_call *call, const struct command_args *args,
-                           const process_outcome *outcome, struct command_result *out) {
-    if (outcome->end == PROCESS_STOPPED)
-        return tenon_stopped(call);
+struct output {
+    process_capture out, err;
+};
 
-    bool was_killed = WIFSIGNALED(outcome->status);
-    *out = (struct command_result){
-        .command = args->command,
-        .exit_code = was_killed ? -1 : WEXITSTATUS(outcome->status),
-        .signal = was_killed ? signal_name(call, WTERMSIG(outcome->status)) : NULL,
-        .has_signal = was_killed,
-        .out = text_of(call, &outcome->out),
-        .err = text_of(call, &outcome->err),
-        .milliseconds = (int64_t)(outcome->seconds * 1000),
-        .truncated = process_capture_is_cut(&outcome->out) || process_capture_is_cut(&outcome->err),
-        .timed_out = outcome->end == PROCESS_TIMED_OUT,
-        .note = outcome->limit < args->timeout
+static bool capture_output(void *context, enum tenon_process_stream stream, tenon_string bytes) {
+    struct output *output = context;
+    process_capture_add(stream == TENON_STDOUT ? &output->out : &output->err, bytes.data,
+                        bytes.size);
+    return true;
+}
+
+/* As tenon_process_wait, with a report of progress each second. */
+static int wait_reporting(tenon_call *call, tenon_process *child, double start, double limit) {
+    for (int second = 1;; second++) {
+        double until = second < limit ? second : limit;
+        int error = tenon_process_wait(child, call, start + until - tenon_clock());
+        if (error != ETIMEDOUT || second >= limit)
+            return error;
+        tenon_progress(call, second, 0, "seconds running");
+    }
+}
+
+/* Runs it for `timeout` seconds, or as long as leaves time to stop it and answer the call. Fills in
+ * how it ended, and returns 0 or an errno. */
+static int run(tenon_call *call, const tenon_process_options *options, double timeout,
+               struct command_result *out) {
+    /* In seconds: from asking it to end to killing it, and from then to the call's deadline. They
+     * shrink so as to take half of the time that is left, at most. */
+    const double grace = 0.5, ending = grace + 0.25;
+    double start = tenon_clock(), left = tenon_seconds_left(call);
+    double scale = left < 2 * ending ? left / (2 * ending) : 1;
+    double allowed = left - scale * ending;
+
+    tenon_process *child;
+    int error = tenon_process_start(options, &child);
+    if (error)
+        return error;
+    error = wait_reporting(call, child, start, timeout < allowed ? timeout : allowed);
+    out->milliseconds = (int64_t)((tenon_clock() - start) * 1000);
+    tenon_process_stop(child, scale * grace);
+
+    const tenon_process_status *status = tenon_process_get_status(child);
+    out->exit_code = status->code;
+    out->has_signal = status->signal;
+    out->signal = tenon_format(call, "%s", status->signal_name);
+    out->timed_out = out->has_note = error == ETIMEDOUT;
+    out->note = allowed < timeout
                     ? "The server's limit on a call ended it, so a larger timeout will not help. "
                       "Run it in parts, or have the user raise --timeout."
-                    : "Pass a larger timeout to let it run longer.",
-        .has_note = outcome->end == PROCESS_TIMED_OUT,
-    };
-    return out->timed_out ? tenon_done_as(TENON_TIMED_OUT) : tenon_done();
+                    : "Pass a larger timeout to let it run longer.";
+    tenon_process_free(child);
+    return out->timed_out ? 0 : error;
 }
 
 static tenon_result run_command(tenon_call *call, struct process *process,
@@ -158,22 +167,38 @@ static tenon_result run_command(tenon_call *call, struct process *process,
     if (!name)
         return refuse_command(call, process, args->command);
 
-    process_command command = {
-        .words = words_of(call, name, args->args),
-        .environment = process_environment(call, process->passed),
+    char path[TENON_PATH_MAX];
+    tenon_file folder;
+    struct output *output = tenon_alloc(call, 1, sizeof *output);
+    const tenon_process_options options = {
+        .program = path,
+        .arguments = words_of(call, name, args->args),
+        .variables = process_environment(call, process->passed),
+        .only_variables = true,
+        .folder = &folder,
+        .own_group = true,
+        .input = args->input,
+        .receive = capture_output,
+        .context = output,
     };
-    process_outcome *outcome = tenon_alloc(call, 1, sizeof *outcome);
-    if (!command.words || !command.environment || !outcome)
+    if (!options.arguments || !options.variables || !output)
         return tenon_no_memory(call);
 
-    TENON_STEP(process_find_program(call, name, &command.path));
+    TENON_STEP(process_find_program(call, name, path));
     tenon_result refusal;
-    command.folder = tenon_open_folder(call, args->cwd, &refusal);
-    if (command.folder < 0)
+    folder = tenon_open_folder(call, args->cwd, &refusal);
+    if (folder == TENON_NO_FILE)
         return refusal;
-    int error = process_run(call, &command, args->input, args->timeout, outcome);
-    close(command.folder);
-    return error ? explain(call, command.path, error) : report(call, args, outcome, out);
+    int error = run(call, &options, args->timeout, out);
+    tenon_file_close(&folder);
+    if (error)
+        return error == ECANCELED ? tenon_stopped(call) : explain(call, path, error);
+
+    out->command = args->command;
+    out->out = text_of(call, &output->out);
+    out->err = text_of(call, &output->err);
+    out->truncated = process_capture_is_cut(&output->out) || process_capture_is_cut(&output->err);
+    return out->timed_out ? tenon_done_as(TENON_TIMED_OUT) : tenon_done();
 }
 
 TENON_TOOL(run_command, (writes, uses(process), takes(command_args), gives(command_result)),

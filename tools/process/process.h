@@ -1,6 +1,6 @@
 /* process.h - running the programs that the user allowed, with no shell. */
-#ifndef TENON_PROCESS_H
-#define TENON_PROCESS_H
+#ifndef TENON_TOOLS_PROCESS_H
+#define TENON_TOOLS_PROCESS_H
 
 #include <tenon/tenon.h>
 

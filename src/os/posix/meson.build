@@ -5,4 +5,6 @@ library_sources += files(
   'library.c',
   'metadata.c',
   'path.c',
+  'process.c',
+  'spawn.c',
 )

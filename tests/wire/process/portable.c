@@ -1,12 +1,5 @@
-/* portable.c - run_command as it is on a system that has no descriptor for a child's exit. */
-#include "exit_watch.h"
+/* portable.c - run_command as it is on a system that has none of Linux's own calls. */
 #include "process.h"
-
-/* The linker takes this in place of the library's. */
-int process_exit_watch(pid_t child) {
-    (void)child;
-    return -1;
-}
 
 int main(int argc, char **argv) {
     const tenon_program program = {

@@ -33,8 +33,9 @@ def server(serve, folder):
 @pytest.fixture(params=[TENON, BUILD / "tests/wire/process/portable-process"],
                 ids=["native", "portable"])
 def either(request, serve, folder):
-    """Starts a server, with each way of noticing that a command has exited."""
-    return lambda *words: serve(*allowing(*ALLOWED), *words, folder, program=request.param)
+    """Starts a server, with Linux's own calls or with those that every POSIX system has."""
+    return lambda *words, **more: serve(*allowing(*ALLOWED), *words, folder, program=request.param,
+                                        **more)
 
 
 class Lifeline:
@@ -192,9 +193,9 @@ def test_the_environment_is_only_what_is_listed(serve, folder):
         f"{name}={value}" for name, value in (kept | {"TERM": "dumb", "NO_COLOR": "1"}).items())
 
 
-def test_a_command_has_three_descriptors_and_leads_its_group(serve, folder):
+def test_a_command_has_three_descriptors_and_leads_its_group(either):
     with open(os.devnull) as inherited:
-        server = serve(*allowing(sys.executable), folder, pass_fds=[inherited.fileno()])
+        server = either(pass_fds=[inherited.fileno()])
     probe = ("import os; print([fd for fd in range(256) if os.path.exists(f'/dev/fd/{fd}')],"
              "os.getpgrp() == os.getpid())")
     assert run(server, sys.executable, "-c", probe)["stdout"] == "[0, 1, 2] True\n"
@@ -210,8 +211,10 @@ def test_signals_are_as_new_whatever_the_server_inherited(serve, folder):
     for name in "HUP", "PIPE":
         assert run(server, "sh", "-c", f"kill -{name} $$")["signal"] == f"SIG{name}"
     if pathlib.Path("/proc/self/status").exists():
-        status = run(server, "cat", "/proc/self/status")["stdout"]
-        assert f"SigBlk:\t{0:016}\nSigIgn:\t{0:016}\n" in status
+        lines = run(server, "cat", "/proc/self/status")["stdout"].splitlines()
+        status = dict(line.split(":", 1) for line in lines)
+        kept_by_libc = 0b11 << 31  # 32 and 33, which no program can use or change
+        assert int(status["SigBlk"], 16) == int(status["SigIgn"], 16) & ~kept_by_libc == 0
 
 
 def test_input(either):

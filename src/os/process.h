@@ -1,0 +1,13 @@
+/* process.h - what libtenon needs of processes, beyond <tenon/process.h>. */
+#ifndef TENON_OS_PROCESS_H
+#define TENON_OS_PROCESS_H
+
+#include <tenon/tenon.h>
+
+/* As tenon_process_start, but the child is a copy of this process that calls `run(context)`, with
+ * the context of the options, and then exits. It keeps its files, signals and environment. Fails
+ * with ENOTSUP on a system that cannot copy a process. */
+int tenon_process_fork(const tenon_process_options *options, void (*run)(void *context),
+                       tenon_process **process);
+
+#endif
