@@ -13,6 +13,7 @@
 
 /* What these headers declare is all that the shared library exports. */
 #pragma GCC visibility push(default)
+#include <tenon/abort.h>
 #include <tenon/ascii.h>
 #include <tenon/bom.h>
 #include <tenon/call.h>

@@ -1,9 +1,8 @@
 /* markdown.c - a page's Markdown has each letter that a reader sees, once, and none that is hidden.
  * Only Greek letters are counted, since markup adds none of those. A case is a page. */
-#include "../../tools/web/markdown.h"
-
 #include "fuzz.h"
-#include "parse.h"
+#include "markdown/parse.h"
+#include "url.h"
 
 static size_t greek_in(const char *text) {
     size_t count = 0;
@@ -12,16 +11,16 @@ static size_t greek_in(const char *text) {
     return count;
 }
 
-static size_t greek_below(const GumboNode *node, web_test *skips) {
-    size_t count = greek_in(web_text(node));
+static size_t greek_below(const GumboNode *node, html_test *skips) {
+    size_t count = greek_in(html_text(node));
     const GumboNode *child;
-    WEB_EACH_CHILD(child, node)
+    HTML_EACH_CHILD(child, node)
         count += skips(child) ? 0 : greek_below(child, skips);
     return count;
 }
 
 static bool is_replaced_or_dropped(const GumboNode *node) {
-    return web_is_dropped(node) || web_attribute(node, "alttext");
+    return html_is_dropped(node) || html_attribute(node, "alttext");
 }
 
 static bool has_greek_attribute(const GumboNode *node) {
@@ -33,38 +32,38 @@ static bool has_greek_attribute(const GumboNode *node) {
 }
 
 static bool is_title(const GumboNode *node) {
-    return web_tag(node) == GUMBO_TAG_TITLE;
+    return html_tag(node) == GUMBO_TAG_TITLE;
 }
 
 static bool is_main(const GumboNode *node) {
-    return web_tag(node) == GUMBO_TAG_MAIN || web_attribute_has(node, "role", "main");
+    return html_tag(node) == GUMBO_TAG_MAIN || html_attribute_has(node, "role", "main");
 }
 
 void fuzz_one(tenon_string input) {
     tenon_call *call = fuzz_call();
     tenon_string html = fuzz_copy(input);
-    struct web_url url;
+    struct web_base base = {.call = call};
     if (!fuzz_is_utf8(html))
         return;
     REQUIRE(!web_curl_load(call).outcome);
-    REQUIRE(web_url_parse(call, NULL, "https://example.com/a/b?c", &url) == CURLUE_OK);
+    REQUIRE(web_url_parse(call, NULL, "https://example.com/a/b?c", &base.url) == CURLUE_OK);
 
     const char *failure;
-    struct web_markdown markdown = web_markdown_of(call, html, &url);
-    const GumboNode *root = web_html_parse(call, html, &failure);
+    struct markdown markdown = markdown_of_html(call, html, web_links_from(&base));
+    const GumboNode *root = html_parse(call, html, &failure);
     if (markdown.failure || !root) {
         const char *why = markdown.failure ? markdown.failure : failure;
-        REQUIRE(!strstr(why, "installed") && (strcmp(why, WEB_TOO_COMPLEX) || html.size > 1024));
+        REQUIRE(!strstr(why, "installed") && (strcmp(why, HTML_TOO_COMPLEX) || html.size > 1024));
         return;
     }
     REQUIRE(fuzz_is_utf8(markdown.text) && !fuzz_has_nul(markdown.text));
     REQUIRE(markdown.blank || markdown.text.size);
 
     size_t written = greek_in(markdown.text.data);
-    const GumboNode *title = web_find(root, is_title, NULL);
-    size_t in_title = title ? greek_below(title, web_is_hidden) : 0;
-    if (!web_find(root, is_main, NULL))
+    const GumboNode *title = html_find(root, is_title, NULL);
+    size_t in_title = title ? greek_below(title, html_is_hidden) : 0;
+    if (!html_find(root, is_main, NULL))
         REQUIRE(written >= greek_below(root, is_replaced_or_dropped));
-    if (!web_find(root, has_greek_attribute, NULL))
-        REQUIRE(written <= in_title + greek_below(root, web_is_hidden));
+    if (!html_find(root, has_greek_attribute, NULL))
+        REQUIRE(written <= in_title + greek_below(root, html_is_hidden));
 }

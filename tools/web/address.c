@@ -1,6 +1,5 @@
 #include "address.h"
 
-#include <netinet/in.h>
 #include <tenon/tenon.h>
 
 struct range {

@@ -3,7 +3,7 @@
 #define TENON_WEB_ADDRESS_H
 
 #include <stdbool.h>
-#include <sys/socket.h>
+#include <uv.h>
 
 /* False for every family but IPv4 and IPv6. */
 bool web_address_is_public(const struct sockaddr *address);

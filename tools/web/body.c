@@ -1,9 +1,7 @@
 #include "body.h"
 
-#include "ascii.h"
-#include "charset.h"
-#include "markdown.h"
-#include "parse.h"
+#include "charset/charset.h"
+#include "words/words.h"
 
 void web_note(tenon_buffer *notes, const char *format, ...) {
     if (notes->size)
@@ -17,12 +15,12 @@ void web_note(tenon_buffer *notes, const char *format, ...) {
 /* Too many types are text for any list, so the others are judged by the control bytes that text
  * does not use (the WHATWG MIME Sniffing Standard). */
 static bool is_text(tenon_string type, tenon_string bytes) {
-    if (web_starts_with(type, "text/") ||
-        web_is_among(type, "application/json application/xml application/xhtml+xml"))
+    if (tenon_ascii_starts_with(type, "text/") ||
+        words_contain("application/json application/xml application/xhtml+xml", type))
         return true;
     for (size_t i = 0; i < bytes.size; i++) {
         char byte = bytes.data[i];
-        if ((unsigned char)byte < ' ' && !web_is_space(byte) && byte != '\x1b')
+        if ((unsigned char)byte < ' ' && !words_is_space(byte) && byte != '\x1b')
             return false;
     }
     return true;
@@ -30,26 +28,63 @@ static bool is_text(tenon_string type, tenon_string bytes) {
 
 static bool is_html(tenon_string type, tenon_string bytes) {
     if (type.size)
-        return web_is_among(type, "text/html application/xhtml+xml");
-    tenon_string start = web_trim(bytes);
-    return web_starts_with(start, "<!doctype html") || web_starts_with(start, "<html");
+        return words_contain("text/html application/xhtml+xml", type);
+    tenon_string start = words_trim(bytes);
+    return tenon_ascii_starts_with(start, "<!doctype html") ||
+           tenon_ascii_starts_with(start, "<html");
 }
 
-static tenon_string decode(tenon_call *call, tenon_string bytes, tenon_string charset,
+/* Returns false if the label is unknown, and then the charset is UTF-8. */
+static bool find_charset(tenon_call *call, tenon_string label, tenon_string bytes,
+                         struct charset *charset) {
+    int error = charset_of_page(tenon_copy(call, label).data, bytes, charset);
+    if (tenon_is_shortage(error))
+        tenon_call_buffer(call)->failed = true; /* which fails the call */
+    if (error)
+        charset_of_page(NULL, bytes, charset);
+    return !error;
+}
+
+static tenon_string repair_utf8(tenon_call *call, tenon_string bytes, size_t *replaced) {
+    size_t valid = tenon_utf8_prefix(bytes);
+    if (valid == bytes.size)
+        return bytes;
+
+    tenon_buffer *text = tenon_call_buffer(call);
+    for (; valid < bytes.size; valid = tenon_utf8_prefix(bytes), ++*replaced) {
+        tenon_buffer_append(text, bytes.data, valid);
+        tenon_buffer_puts(text, "\ufffd");
+        bytes = words_from(bytes, valid + 1);
+    }
+    tenon_buffer_append(text, bytes.data, valid);
+    return tenon_buffer_string(text);
+}
+
+static tenon_string decode(tenon_call *call, tenon_string bytes, tenon_string label,
                            tenon_buffer *notes) {
-    struct web_decoded decoded = web_decode(call, bytes, charset);
-    const char *name = tenon_excerpt(call, charset);
-    if (decoded.unknown)
-        web_note(notes, "The charset '%s' is not known here, so the body was read as UTF-8.", name);
-    if (decoded.replaced)
-        web_note(notes, "Bytes that are not valid %s became U+FFFD (%zu in all).",
-                 decoded.unknown ? "UTF-8" : name, decoded.replaced);
-    return decoded.text;
+    struct charset charset;
+    if (!find_charset(call, label, bytes, &charset))
+        web_note(notes, "The charset '%s' is not known here, so the body was read as UTF-8.",
+                 tenon_excerpt(call, label));
+
+    size_t replaced = 0;
+    if (!charset.is_utf8) {
+        tenon_buffer *converted = tenon_call_buffer(call);
+        converted->failed |= tenon_buffer_decode(converted, charset.name, bytes, &replaced) != 0;
+        bytes = tenon_buffer_string(converted);
+    }
+    /* Even after iconv: from UCS-4, glibc lets through code points that Unicode lacks. */
+    tenon_string text = repair_utf8(call, tenon_utf8_skip_bom(bytes), &replaced);
+    if (replaced)
+        web_note(notes, "Bytes that are not valid %s became U+FFFD (%zu in all).", charset.name,
+                 replaced);
+    return text;
 }
 
 static tenon_string as_markdown(tenon_call *call, tenon_string html, const struct web_url *url,
                                 tenon_buffer *notes) {
-    struct web_markdown markdown = web_markdown_of(call, html, url);
+    struct web_base base = {call, *url};
+    struct markdown markdown = markdown_of_html(call, html, web_links_from(&base));
     if (markdown.failure) {
         web_note(notes, "This is the page's HTML. It was not converted, because %s.",
                  markdown.failure);
@@ -68,20 +103,19 @@ tenon_string web_body_text(tenon_call *call, const struct web_response *response
         return bytes;
 
     const char *parameters = response->content_type ? response->content_type : "";
-    tenon_string type = web_next_word(&parameters, WEB_SPACES ";,");
-    tenon_string charset = web_charset_of_mark(&bytes);
-    if (!charset.size)
-        charset = web_charset_of_type(parameters);
-    bool wide = web_starts_with(charset, "UTF-16") || web_starts_with(charset, "UTF-32");
-    if (!wide && !is_text(type, bytes)) {
+    tenon_string type = words_next(&parameters, WORDS_SPACES ";,");
+    tenon_string label = words_charset_parameter(parameters);
+    struct charset charset;
+    bool is_labelled = find_charset(call, label, bytes, &charset) && label.size;
+    if (charset.unit == 1 && !is_text(type, bytes)) {
         web_note(notes, "The body is not text, so it is left out.");
         return tenon_string_of("");
     }
 
-    if (!charset.size && is_html(type, bytes))
-        charset = web_html_charset(call, bytes);
-    tenon_string text =
-        decode(call, bytes, charset.size ? charset : tenon_string_of("UTF-8"), notes);
+    tenon_string meta = {0};
+    if (!is_labelled && is_html(type, bytes))
+        meta = html_charset(call, bytes);
+    tenon_string text = decode(call, bytes, meta.size ? meta : label, notes);
     return !raw && is_html(type, text) ? as_markdown(call, text, url, notes) : text;
 }
 
@@ -102,7 +136,7 @@ static size_t size_in_json(const char *character) {
 struct web_page web_page_of(tenon_string text, size_t start, size_t length, size_t room) {
     size_t index = 0;
     for (; index < start && text.size; index++)
-        text = web_from(text, character_size(*text.data));
+        text = words_from(text, character_size(*text.data));
 
     size_t size = 0;
     for (size_t used = 0; size < text.size && index - start < length; index++) {

@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <locale.h>
-#include <netdb.h>
 #include <stdlib.h>
 
 /* What libcurl's callbacks share. */
@@ -25,8 +24,7 @@ static curl_socket_t open_socket(void *context, curlsocktype purpose, struct cur
     struct transfer *transfer = context;
     (void)purpose;
     if (transfer->public_only && !web_address_is_public(&to->addr)) {
-        if (getnameinfo(&to->addr, to->addrlen, transfer->barred_address,
-                        sizeof transfer->barred_address, NULL, 0, NI_NUMERICHOST) != 0)
+        if (uv_ip_name(&to->addr, transfer->barred_address, sizeof transfer->barred_address) != 0)
             transfer->barred_address[0] = '?';
         return CURL_SOCKET_BAD;
     }

@@ -1,6 +1,5 @@
 #include "fetch.h"
 
-#include "clock.h"
 #include "exchange.h"
 
 static bool is_redirect(const struct web_response *response) {
@@ -60,7 +59,7 @@ static double seconds_allowed(double left) {
 tenon_result web_fetch(tenon_call *call, const struct web_hosts *hosts, struct web_request *request,
                        struct web_fetched *fetched) {
     const struct web_response *response = &fetched->response;
-    const double start = web_clock(CLOCK_MONOTONIC);
+    const double start = tenon_clock();
     const double allowed = seconds_allowed(tenon_seconds_left(call));
     CURL *client = web_client(call);
     if (!client)
@@ -73,7 +72,7 @@ tenon_result web_fetch(tenon_call *call, const struct web_hosts *hosts, struct w
             return refuse_host(call, hosts, &request->url, redirects > 0);
         TENON_STEP(web_exchange(call, client, request, grant != WEB_ANY_ADDRESS,
                                 allowed - fetched->seconds, &fetched->response));
-        fetched->seconds = web_clock(CLOCK_MONOTONIC) - start;
+        fetched->seconds = tenon_clock() - start;
         if (!is_redirect(response))
             return tenon_done();
 

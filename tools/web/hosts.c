@@ -1,8 +1,8 @@
 #include "hosts.h"
 
-#include "ascii.h"
+#include "words/words.h"
 
-#include <arpa/inet.h>
+#include <uv.h>
 
 /* Takes the address with or without brackets. */
 static bool read_ipv6(const char *text, struct in6_addr *address) {
@@ -15,7 +15,7 @@ static bool read_ipv6(const char *text, struct in6_addr *address) {
     if (size >= sizeof bare)
         return false;
     memcpy(bare, text, size);
-    return inet_pton(AF_INET6, bare, address) == 1;
+    return !strchr(bare, '%') && uv_inet_pton(AF_INET6, bare, address) == 0;
 }
 
 static tenon_string without_final_dot(const char *name) {
@@ -27,12 +27,13 @@ static bool is_same_host(const char *one, const char *other) {
     struct in6_addr addresses[2];
     if (read_ipv6(one, &addresses[0]) && read_ipv6(other, &addresses[1]))
         return memcmp(&addresses[0], &addresses[1], sizeof *addresses) == 0;
-    return web_equal(without_final_dot(one), without_final_dot(other));
+    return words_equal(without_final_dot(one), without_final_dot(other));
 }
 
 static bool is_below(const char *host, const char *dotted_domain) {
     tenon_string name = without_final_dot(host), domain = without_final_dot(dotted_domain);
-    return name.size > domain.size && web_equal(web_from(name, name.size - domain.size), domain);
+    return name.size > domain.size &&
+           words_equal(words_from(name, name.size - domain.size), domain);
 }
 
 bool web_is_host_pattern(const char *pattern) {
@@ -42,7 +43,7 @@ bool web_is_host_pattern(const char *pattern) {
 
     const char *name = strncmp(pattern, "*.", 2) == 0 ? pattern + 2 : pattern;
     for (const char *at = name; *at; at++)
-        if (!web_is_alphanumeric(*at) && !strchr("-_.", *at) && (unsigned char)*at < 0x80)
+        if (!words_is_alphanumeric(*at) && !strchr("-_.", *at) && (unsigned char)*at < 0x80)
             return false;
     return *name && *name != '.' && !strstr(name, "..");
 }

@@ -1,17 +1,17 @@
 #include "request.h"
 
-#include "ascii.h"
+#include "words/words.h"
 
 /* RFC 9110, section 5.6.2. */
 static bool is_token(const char *name) {
     for (const char *at = name; *at; at++)
-        if (!web_is_alphanumeric(*at) && !strchr("!#$%&'*+-.^_`|~", *at))
+        if (!words_is_alphanumeric(*at) && !strchr("!#$%&'*+-.^_`|~", *at))
             return false;
     return *name != '\0';
 }
 
 tenon_result web_request_set_url(tenon_call *call, struct web_request *request, const char *url) {
-    tenon_string text = tenon_copy(call, web_trim(tenon_string_of(url)));
+    tenon_string text = tenon_copy(call, words_trim(tenon_string_of(url)));
     CURLUcode error = web_url_parse(call, NULL, text.data, &request->url);
     if (error == CURLUE_OUT_OF_MEMORY)
         return tenon_no_memory(call);
@@ -34,7 +34,7 @@ tenon_result web_request_add_header(tenon_call *call, struct web_request *reques
                             "colon, space or line break.",
                             tenon_excerpt(call, tenon_string_of(name)));
     /* After a refused Expect, libcurl would send the request again of its own accord. */
-    if (web_is_among(tenon_string_of(name), "Host Content-Length Transfer-Encoding Expect"))
+    if (words_contain("Host Content-Length Transfer-Encoding Expect", tenon_string_of(name)))
         return tenon_refuse(call, "The header %s follows from the URL and the body. Leave it out.",
                             name);
     /* The value may be a secret, so the message does not repeat it. */
@@ -43,8 +43,8 @@ tenon_result web_request_add_header(tenon_call *call, struct web_request *reques
                             tenon_excerpt(call, tenon_string_of(name)));
 
     struct web_header *header = tenon_alloc(call, 1, sizeof *header);
-    tenon_string trimmed = tenon_copy(call, web_trim(value));
-    if (!header || trimmed.size != web_trim(value).size)
+    tenon_string trimmed = tenon_copy(call, words_trim(value));
+    if (!header || trimmed.size != words_trim(value).size)
         return tenon_no_memory(call);
     *header = (struct web_header){name, trimmed.data, request->headers};
     request->headers = header;
@@ -60,7 +60,7 @@ tenon_result web_request_set_body(tenon_call *call, struct web_request *request,
     request->body = body;
 
     const char *declared = web_header_value(request->headers, "Content-Type");
-    if (declared && content_type.size && !web_is(content_type, declared))
+    if (declared && content_type.size && !tenon_ascii_is(content_type, declared))
         return tenon_refuse(call,
                             "content_type is '%s', but the header Content-Type is '%s'. Give only "
                             "one of them.",
@@ -77,7 +77,7 @@ void web_request_become_get(struct web_request *request) {
     request->method = "GET";
     request->body = (tenon_string){0};
     for (struct web_header **link = &request->headers; *link;) {
-        if (web_starts_with(tenon_string_of((*link)->name), "Content-"))
+        if (tenon_ascii_starts_with(tenon_string_of((*link)->name), "Content-"))
             *link = (*link)->next;
         else
             link = &(*link)->next;
@@ -86,7 +86,7 @@ void web_request_become_get(struct web_request *request) {
 
 const char *web_header_value(const struct web_header *headers, const char *name) {
     for (; headers; headers = headers->next)
-        if (web_is(tenon_string_of(headers->name), name))
+        if (tenon_ascii_is(tenon_string_of(headers->name), name))
             return headers->value;
     return NULL;
 }

@@ -1,6 +1,6 @@
 #include "response.h"
 
-#include "ascii.h"
+#include "words/words.h"
 
 #include <stdlib.h>
 
@@ -30,7 +30,7 @@ static void read_status(tenon_call *call, struct web_response *response, tenon_s
     const char *text = tenon_copy(call, line).data;
     char *rest;
     response->status = (int)strtol(text + strcspn(text, " "), &rest, 10);
-    tenon_string reason = web_trim(tenon_string_of(rest));
+    tenon_string reason = words_trim(tenon_string_of(rest));
     if (!reason.size) {
         reason.data = usual_reason(response->status);
         reason.size = strcspn(reason.data, "|");
@@ -44,7 +44,7 @@ static void read_status(tenon_call *call, struct web_response *response, tenon_s
 /* Where the next value of that name goes, or NULL without memory. */
 static tenon_buffer *place_for(tenon_call *call, struct web_response *response, tenon_string name) {
     for (size_t i = 0; i < response->field_count; i++) {
-        if (web_is(name, response->fields[i].name)) {
+        if (tenon_ascii_is(name, response->fields[i].name)) {
             tenon_buffer_puts(response->fields[i].value, ", ");
             return response->fields[i].value;
         }
@@ -53,7 +53,7 @@ static tenon_buffer *place_for(tenon_call *call, struct web_response *response, 
     if (!lowered)
         return NULL;
     for (size_t i = 0; i < name.size; i++)
-        lowered[i] = web_lower(name.data[i]);
+        lowered[i] = tenon_ascii_lower(name.data[i]);
     struct web_field field = {lowered, tenon_call_buffer(call)};
     response->fields[response->field_count++] = field;
     return field.value;
@@ -63,12 +63,12 @@ static bool read_field(tenon_call *call, struct web_response *response, tenon_st
     const char *colon = memchr(line.data, ':', line.size);
     if (!colon)
         return true;
-    tenon_string name = web_trim((tenon_string){line.data, (size_t)(colon - line.data)});
-    tenon_string value = web_trim(web_from(line, (size_t)(colon + 1 - line.data)));
+    tenon_string name = words_trim((tenon_string){line.data, (size_t)(colon - line.data)});
+    tenon_string value = words_trim(words_from(line, (size_t)(colon + 1 - line.data)));
 
-    if (web_is(name, "content-type") && value.size)
+    if (tenon_ascii_is(name, "content-type") && value.size)
         response->content_type = tenon_copy(call, value).data;
-    if (web_is(name, "location") && value.size && !response->location)
+    if (tenon_ascii_is(name, "location") && value.size && !response->location)
         response->location = tenon_copy(call, value).data;
     response->latest = place_for(call, response, name);
     if (response->latest)
@@ -94,14 +94,14 @@ bool web_response_add_line(tenon_call *call, struct web_response *response, teno
     if (response->head_ended) /* a trailer, which must not pass for a header */
         return true;
 
-    tenon_string content = web_trim(line);
+    tenon_string content = words_trim(line);
     if (line.data[0] == '\r' || line.data[0] == '\n') {
         response->head_ended = response->status >= 200;
         response->latest = NULL;
-    } else if (web_is_space(line.data[0])) {
+    } else if (words_is_space(line.data[0])) {
         if (response->latest)
             tenon_buffer_printf(response->latest, " %.*s", (int)content.size, content.data);
-    } else if (web_starts_with(line, "HTTP/") && !response->latest) {
+    } else if (tenon_ascii_starts_with(line, "HTTP/") && !response->latest) {
         read_status(call, response, content);
     } else {
         return read_field(call, response, content);

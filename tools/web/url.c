@@ -1,6 +1,6 @@
 #include "url.h"
 
-#include "ascii.h"
+#include "words/words.h"
 
 #include <errno.h>
 
@@ -35,19 +35,19 @@ static void release(void *handle) {
     web_curl.url_cleanup(handle);
 }
 
-tenon_string web_url_scheme(const char *reference) {
+static tenon_string scheme_of(const char *reference) {
     size_t size = 0;
-    while (web_is_alphanumeric(reference[size]) ||
+    while (words_is_alphanumeric(reference[size]) ||
            (reference[size] && strchr("+-.", reference[size])))
         size++;
-    bool found = web_is_letter(reference[0]) && reference[size] == ':';
+    bool found = tenon_ascii_is_letter(reference[0]) && reference[size] == ':';
     return (tenon_string){reference, found ? size : 0};
 }
 
 CURLUcode web_url_parse(tenon_call *call, const struct web_url *base, const char *reference,
                         struct web_url *url) {
-    tenon_string scheme = web_url_scheme(reference);
-    if (scheme.size ? !web_is_among(scheme, "http https") : !base)
+    tenon_string scheme = scheme_of(reference);
+    if (scheme.size ? !words_contain("http https", scheme) : !base)
         return CURLUE_UNSUPPORTED_SCHEME;
 
     CURLU *handle = scheme.size ? web_curl.url() : web_curl.url_dup(base->handle);
@@ -79,11 +79,20 @@ CURLUcode web_url_parse(tenon_call *call, const struct web_url *base, const char
 
 bool web_url_same_origin(const struct web_url *one, const struct web_url *other) {
     return strcmp(one->scheme, other->scheme) == 0 && strcmp(one->port, other->port) == 0 &&
-           web_is(tenon_string_of(one->host), other->host);
+           tenon_ascii_is(tenon_string_of(one->host), other->host);
 }
 
-const char *web_url_absolute(tenon_call *call, const struct web_url *base, const char *reference) {
-    if (web_url_scheme(reference).size)
+static void set_base(void *context, const char *reference) {
+    struct web_base *base = context;
+    struct web_url url;
+    if (web_url_parse(base->call, &base->url, reference, &url) == CURLUE_OK)
+        base->url = url;
+}
+
+static const char *resolve(void *context, const char *reference) {
+    tenon_call *call = ((struct web_base *)context)->call;
+    const struct web_url *base = &((struct web_base *)context)->url;
+    if (scheme_of(reference).size)
         return reference;
     if (is_same_document(reference))
         return tenon_format(call, "%s%s", base->text, reference);
@@ -95,4 +104,8 @@ const char *web_url_absolute(tenon_call *call, const struct web_url *base, const
     fail_call_if_starved(call, error);
     web_curl.url_cleanup(handle);
     return absolute ? absolute : reference;
+}
+
+struct markdown_links web_links_from(struct web_base *base) {
+    return (struct markdown_links){set_base, resolve, base};
 }

@@ -3,6 +3,7 @@
 #define TENON_WEB_URL_H
 
 #include "libcurl.h"
+#include "markdown/markdown.h"
 
 /* All of it lasts as long as the call. A part that is absent is NULL. */
 struct web_url {
@@ -18,10 +19,12 @@ CURLUcode web_url_parse(tenon_call *call, const struct web_url *base, const char
 
 bool web_url_same_origin(const struct web_url *one, const struct web_url *other);
 
-/* The scheme that `reference` starts with, or nothing. */
-tenon_string web_url_scheme(const char *reference);
-
-/* Where a link leads. One that has a scheme, or cannot be read, is returned as it is. */
-const char *web_url_absolute(tenon_call *call, const struct web_url *base, const char *reference);
+/* Resolves a page's links against `base`, which the page may move. A link that has a scheme, or
+ * cannot be read, stays as it is. */
+struct web_base {
+    tenon_call *call;
+    struct web_url url;
+};
+struct markdown_links web_links_from(struct web_base *base);
 
 #endif

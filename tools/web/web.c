@@ -1,9 +1,9 @@
 /* web.c - the http_request tool: its arguments, its result, and the option that turns it on. */
 #include "web.h"
 
-#include "ascii.h"
 #include "body.h"
 #include "fetch.h"
+#include "words/words.h"
 
 #include <inttypes.h>
 
@@ -120,7 +120,7 @@ static tenon_result fetch(tenon_call *call, const struct web_hosts *hosts,
     const char *method = request->method;
     tenon_result result = web_fetch(call, hosts, request, fetched);
     if (!result.outcome || !request->was_sent ||
-        web_is_among(tenon_string_of(method), "GET HEAD OPTIONS"))
+        words_contain("GET HEAD OPTIONS", tenon_string_of(method)))
         return result;
 
     tenon_string message = result.blocks[0].data;
@@ -211,6 +211,6 @@ static void web_close(struct web_hosts *hosts) {
     (void)hosts;
 }
 
-TENON_TOOLSET(web, (opens(web_hosts, web_options, web_open, web_close), independent),
+TENON_TOOLSET(web, (opens(web_hosts, web_options, web_open, web_close), independent, strict),
     "HTTP requests to the allowed hosts, with pages as Markdown",
     tool(http_request));

@@ -1,4 +1,5 @@
 library_sources += files(
+  'abort.c',
   'entry.c',
   'file.c',
   'folder.c',

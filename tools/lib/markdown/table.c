@@ -1,12 +1,10 @@
 #include "table.h"
 
-#include "ascii.h"
-
 enum { MAX_COLUMNS = 512, MAX_PLACES = 8 << 20 };
 
 /* A table is walked twice: first without `prose`, to learn its width. */
 struct grid {
-    struct web_prose *prose;
+    struct prose *prose;
     void (*write_content)(void *context, const GumboNode *node);
     void *context;
     size_t width, row;
@@ -14,50 +12,51 @@ struct grid {
 };
 
 static bool is_cell(const GumboNode *node) {
-    return (web_tag(node) == GUMBO_TAG_TD || web_tag(node) == GUMBO_TAG_TH) && !web_is_hidden(node);
+    return (html_tag(node) == GUMBO_TAG_TD || html_tag(node) == GUMBO_TAG_TH) &&
+           !html_is_hidden(node);
 }
 
 static bool is_heading_cell(const GumboNode *node) {
-    return web_tag(node) == GUMBO_TAG_TH;
+    return html_tag(node) == GUMBO_TAG_TH;
 }
 
 static bool is_table(const GumboNode *node) {
-    return web_tag(node) == GUMBO_TAG_TABLE;
+    return html_tag(node) == GUMBO_TAG_TABLE;
 }
 
 static bool needs_lines(const GumboNode *node) {
-    GumboTag tag = web_tag(node);
-    return web_is_heading(node) || tag == GUMBO_TAG_PRE || tag == GUMBO_TAG_BLOCKQUOTE ||
+    GumboTag tag = html_tag(node);
+    return html_is_heading(node) || tag == GUMBO_TAG_PRE || tag == GUMBO_TAG_BLOCKQUOTE ||
            tag == GUMBO_TAG_UL || tag == GUMBO_TAG_OL || tag == GUMBO_TAG_DL;
 }
 
 static bool has_content(const GumboNode *node) {
-    const char *text = web_label(node) ? web_label(node) : web_text(node);
-    while (text && web_blank_size(text))
-        text += web_blank_size(text);
-    return (text && *text) || web_is_formula(node);
+    const char *text = html_label(node) ? html_label(node) : html_text(node);
+    while (text && prose_blank_size(text))
+        text += prose_blank_size(text);
+    return (text && *text) || html_is_formula(node);
 }
 
 static bool is_layout(const GumboNode *table) {
-    return web_attribute_has(table, "role", "presentation none") ||
-           web_find(table, is_table, NULL) ||
-           (!web_find(table, is_heading_cell, NULL) && web_find(table, needs_lines, NULL));
+    return html_attribute_has(table, "role", "presentation none") ||
+           html_find(table, is_table, NULL) ||
+           (!html_find(table, is_heading_cell, NULL) && html_find(table, needs_lines, NULL));
 }
 
 /* The last cell tells, since a corner may be a td, and any row may start with a th. */
 static bool is_heading_row(const GumboNode *row) {
     const GumboNode *cell, *last = NULL;
-    WEB_EACH_CHILD(cell, row)
+    HTML_EACH_CHILD(cell, row)
         last = is_cell(cell) ? cell : last;
-    return web_tag(row->parent) == GUMBO_TAG_THEAD || (last && is_heading_cell(last));
+    return html_tag(row->parent) == GUMBO_TAG_THEAD || (last && is_heading_cell(last));
 }
 
 static void write_uniform_row(const struct grid *grid, const char *cell) {
     for (size_t column = 0; column < grid->width; column++) {
-        web_prose_bar(grid->prose);
+        prose_bar(grid->prose);
         tenon_buffer_puts(grid->prose->out, cell);
     }
-    web_prose_end_row(grid->prose);
+    prose_end_row(grid->prose);
 }
 
 /* Markdown has no spans: a cell stands in its first place, and the others stay empty. Returns how
@@ -65,22 +64,22 @@ static void write_uniform_row(const struct grid *grid, const char *cell) {
 static size_t place_cells(struct grid *grid, const GumboNode *row) {
     size_t column = 0, written = 0;
     const GumboNode *cell;
-    WEB_EACH_CHILD(cell, row) {
+    HTML_EACH_CHILD(cell, row) {
         if (!is_cell(cell))
             continue;
         while (column < MAX_COLUMNS && grid->taken_until[column] > grid->row)
             column++;
-        bool filled = web_find(cell, has_content, web_is_hidden) != NULL;
+        bool filled = html_find(cell, has_content, html_is_hidden) != NULL;
         if (filled && column >= grid->width)
             grid->width = column + 1;
         if (filled && grid->prose) {
             for (; written <= column; written++)
-                web_prose_bar(grid->prose);
+                prose_bar(grid->prose);
             grid->write_content(grid->context, cell);
         }
 
-        long across = web_attribute_number(cell, "colspan", 1);
-        long down = web_attribute_number(cell, "rowspan", 1); /* 0: to the end of the group */
+        long across = html_attribute_number(cell, "colspan", 1);
+        long down = html_attribute_number(cell, "rowspan", 1); /* 0: to the end of the group */
         size_t end = column + (across ? (size_t)across : 1);
         for (; down != 1 && column < end && column < MAX_COLUMNS; column++)
             grid->taken_until[column] = down ? grid->row + (size_t)down : SIZE_MAX;
@@ -100,21 +99,21 @@ static void write_row(struct grid *grid, const GumboNode *row) {
     if (!written && !heading)
         return;
     for (; written < grid->width; written++)
-        web_prose_bar(grid->prose);
-    web_prose_end_row(grid->prose);
+        prose_bar(grid->prose);
+    prose_end_row(grid->prose);
     if (heading)
         write_uniform_row(grid, "---");
 }
 
 static void walk_groups(struct grid *grid, const GumboNode *table, bool feet) {
     const GumboNode *group, *row;
-    WEB_EACH_CHILD(group, table) {
-        if (!web_child(group, 0) || web_is_hidden(group) ||
-            (web_tag(group) == GUMBO_TAG_TFOOT) != feet)
+    HTML_EACH_CHILD(group, table) {
+        if (!html_child(group, 0) || html_is_hidden(group) ||
+            (html_tag(group) == GUMBO_TAG_TFOOT) != feet)
             continue;
         memset(grid->taken_until, 0, sizeof grid->taken_until);
-        WEB_EACH_CHILD(row, group) {
-            if (web_tag(row) != GUMBO_TAG_TR || web_is_hidden(row))
+        HTML_EACH_CHILD(row, group) {
+            if (html_tag(row) != GUMBO_TAG_TR || html_is_hidden(row))
                 continue;
             if (grid->prose)
                 write_row(grid, row);
@@ -132,9 +131,9 @@ static void walk_rows(struct grid *grid, const GumboNode *table) {
     walk_groups(grid, table, true);
 }
 
-bool web_table_write(struct web_prose *prose, const GumboNode *table,
-                     void (*write_content)(void *context, const GumboNode *node), void *context) {
-    if (prose->within != WEB_BLOCKS || is_layout(table))
+bool html_table_write(struct prose *prose, const GumboNode *table,
+                      void (*write_content)(void *context, const GumboNode *node), void *context) {
+    if (prose->within != PROSE_BLOCKS || is_layout(table))
         return false;
     struct grid grid = {.write_content = write_content, .context = context};
     walk_rows(&grid, table);
@@ -142,10 +141,10 @@ bool web_table_write(struct web_prose *prose, const GumboNode *table,
         return false;
 
     const GumboNode *child;
-    WEB_EACH_CHILD(child, table)
-        if (web_tag(child) == GUMBO_TAG_CAPTION && !web_is_hidden(child))
+    HTML_EACH_CHILD(child, table)
+        if (html_tag(child) == GUMBO_TAG_CAPTION && !html_is_hidden(child))
             write_content(context, child);
-    web_prose_gap(prose, WEB_BLANK_LINE);
+    prose_gap(prose, PROSE_BLANK_LINE);
     grid.prose = prose;
     walk_rows(&grid, table);
     return true;

@@ -1,7 +1,5 @@
 #include "prose.h"
 
-#include "ascii.h"
-
 #include <stdio.h>
 
 static void repeat(tenon_buffer *out, char byte, size_t count) {
@@ -18,7 +16,7 @@ static size_t longest_backticks(tenon_string text) {
     return longest;
 }
 
-static void settle_code(struct web_prose *prose) {
+static void settle_code(struct prose *prose) {
     if (!prose->code->size)
         return;
     tenon_string code = tenon_buffer_string(prose->code);
@@ -26,7 +24,7 @@ static void settle_code(struct web_prose *prose) {
     repeat(prose->out, '`', ticks);
     repeat(prose->out, ' ', ticks > 1);
     for (size_t i = 0; i < code.size; i++) {
-        repeat(prose->out, '\\', code.data[i] == '|' && prose->within == WEB_CELL);
+        repeat(prose->out, '\\', code.data[i] == '|' && prose->within == PROSE_CELL);
         tenon_buffer_putc(prose->out, code.data[i]);
     }
     repeat(prose->out, ' ', ticks > 1);
@@ -34,26 +32,26 @@ static void settle_code(struct web_prose *prose) {
     prose->code->size = 0;
 }
 
-static void end_span(struct web_prose *prose) {
+static void end_span(struct prose *prose) {
     settle_code(prose);
     prose->last_closer = prose->spans[--prose->spans_begun].closer;
     tenon_buffer_puts(prose->out, prose->last_closer);
     prose->last_closed = prose->out->size;
 }
 
-void web_prose_settle(struct web_prose *prose) {
+void prose_settle(struct prose *prose) {
     settle_code(prose);
     while (prose->spans_begun)
         end_span(prose);
 }
 
 /* On a blank line, only the levels that go on across it are shown. */
-static void write_margin(struct web_prose *prose, bool blank) {
-    if (prose->out->size > WEB_MAX_MARKDOWN)
+static void write_margin(struct prose *prose, bool blank) {
+    if (prose->out->size > PROSE_MAX_SIZE)
         return;
     size_t spaces = 0;
     for (size_t i = 0; i < prose->level_count && (!blank || prose->levels[i].begun); i++) {
-        struct web_level *level = &prose->levels[i];
+        struct prose_level *level = &prose->levels[i];
         size_t width = strlen(level->marker);
         if (!level->begun || level->marker[0] == '>') {
             repeat(prose->out, ' ', spaces);
@@ -67,15 +65,15 @@ static void write_margin(struct web_prose *prose, bool blank) {
     repeat(prose->out, ' ', blank ? 0 : spaces);
 }
 
-static bool marker_is_owed(const struct web_prose *prose) {
+static bool marker_is_owed(const struct prose *prose) {
     return prose->level_count && !prose->levels[prose->level_count - 1].begun;
 }
 
-static void start_line(struct web_prose *prose, enum web_gap gap) {
-    web_prose_settle(prose);
+static void start_line(struct prose *prose, enum prose_gap gap) {
+    prose_settle(prose);
     if (prose->out->size) {
-        tenon_buffer_puts(prose->out, gap == WEB_HARD_BREAK ? "  \n" : "\n");
-        if (gap == WEB_BLANK_LINE) {
+        tenon_buffer_puts(prose->out, gap == PROSE_HARD_BREAK ? "  \n" : "\n");
+        if (gap == PROSE_BLANK_LINE) {
             write_margin(prose, true);
             tenon_buffer_putc(prose->out, '\n');
         }
@@ -84,15 +82,15 @@ static void start_line(struct web_prose *prose, enum web_gap gap) {
     prose->line_start = prose->out->size;
 }
 
-static void pay_gap(struct web_prose *prose, bool as_code) {
-    enum web_gap gap = prose->gap;
-    prose->gap = WEB_NO_GAP;
+static void pay_gap(struct prose *prose, bool as_code) {
+    enum prose_gap gap = prose->gap;
+    prose->gap = PROSE_NO_GAP;
     bool line_is_empty = prose->out->size == prose->line_start && !prose->code->size;
 
-    if (prose->within == WEB_CELL && gap > WEB_SPACE && !line_is_empty) {
-        web_prose_settle(prose);
+    if (prose->within == PROSE_CELL && gap > PROSE_SPACE && !line_is_empty) {
+        prose_settle(prose);
         tenon_buffer_puts(prose->out, "<br>");
-    } else if (prose->within != WEB_CELL && (gap > WEB_SPACE || marker_is_owed(prose))) {
+    } else if (prose->within != PROSE_CELL && (gap > PROSE_SPACE || marker_is_owed(prose))) {
         start_line(prose, gap);
     } else if (gap && !line_is_empty) {
         if (!as_code)
@@ -110,14 +108,14 @@ static void write_opener(tenon_buffer *out, const char *opener) {
 }
 
 /* Pays all that is owed, since content follows. */
-static void begin_content(struct web_prose *prose, bool as_code) {
+static void begin_content(struct prose *prose, bool as_code) {
     bool opens_span = prose->spans_begun < prose->span_count;
     pay_gap(prose, as_code && !opens_span);
     if (!as_code || opens_span)
         settle_code(prose);
 
     for (; prose->spans_begun < prose->span_count; prose->spans_begun++) {
-        const struct web_span *span = &prose->spans[prose->spans_begun];
+        const struct prose_span *span = &prose->spans[prose->spans_begun];
         /* **a****b** would not read as bold, so a span carries on where its like just ended. */
         if (!prose->out->failed && prose->last_closer && prose->last_closed == prose->out->size &&
             strcmp(prose->last_closer, span->opener) == 0 && span->opener[0] != '"')
@@ -128,26 +126,26 @@ static void begin_content(struct web_prose *prose, bool as_code) {
     }
 }
 
-void web_prose_gap(struct web_prose *prose, enum web_gap gap) {
-    if (prose->within != WEB_CELL && marker_is_owed(prose))
+void prose_gap(struct prose *prose, enum prose_gap gap) {
+    if (prose->within != PROSE_CELL && marker_is_owed(prose))
         return; /* what comes before a level was settled on entering it */
-    if (prose->within == WEB_HEADING)
-        gap = WEB_SPACE;
-    else if (gap == WEB_HARD_BREAK && prose->gap == WEB_HARD_BREAK)
-        gap = WEB_BLANK_LINE;
+    if (prose->within == PROSE_HEADING)
+        gap = PROSE_SPACE;
+    else if (gap == PROSE_HARD_BREAK && prose->gap == PROSE_HARD_BREAK)
+        gap = PROSE_BLANK_LINE;
     if (gap > prose->gap)
         prose->gap = gap;
 }
 
-static bool is_in_link(const struct web_prose *prose) {
+static bool is_in_link(const struct prose *prose) {
     for (size_t i = 0; i < prose->span_count; i++)
         if (prose->spans[i].closer[0] == ']')
             return true;
     return false;
 }
 
-static bool follows_space(const struct web_prose *prose) {
-    return !prose->out->size || web_is_space(prose->out->data[prose->out->size - 1]);
+static bool follows_space(const struct prose *prose) {
+    return !prose->out->size || words_is_space(prose->out->data[prose->out->size - 1]);
 }
 
 /* The index of the character that would make `word` start a block, or its size. */
@@ -165,22 +163,22 @@ static size_t block_mark(tenon_string word) {
 
 /* Backslashes are noise to a reader, so one goes only where Markdown could mistake the text. At
  * the end of `word` stands a space, or a NUL where anything may follow. */
-static bool needs_escape(const struct web_prose *prose, tenon_string word, size_t i) {
+static bool needs_escape(const struct prose *prose, tenon_string word, size_t i) {
     const char *at = word.data + i;
     switch (*at) {
     case '`': return true;
     case '*': return word.size > 1 || !at[1] || !follows_space(prose);
-    case '_': return !i || !web_is_alphanumeric(at[-1]) || !web_is_alphanumeric(at[1]);
+    case '_': return !i || !words_is_alphanumeric(at[-1]) || !words_is_alphanumeric(at[1]);
     case '~': return i || at[1] == '~' || !follows_space(prose);
-    case '\\': return !web_is_alphanumeric(at[1]);
-    case '<': return web_is_letter(at[1]) || at[1] == '/' || at[1] == '!' || at[1] == '?';
+    case '\\': return !words_is_alphanumeric(at[1]);
+    case '<': return tenon_ascii_is_letter(at[1]) || at[1] == '/' || at[1] == '!' || at[1] == '?';
     case '[': return is_in_link(prose);
     case ']': return is_in_link(prose) || at[1] == '(';
-    case '#': return prose->within == WEB_HEADING && !i && strspn(at, "#") == word.size;
-    case '|': return prose->within == WEB_CELL;
+    case '#': return prose->within == PROSE_HEADING && !i && strspn(at, "#") == word.size;
+    case '|': return prose->within == PROSE_CELL;
     case '&': {
         size_t end = 1 + (at[1] == '#');
-        while (web_is_alphanumeric(at[end]))
+        while (words_is_alphanumeric(at[end]))
             end++;
         return end > 2 && at[end] == ';';
     }
@@ -188,13 +186,13 @@ static bool needs_escape(const struct web_prose *prose, tenon_string word, size_
     }
 }
 
-static void write_word(struct web_prose *prose, tenon_string word) {
+static void write_word(struct prose *prose, tenon_string word) {
     begin_content(prose, prose->code_depth > 0);
     if (prose->code_depth) {
         tenon_buffer_append(prose->code, word.data, word.size);
         return;
     }
-    bool starts_line = prose->within == WEB_BLOCKS && prose->out->size == prose->line_start;
+    bool starts_line = prose->within == PROSE_BLOCKS && prose->out->size == prose->line_start;
     size_t mark = starts_line ? block_mark(word) : word.size, written = 0;
     for (size_t i = 0; i < word.size; i++) {
         if (i == mark || needs_escape(prose, word, i)) {
@@ -206,15 +204,15 @@ static void write_word(struct web_prose *prose, tenon_string word) {
     tenon_buffer_append(prose->out, word.data + written, word.size - written);
 }
 
-void web_prose_text(struct web_prose *prose, const char *text) {
+void prose_text(struct prose *prose, const char *text) {
     while (*text && !prose->out->failed) {
-        size_t size = web_blank_size(text);
+        size_t size = prose_blank_size(text);
         if (size) {
             if (!prose->code_depth)
                 settle_code(prose);
-            web_prose_gap(prose, WEB_SPACE);
+            prose_gap(prose, PROSE_SPACE);
         } else {
-            while (text[size] && !web_blank_size(text + size))
+            while (text[size] && !prose_blank_size(text + size))
                 size++;
             write_word(prose, (tenon_string){text, size});
         }
@@ -222,78 +220,78 @@ void web_prose_text(struct web_prose *prose, const char *text) {
     }
 }
 
-void web_prose_markup(struct web_prose *prose, tenon_string markup) {
+void prose_markup(struct prose *prose, tenon_string markup) {
     begin_content(prose, false);
     for (const char *end; (end = memchr(markup.data, '\n', markup.size));) {
         tenon_buffer_append(prose->out, markup.data, (size_t)(end + 1 - markup.data));
-        markup = web_from(markup, (size_t)(end + 1 - markup.data));
+        markup = words_from(markup, (size_t)(end + 1 - markup.data));
         write_margin(prose, markup.size && markup.data[0] == '\n');
     }
     tenon_buffer_append(prose->out, markup.data, markup.size);
 }
 
-void web_prose_code_block(struct web_prose *prose, tenon_string code, tenon_string language) {
+void prose_code_block(struct prose *prose, tenon_string code, tenon_string language) {
     size_t longest = longest_backticks(code), ticks = longest < 3 ? 3 : longest + 1;
     size_t span_count = prose->span_count;
-    web_prose_settle(prose);
+    prose_settle(prose);
     prose->span_count = 0; /* no span can hold a block */
 
-    web_prose_gap(prose, WEB_BLANK_LINE);
+    prose_gap(prose, PROSE_BLANK_LINE);
     begin_content(prose, false);
     repeat(prose->out, '`', ticks);
     tenon_buffer_append(prose->out, language.data, language.size);
-    web_prose_gap(prose, WEB_NEW_LINE);
-    web_prose_markup(prose, code);
-    start_line(prose, WEB_NEW_LINE);
+    prose_gap(prose, PROSE_NEW_LINE);
+    prose_markup(prose, code);
+    start_line(prose, PROSE_NEW_LINE);
     repeat(prose->out, '`', ticks);
-    web_prose_gap(prose, WEB_BLANK_LINE);
+    prose_gap(prose, PROSE_BLANK_LINE);
     prose->span_count = span_count;
 }
 
-bool web_prose_enter(struct web_prose *prose, const char *marker) {
-    if (prose->within != WEB_BLOCKS || prose->level_count == TENON_COUNT(prose->levels))
+bool prose_enter(struct prose *prose, const char *marker) {
+    if (prose->within != PROSE_BLOCKS || prose->level_count == TENON_COUNT(prose->levels))
         return false;
-    struct web_level *level = &prose->levels[prose->level_count++];
+    struct prose_level *level = &prose->levels[prose->level_count++];
     snprintf(level->marker, sizeof level->marker, "%s", marker);
     level->begun = false;
     return true;
 }
 
-void web_prose_leave(struct web_prose *prose) {
+void prose_leave(struct prose *prose) {
     prose->level_count--;
 }
 
-bool web_prose_open(struct web_prose *prose, const char *opener, const char *closer) {
+bool prose_open(struct prose *prose, const char *opener, const char *closer) {
     for (size_t i = 0; i < prose->span_count; i++)
         if (strcmp(prose->spans[i].opener, opener) == 0)
             return false;
     if (prose->span_count == TENON_COUNT(prose->spans))
         return false;
-    prose->spans[prose->span_count++] = (struct web_span){opener, closer};
+    prose->spans[prose->span_count++] = (struct prose_span){opener, closer};
     return true;
 }
 
-void web_prose_close(struct web_prose *prose) {
+void prose_close(struct prose *prose) {
     if (prose->spans_begun == prose->span_count--)
         end_span(prose);
 }
 
-void web_prose_bar(struct web_prose *prose) {
-    web_prose_settle(prose);
-    if (prose->within != WEB_CELL)
+void prose_bar(struct prose *prose) {
+    prose_settle(prose);
+    if (prose->within != PROSE_CELL)
         start_line(prose, prose->gap);
     else if (prose->out->size > prose->line_start)
         tenon_buffer_putc(prose->out, ' ');
     tenon_buffer_puts(prose->out, "| ");
     prose->line_start = prose->out->size;
-    prose->within = WEB_CELL;
-    prose->gap = WEB_NO_GAP;
+    prose->within = PROSE_CELL;
+    prose->gap = PROSE_NO_GAP;
 }
 
-void web_prose_end_row(struct web_prose *prose) {
-    web_prose_bar(prose);
+void prose_end_row(struct prose *prose) {
+    prose_bar(prose);
     if (!prose->out->failed)
         prose->out->size--; /* no cell follows this bar */
-    prose->within = WEB_BLOCKS;
-    prose->gap = WEB_NEW_LINE;
+    prose->within = PROSE_BLOCKS;
+    prose->gap = PROSE_NEW_LINE;
 }

@@ -4,32 +4,36 @@
  * follows them. So empty elements leave nothing behind, spaces land outside of emphasis, and
  * one pass is enough.
  */
-#ifndef TENON_WEB_PROSE_H
-#define TENON_WEB_PROSE_H
+#ifndef TENON_MARKDOWN_PROSE_H
+#define TENON_MARKDOWN_PROSE_H
 
-#include <tenon/tenon.h>
+#include "words/words.h"
 
 /* Margins and long links multiply a page. What is written past this size is not to be used. */
-enum { WEB_MAX_MARKDOWN = 64 << 20 };
+enum { PROSE_MAX_SIZE = 64 << 20 };
 
-enum web_gap { WEB_NO_GAP, WEB_SPACE, WEB_HARD_BREAK, WEB_NEW_LINE, WEB_BLANK_LINE };
+enum prose_gap { PROSE_NO_GAP, PROSE_SPACE, PROSE_HARD_BREAK, PROSE_NEW_LINE, PROSE_BLANK_LINE };
 
 /* Starts as {.out, .code}, two empty buffers. */
-struct web_prose {
+struct prose {
     tenon_buffer *out;
     tenon_buffer *code; /* inline code so far; its delimiters depend on all of it */
-    enum web_gap gap;
-    enum { WEB_BLOCKS, WEB_HEADING, WEB_CELL } within; /* the last two must stay on one line */
-    int code_depth;                                    /* above 0, text is inline code */
+    enum prose_gap gap;
+    enum {
+        PROSE_BLOCKS,
+        PROSE_HEADING,
+        PROSE_CELL
+    } within;          /* the last two must stay on one line */
+    int code_depth;    /* above 0, text is inline code */
     size_t line_start; /* where the content of this line, heading or cell starts in `out` */
 
-    struct web_level {
+    struct prose_level {
         char marker[12]; /* on its first line */
         bool begun;
     } levels[24];
     size_t level_count;
 
-    struct web_span {
+    struct prose_span {
         const char *opener, *closer;
     } spans[8];
     size_t span_count, spans_begun;
@@ -37,30 +41,35 @@ struct web_prose {
     size_t last_closed;
 };
 
+/* The size of the white space or no-break space that `text` starts with, or 0. */
+static inline size_t prose_blank_size(const char *text) {
+    return words_is_space(text[0]) ? 1 : text[0] == '\xc2' && text[1] == '\xa0' ? 2 : 0;
+}
+
 /* Owes at least this gap before what comes next. */
-void web_prose_gap(struct web_prose *prose, enum web_gap gap);
+void prose_gap(struct prose *prose, enum prose_gap gap);
 
 /* Text as a browser shows it: runs of white space are one, and nothing in it becomes markup. */
-void web_prose_text(struct web_prose *prose, const char *text);
+void prose_text(struct prose *prose, const char *text);
 
 /* Markup, or preformatted text with its line feeds. */
-void web_prose_markup(struct web_prose *prose, tenon_string markup);
-void web_prose_code_block(struct web_prose *prose, tenon_string code, tenon_string language);
+void prose_markup(struct prose *prose, tenon_string markup);
+void prose_code_block(struct prose *prose, tenon_string code, tenon_string language);
 
 /* A quote ("> "), an item ("- ", "3. ") or a heading ("## "). Returns false, and needs no leave,
  * when nested too deeply to show. */
-bool web_prose_enter(struct web_prose *prose, const char *marker);
-void web_prose_leave(struct web_prose *prose);
+bool prose_enter(struct prose *prose, const char *marker);
+void prose_leave(struct prose *prose);
 
 /* Emphasis or a link. Returns false, and needs no close, inside a span of the same kind. */
-bool web_prose_open(struct web_prose *prose, const char *opener, const char *closer);
-void web_prose_close(struct web_prose *prose);
+bool prose_open(struct prose *prose, const char *opener, const char *closer);
+void prose_close(struct prose *prose);
 
 /* A table's row is a bar before each cell, and then its end. */
-void web_prose_bar(struct web_prose *prose);
-void web_prose_end_row(struct web_prose *prose);
+void prose_bar(struct prose *prose);
+void prose_end_row(struct prose *prose);
 
 /* Writes what is held back: inline code, and the ends of spans, which reopen with more text. */
-void web_prose_settle(struct web_prose *prose);
+void prose_settle(struct prose *prose);
 
 #endif

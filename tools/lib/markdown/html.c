@@ -1,10 +1,10 @@
 #include "html.h"
 
-#include "ascii.h"
+#include "words/words.h"
 
 #include <stdlib.h>
 
-const char *web_attribute(const GumboNode *node, const char *name) {
+const char *html_attribute(const GumboNode *node, const char *name) {
     if (node->type != GUMBO_NODE_ELEMENT)
         return NULL;
     for (unsigned i = 0; i < node->v.element.attributes.length; i++) {
@@ -15,51 +15,51 @@ const char *web_attribute(const GumboNode *node, const char *name) {
     return NULL;
 }
 
-bool web_attribute_has(const GumboNode *node, const char *name, const char *any_of_words) {
-    const char *value = web_attribute(node, name);
-    for (tenon_string word; value && (word = web_next_word(&value, WEB_SPACES)).size;)
-        if (web_is_among(word, any_of_words))
+bool html_attribute_has(const GumboNode *node, const char *name, const char *any_of_words) {
+    const char *value = html_attribute(node, name);
+    for (tenon_string word; value && (word = words_next(&value, WORDS_SPACES)).size;)
+        if (words_contain(any_of_words, word))
             return true;
     return false;
 }
 
-long web_attribute_number(const GumboNode *node, const char *name, long fallback) {
-    const char *value = web_attribute(node, name);
+long html_attribute_number(const GumboNode *node, const char *name, long fallback) {
+    const char *value = html_attribute(node, name);
     char *end = NULL;
     long number = value ? strtol(value, &end, 10) : 0;
     return end != value && number >= 0 && number < 100000000 ? number : fallback;
 }
 
-const char *web_text(const GumboNode *node) {
+const char *html_text(const GumboNode *node) {
     bool text = node->type == GUMBO_NODE_TEXT || node->type == GUMBO_NODE_WHITESPACE ||
                 node->type == GUMBO_NODE_CDATA;
     return text ? node->v.text.text : NULL;
 }
 
-bool web_is_named(const GumboNode *node, const char *names) {
+bool html_is_named(const GumboNode *node, const char *names) {
     const char *tag = node->v.element.original_tag.data; /* in the page, from its < to its > */
     return node->v.element.original_tag.length &&
-           web_is_among(web_next_word(&tag, WEB_SPACES "</>"), names);
+           words_contain(names, words_next(&tag, WORDS_SPACES "</>"));
 }
 
-const char *web_label(const GumboNode *node) {
-    if (web_tag(node) == GUMBO_TAG_IMG)
-        return web_attribute(node, "alt");
+const char *html_label(const GumboNode *node) {
+    if (html_tag(node) == GUMBO_TAG_IMG)
+        return html_attribute(node, "alt");
     bool drawn = node->type == GUMBO_NODE_ELEMENT && node->v.element.tag == GUMBO_TAG_SVG;
-    return drawn ? web_attribute(node, "aria-label") : NULL;
+    return drawn ? html_attribute(node, "aria-label") : NULL;
 }
 
-bool web_is_formula(const GumboNode *node) {
+bool html_is_formula(const GumboNode *node) {
     return node->type == GUMBO_NODE_ELEMENT && node->v.element.tag == GUMBO_TAG_MATH;
 }
 
-bool web_is_heading(const GumboNode *node) {
-    return web_tag(node) >= GUMBO_TAG_H1 && web_tag(node) <= GUMBO_TAG_H6;
+bool html_is_heading(const GumboNode *node) {
+    return html_tag(node) >= GUMBO_TAG_H1 && html_tag(node) <= GUMBO_TAG_H6;
 }
 
-bool web_is_block(const GumboNode *node) {
+bool html_is_block(const GumboNode *node) {
     // clang-format off
-    switch (web_tag(node)) {
+    switch (html_tag(node)) {
     case GUMBO_TAG_ADDRESS: case GUMBO_TAG_ARTICLE: case GUMBO_TAG_ASIDE: case GUMBO_TAG_CAPTION:
     case GUMBO_TAG_CENTER: case GUMBO_TAG_DETAILS: case GUMBO_TAG_DIV: case GUMBO_TAG_DL:
     case GUMBO_TAG_DT: case GUMBO_TAG_FIELDSET: case GUMBO_TAG_FIGCAPTION: case GUMBO_TAG_FIGURE:
@@ -74,10 +74,10 @@ bool web_is_block(const GumboNode *node) {
 
 static bool style_hides(const char *style) {
     while (style && *style) {
-        tenon_string property = web_next_word(&style, WEB_SPACES ";:");
-        tenon_string value = web_next_word(&style, WEB_SPACES ":;!");
-        if ((web_is(property, "display") && web_is(value, "none")) ||
-            (web_is(property, "visibility") && web_is(value, "hidden")))
+        tenon_string property = words_next(&style, WORDS_SPACES ";:");
+        tenon_string value = words_next(&style, WORDS_SPACES ":;!");
+        if ((tenon_ascii_is(property, "display") && tenon_ascii_is(value, "none")) ||
+            (tenon_ascii_is(property, "visibility") && tenon_ascii_is(value, "hidden")))
             return true;
         style += strcspn(style, ";");
     }
@@ -86,62 +86,62 @@ static bool style_hides(const char *style) {
 
 static bool never_shows_text(const GumboNode *node) {
     if (node->v.element.tag_namespace != GUMBO_NAMESPACE_HTML)
-        return (node->v.element.tag == GUMBO_TAG_SVG && !web_label(node)) ||
-               web_is_named(node, "annotation annotation-xml");
+        return (node->v.element.tag == GUMBO_TAG_SVG && !html_label(node)) ||
+               html_is_named(node, "annotation annotation-xml");
     // clang-format off
-    switch (web_tag(node)) {
+    switch (html_tag(node)) {
     case GUMBO_TAG_HEAD: case GUMBO_TAG_TITLE: case GUMBO_TAG_SCRIPT: case GUMBO_TAG_STYLE:
     case GUMBO_TAG_IFRAME: case GUMBO_TAG_NOEMBED: case GUMBO_TAG_NOFRAMES: case GUMBO_TAG_AUDIO:
     case GUMBO_TAG_VIDEO: case GUMBO_TAG_SELECT: case GUMBO_TAG_DATALIST: return true;
     /* A button that folds a section away is that section's title. */
     case GUMBO_TAG_BUTTON:
-        return !web_is_heading(node->parent) && !web_attribute(node, "aria-expanded");
-    case GUMBO_TAG_UNKNOWN: return web_is_named(node, "dialog") && !web_attribute(node, "open");
+        return !html_is_heading(node->parent) && !html_attribute(node, "aria-expanded");
+    case GUMBO_TAG_UNKNOWN: return html_is_named(node, "dialog") && !html_attribute(node, "open");
     default: return false;
     }
     // clang-format on
 }
 
-bool web_is_hidden(const GumboNode *node) {
+bool html_is_hidden(const GumboNode *node) {
     if (node->type != GUMBO_NODE_ELEMENT)
-        return !web_text(node);
+        return !html_text(node);
     if (never_shows_text(node))
         return true;
     /* A page that hides all of itself does so only until its scripts have run. */
-    if (!node->v.element.attributes.length || web_tag(node) == GUMBO_TAG_BODY)
+    if (!node->v.element.attributes.length || html_tag(node) == GUMBO_TAG_BODY)
         return false;
     /* MediaWiki hides each formula behind a picture of it, and the picture from screen readers. */
-    if (web_attribute_has(node, "class", "mwe-math-mathml-a11y"))
+    if (html_attribute_has(node, "class", "mwe-math-mathml-a11y"))
         return false;
-    return (web_attribute(node, "hidden") && !web_attribute_has(node, "hidden", "until-found")) ||
-           web_attribute_has(node, "aria-hidden", "true") ||
-           style_hides(web_attribute(node, "style"));
+    return (html_attribute(node, "hidden") && !html_attribute_has(node, "hidden", "until-found")) ||
+           html_attribute_has(node, "aria-hidden", "true") ||
+           style_hides(html_attribute(node, "style"));
 }
 
-bool web_is_dropped(const GumboNode *node) {
-    if (web_is_hidden(node) || web_tag(node) == GUMBO_TAG_NAV ||
-        web_attribute_has(node, "role", "navigation contentinfo search"))
+bool html_is_dropped(const GumboNode *node) {
+    if (html_is_hidden(node) || html_tag(node) == GUMBO_TAG_NAV ||
+        html_attribute_has(node, "role", "navigation contentinfo search"))
         return true;
-    switch (web_tag(node)) {
+    switch (html_tag(node)) {
     case GUMBO_TAG_FOOTER:
-        return web_tag(node->parent) != GUMBO_TAG_BLOCKQUOTE; /* its source */
+        return html_tag(node->parent) != GUMBO_TAG_BLOCKQUOTE; /* its source */
     /* Pages older than nav and footer say the same with a class. */
     case GUMBO_TAG_DIV:
     case GUMBO_TAG_TABLE:
     case GUMBO_TAG_UL:
-        return web_attribute_has(
+        return html_attribute_has(
             node, "class",
             "nav navbar navigation navheader navfooter nav-panel breadcrumbs footer");
     default: return false;
     }
 }
 
-const GumboNode *web_find(const GumboNode *root, web_test *matches, web_test *skips) {
+const GumboNode *html_find(const GumboNode *root, html_test *matches, html_test *skips) {
     const GumboNode *child;
-    WEB_EACH_CHILD(child, root) {
+    HTML_EACH_CHILD(child, root) {
         if (skips && skips(child))
             continue;
-        const GumboNode *found = matches(child) ? child : web_find(child, matches, skips);
+        const GumboNode *found = matches(child) ? child : html_find(child, matches, skips);
         if (found)
             return found;
     }

@@ -1,0 +1,52 @@
+/* html.h - gumbo's tree of a page, and which of its elements a reader would see. */
+#ifndef TENON_MARKDOWN_HTML_H
+#define TENON_MARKDOWN_HTML_H
+
+#include <gumbo.h>
+#include <tenon/tenon.h>
+
+/* Each of these takes any node. What is not an HTML element has GUMBO_TAG_LAST for a tag. */
+static inline GumboTag html_tag(const GumboNode *node) {
+    bool html =
+        node->type == GUMBO_NODE_ELEMENT && node->v.element.tag_namespace == GUMBO_NAMESPACE_HTML;
+    return html ? node->v.element.tag : GUMBO_TAG_LAST;
+}
+
+/* NULL past the last. */
+static inline const GumboNode *html_child(const GumboNode *node, size_t index) {
+    if (node->type != GUMBO_NODE_ELEMENT || index >= node->v.element.children.length)
+        return NULL;
+    return node->v.element.children.data[index];
+}
+
+const char *html_attribute(const GumboNode *node, const char *name); /* NULL if absent */
+bool html_attribute_has(const GumboNode *node, const char *name, const char *any_of_words);
+long html_attribute_number(const GumboNode *node, const char *name, long fallback);
+
+#define HTML_EACH_CHILD(child, node)                                                               \
+    for (size_t child##_index = 0; ((child) = html_child(node, child##_index)); child##_index++)
+
+/* The text of a text node, or NULL. */
+const char *html_text(const GumboNode *node);
+
+/* What an image or a drawing says in words, or NULL. */
+const char *html_label(const GumboNode *node);
+
+/* For the elements that gumbo has no tag for. */
+bool html_is_named(const GumboNode *node, const char *names);
+
+bool html_is_formula(const GumboNode *node);
+bool html_is_heading(const GumboNode *node);
+bool html_is_block(const GumboNode *node);
+
+/* Scripts, styles, controls, and what is marked as hidden. */
+bool html_is_hidden(const GumboNode *node);
+
+/* Those, and navigation and footers. */
+bool html_is_dropped(const GumboNode *node);
+
+/* The first node below `root` that matches, not looking inside those that `skips`, if given. */
+typedef bool html_test(const GumboNode *node);
+const GumboNode *html_find(const GumboNode *root, html_test *matches, html_test *skips);
+
+#endif
