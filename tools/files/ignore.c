@@ -5,7 +5,6 @@
 #include "walk.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 
 enum { MAX_IGNORE_FILE = 8 << 20 };
@@ -51,17 +50,19 @@ static int add_rule(struct ignore_rule **rules, char *line, size_t size, size_t 
     return 0;
 }
 
-int files_add_rules(struct ignore_rule **rules, const tenon_place *top, int folder, size_t prefix) {
-    struct stat status;
-    SCOPED(files_close_descriptor)
-    int file = tenon_place_open(top, folder, FILES_IGNORE_FILE, O_RDONLY, &status);
-    if (file < 0)
-        return files_is_out_of_reach(errno) ? 0 : errno;
-    if (!S_ISREG(status.st_mode))
+int files_add_rules(struct ignore_rule **rules, const tenon_place *top, tenon_file folder,
+                    size_t prefix) {
+    tenon_file_info info;
+    SCOPED(tenon_file_close) tenon_file file;
+    int error =
+        tenon_place_open_entry(top, folder, FILES_IGNORE_FILE, TENON_OPEN_READ, &file, &info);
+    if (error)
+        return files_is_out_of_reach(error) ? 0 : error;
+    if (info.type != TENON_FILE_REGULAR)
         return 0;
 
     SCOPED(tenon_buffer_free) tenon_buffer bytes = {0};
-    int error = files_load(file, &status, MAX_IGNORE_FILE, &bytes);
+    error = tenon_file_read_all(file, MAX_IGNORE_FILE, &bytes);
     tenon_buffer_putc(&bytes, '\n');
     tenon_string text = tenon_buffer_string(&bytes);
     if (error || bytes.failed)
@@ -88,7 +89,7 @@ int files_add_rules_above(struct ignore_rule **rules, const tenon_folders *folde
         tenon_place place;
         if (!tenon_place_find(&place, folders, path, TENON_FIND_LINK))
             error = files_is_out_of_reach(place.fault) ? 0 : place.fault;
-        else if (S_ISREG(place.status.st_mode))
+        else if (place.info.type == TENON_FILE_REGULAR)
             error = files_add_rules(rules, top, place.folder, slash + 1);
         tenon_place_close(&place);
     }

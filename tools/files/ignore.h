@@ -13,7 +13,8 @@
 struct ignore_rule;
 
 /* Adds the rules of the file in `folder`, whose path has `prefix` bytes with its slash. */
-int files_add_rules(struct ignore_rule **rules, const tenon_place *top, int folder, size_t prefix);
+int files_add_rules(struct ignore_rule **rules, const tenon_place *top, tenon_file folder,
+                    size_t prefix);
 
 /* Adds those of each folder from the allowed one down to the parent of `top`. */
 int files_add_rules_above(struct ignore_rule **rules, const tenon_folders *folders,

@@ -3,24 +3,22 @@
 #include "ignore.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum { LARGE_FOLDER = 128 };
 
 struct entry {
     uint64_t key; /* the first bytes that not all names share, which settle most comparisons */
     const char *name;
-    ino_t inode;
+    uint64_t inode;
     unsigned short size;
-    unsigned char type;
+    enum tenon_file_type type;
 };
 
 /* An open folder on the way from the top to the present entry. */
 struct level {
     struct level *parent;
-    DIR *listing;
+    tenon_file folder;
     tenon_buffer names, entries;
     size_t count, next;
     size_t prefix; /* the size of its path, with a slash */
@@ -35,15 +33,6 @@ bool files_is_out_of_reach(int error) {
 static int by_name(const void *one, const void *other) {
     const struct entry *a = one, *b = other;
     return a->key != b->key ? (a->key < b->key ? -1 : 1) : strcmp(a->name, b->name);
-}
-
-/* Not every file system tells the type along with the name. */
-static unsigned char type_of(DIR *listing, const struct dirent *found) {
-    struct stat status;
-    if (found->d_type == DT_UNKNOWN &&
-        fstatat(dirfd(listing), found->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0)
-        return IFTODT(status.st_mode);
-    return found->d_type;
 }
 
 /* A radix sort, which in a large folder takes a quarter of qsort's time. `spare` has equal room. */
@@ -93,18 +82,20 @@ static void sort_entries(struct entry *entries, size_t count, const char *names)
     }
 }
 
-static int read_entries(struct level *level) {
-    for (const struct dirent *found; errno = 0, (found = readdir(level->listing));) {
-        const char *name = found->d_name;
-        if (name[0] == '.' && (!name[1] || (name[1] == '.' && !name[2])))
-            continue;
-        struct entry entry = {0, NULL, found->d_ino, strlen(name), type_of(level->listing, found)};
-        tenon_buffer_append(&level->names, name, entry.size + 1);
-        tenon_buffer_append(&level->entries, &entry, sizeof entry);
-    }
-    if (errno || level->names.failed || level->entries.failed)
-        return errno ? errno : ENOMEM;
+static int add_entry(void *context, const tenon_folder_entry *found) {
+    struct level *level = context;
+    if (found->name.size >= TENON_NAME_MAX)
+        return ENAMETOOLONG;
+    struct entry entry = {0, NULL, found->inode, found->name.size, found->type};
+    tenon_buffer_append(&level->names, found->name.data, found->name.size + 1);
+    tenon_buffer_append(&level->entries, &entry, sizeof entry);
+    return level->names.failed || level->entries.failed ? ENOMEM : 0;
+}
 
+static int read_entries(struct level *level) {
+    int error = tenon_folder_each(level->folder, add_entry, level);
+    if (error)
+        return error;
     level->count = level->entries.size / sizeof(struct entry);
     if (level->count)
         sort_entries((struct entry *)level->entries.data, level->count, level->names.data);
@@ -114,12 +105,12 @@ static int read_entries(struct level *level) {
 static int read_rules(struct walk *walk, const struct level *level) {
     const struct entry *entries = (const struct entry *)level->entries.data;
     for (size_t i = 0; i < level->count; i++) {
-        if (entries[i].type != DT_REG || strcmp(entries[i].name, FILES_IGNORE_FILE))
+        if (entries[i].type != TENON_FILE_REGULAR || strcmp(entries[i].name, FILES_IGNORE_FILE))
             continue;
         const tenon_place *top = &walk->top->place;
         memcpy(walk->path + level->prefix, FILES_IGNORE_FILE, sizeof FILES_IGNORE_FILE);
-        if (!tenon_place_hides(top, dirfd(level->listing), walk->path, entries[i].inode))
-            return files_add_rules(&walk->rules, top, dirfd(level->listing), level->prefix);
+        if (!tenon_place_hides(top, level->folder, walk->path, entries[i].inode))
+            return files_add_rules(&walk->rules, top, level->folder, level->prefix);
     }
     return 0;
 }
@@ -127,7 +118,7 @@ static int read_rules(struct walk *walk, const struct level *level) {
 static void leave(struct walk *walk) {
     struct level *level = walk->level;
     files_drop_rules(&walk->rules, level->outer_rules);
-    closedir(level->listing);
+    tenon_file_close(&level->folder);
     tenon_buffer_free(&level->names);
     tenon_buffer_free(&level->entries);
     walk->level = level->parent;
@@ -137,29 +128,27 @@ static void leave(struct walk *walk) {
 }
 
 /* Opens the folder whose path the walk holds. */
-static int enter(struct walk *walk, int folder, const char *name) {
+static int enter(struct walk *walk, tenon_file folder, const char *name) {
     if (walk->size >= TENON_PATH_MAX - 1)
         return ENAMETOOLONG;
-    int opened = openat(folder, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-    if (opened < 0)
-        return errno;
-    struct level *level = malloc(sizeof *level);
-    DIR *listing = level ? fdopendir(opened) : NULL;
-    if (!listing) {
-        int error = errno;
-        free(level);
-        close(opened);
+    tenon_file opened;
+    int error = tenon_entry_open(folder, name, TENON_OPEN_FOLDER, &opened);
+    if (error)
         return error;
+    struct level *level = malloc(sizeof *level);
+    if (!level) {
+        tenon_file_close(&opened);
+        return ENOMEM;
     }
 
     size_t prefix = walk->size > 1 ? walk->size + 1 : 1;
-    *level = (struct level){walk->level, listing, .prefix = prefix, .outer_rules = walk->rules};
+    *level = (struct level){walk->level, opened, .prefix = prefix, .outer_rules = walk->rules};
     walk->level = level;
     walk->visit++;
     walk->depth++;
     walk->path[prefix - 1] = '/';
 
-    int error = read_entries(level);
+    error = read_entries(level);
     if (!error && (walk->flags & WALK_SKIP_IGNORED))
         error = read_rules(walk, level);
     if (error) {
@@ -180,7 +169,7 @@ static tenon_result explain(tenon_call *call, const char *verb, const char *path
 
 tenon_result files_begin_walk(struct walk *walk, const struct target *top, int flags) {
     const tenon_place *place = &top->place;
-    if (!S_ISDIR(place->status.st_mode))
+    if (place->info.type != TENON_FILE_FOLDER)
         return files_refuse(top, "is not a directory. Give the directory that holds it, or use "
                                  "read_text_file or get_file_info.");
     walk->top = top;
@@ -206,7 +195,7 @@ void files_end_walk(struct walk *walk) {
 
 static void come_to(struct walk *walk, const struct entry *entry, bool leaving) {
     const struct level *level = walk->level;
-    walk->folder = dirfd(level->listing);
+    walk->folder = level->folder;
     walk->name = memcpy(walk->path + level->prefix, entry->name, entry->size + 1);
     walk->size = level->prefix + entry->size;
     walk->type = entry->type;
@@ -229,7 +218,7 @@ bool files_walk_on(struct walk *walk) {
             come_to(walk, entry, false);
             if ((walk->flags & WALK_SKIP_IGNORED) &&
                 files_is_ignored(walk->rules, (tenon_string){walk->path, walk->size}, level->prefix,
-                                 entry->type == DT_DIR))
+                                 entry->type == TENON_FILE_FOLDER))
                 continue;
             walk->hidden =
                 tenon_place_hides(&walk->top->place, walk->folder, walk->path, entry->inode);
@@ -241,7 +230,7 @@ bool files_walk_on(struct walk *walk) {
 }
 
 bool files_walk_in(struct walk *walk) {
-    if (walk->type != DT_DIR || walk->leaving)
+    if (walk->type != TENON_FILE_FOLDER || walk->leaving)
         return false;
     int error = enter(walk, walk->folder, walk->name);
     if (!files_is_out_of_reach(error) || (walk->flags & WALK_STRICT))
@@ -253,16 +242,16 @@ tenon_result files_walk_outcome(const struct walk *walk) {
     return explain(walk->top->call, "look into", walk->path, walk->error);
 }
 
-bool files_walk_status(struct walk *walk, struct stat *status) {
+bool files_walk_describe(struct walk *walk, tenon_file_info *info) {
     int error;
-    if (walk->type == DT_LNK) {
+    if (walk->type == TENON_FILE_LINK) {
         tenon_place target;
         if (tenon_place_find(&target, tenon_call_folders(walk->top->call), walk->path, 0))
-            *status = target.status;
+            *info = target.info;
         tenon_place_close(&target);
         error = target.fault;
     } else {
-        error = fstatat(walk->folder, walk->name, status, AT_SYMLINK_NOFOLLOW) ? errno : 0;
+        error = tenon_entry_describe(walk->folder, walk->name, info);
     }
     if (!files_is_out_of_reach(error))
         walk->error = error;

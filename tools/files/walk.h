@@ -13,8 +13,6 @@
 
 #include "answer.h"
 
-#include <dirent.h>
-
 enum {
     WALK_SKIP_IGNORED = 1, /* leaves out .git and what .gitignore files exclude */
     WALK_LEAVING = 2,      /* comes to each folder that was entered once more, after its entries */
@@ -24,14 +22,14 @@ enum {
 
 struct walk {
     /* The present entry. */
-    int folder;
+    tenon_file folder;
     const char *name;
-    unsigned char type; /* DT_DIR, DT_REG, DT_LNK or another */
-    size_t depth;       /* 1 at the top */
+    enum tenon_file_type type;
+    size_t depth; /* 1 at the top */
     bool leaving, hidden;
     size_t visit; /* the same for entries of a folder with no other folder's between them */
     size_t size;  /* of the path */
-    char path[TENON_PATH_MAX + sizeof(struct dirent)];
+    char path[TENON_PATH_MAX + TENON_NAME_MAX];
 
     int error; /* the errno that ended the walk */
 
@@ -42,7 +40,7 @@ struct walk {
     struct ignore_rule *rules;
 };
 
-#define WALK(name) SCOPED(files_end_walk) struct walk name = {.folder = -1}
+#define WALK(name) SCOPED(files_end_walk) struct walk name = {.folder = TENON_NO_FILE}
 
 /* `top` has been found, and is refused unless it is a folder that can be read. */
 tenon_result files_begin_walk(struct walk *walk, const struct target *top, int flags);
@@ -65,7 +63,7 @@ static inline tenon_string files_walk_relative(const struct walk *walk) {
  * unnoticed. */
 bool files_is_out_of_reach(int error);
 
-/* The status of the present entry, or of a link's target. False if that is not to be had. */
-bool files_walk_status(struct walk *walk, struct stat *status);
+/* Describes the present entry, or a link's target. False if that is not to be had. */
+bool files_walk_describe(struct walk *walk, tenon_file_info *info);
 
 #endif

@@ -3,15 +3,12 @@
  * Each turn yields a batch of files from one folder. Batches are chained in the order of the walk,
  * so the answer is the same however the threads ran.
  */
-#include "io.h"
 #include "scan.h"
 #include "walk.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <pthread.h>
 #include <stdlib.h>
-#include <unistd.h>
+#include <uv.h>
 
 enum { BATCH_FILES = 32, MAX_THREADS = 8, THREAD_STACK = 512 << 10 };
 
@@ -30,7 +27,7 @@ struct search {
     bool glob_by_name;
     size_t cap;
 
-    pthread_mutex_t lock; /* guards the rest */
+    uv_mutex_t lock; /* guards the rest */
     struct walk *walk;
     bool waiting; /* the walk is at a file that no batch has taken */
     bool over;    /* the batches so far hold an error, or enough */
@@ -43,7 +40,7 @@ struct searcher {
     struct search *search;
     struct scanner scanner;
     struct batch *batch;
-    int folder;
+    tenon_file folder;
     tenon_buffer paths; /* of the batch's files, each ended by NUL */
     size_t prefix;      /* where the name starts in each */
 };
@@ -53,7 +50,7 @@ static bool go_to_file(struct search *search) {
     while (!search->waiting && files_walk_on(walk)) {
         files_walk_in(walk);
         search->waiting =
-            walk->type == DT_REG &&
+            walk->type == TENON_FILE_REGULAR &&
             (!search->glob ||
              tenon_glob_matches(search->glob, search->glob_by_name ? tenon_string_of(walk->name)
                                                                    : files_walk_relative(walk)));
@@ -68,12 +65,15 @@ static bool fill_batch(struct searcher *searcher) {
     if (search->over || !go_to_file(search))
         return false;
 
-    /* The walk closes its own descriptor when it leaves the folder. */
-    searcher->folder = fcntl(walk->folder, F_DUPFD_CLOEXEC, 0);
-    if (searcher->folder < 0 || !(searcher->batch = calloc(1, sizeof *searcher->batch))) {
-        walk->error = errno;
+    /* The walk closes its own handle when it leaves the folder. */
+    walk->error = tenon_entry_open(walk->folder, ".", TENON_OPEN_FOLDER, &searcher->folder);
+    if (files_is_out_of_reach(walk->error))
+        walk->error = 0;
+    if (!walk->error && !(searcher->batch = calloc(1, sizeof *searcher->batch)))
+        walk->error = ENOMEM;
+    if (walk->error) {
         search->over = true;
-        files_close_descriptor(&searcher->folder);
+        tenon_file_close(&searcher->folder);
         return false;
     }
     *search->last = searcher->batch;
@@ -92,22 +92,22 @@ static bool fill_batch(struct searcher *searcher) {
 /* Hands in the last batch and takes the next. `*more` says whether there is yet another. */
 static bool take_turn(struct searcher *searcher, bool *more) {
     struct search *search = searcher->search;
-    pthread_mutex_lock(&search->lock);
+    uv_mutex_lock(&search->lock);
     if (searcher->batch) {
         search->produced += searcher->batch->text.size;
         search->over |= searcher->batch->error || search->produced > search->cap;
     }
     bool taken = fill_batch(searcher);
     *more = search->waiting;
-    pthread_mutex_unlock(&search->lock);
+    uv_mutex_unlock(&search->lock);
     return taken;
 }
 
-static int search_file(struct searcher *searcher, int file, const struct stat *status,
-                       const char *path, tenon_buffer *out) {
+static int search_file(struct searcher *searcher, tenon_file file, int64_t size, const char *path,
+                       tenon_buffer *out) {
     const struct search *search = searcher->search;
     struct report report = {search->args, tenon_string_of(path), out, .cap = search->cap};
-    int error = files_scan(&searcher->scanner, file, status, &report);
+    int error = files_scan(&searcher->scanner, file, size, &report);
     if (error && search->args->output == FILES_COUNT)
         report.matches = 0;
     files_report_end(&report);
@@ -115,15 +115,17 @@ static int search_file(struct searcher *searcher, int file, const struct stat *s
 }
 
 static int search_entry(struct searcher *searcher, const char *path) {
-    struct stat status;
-    SCOPED(files_close_descriptor)
-    int file = tenon_place_open(&searcher->search->top->place, searcher->folder,
-                                path + searcher->prefix, O_RDONLY, &status);
-    if (file < 0)
-        return files_is_out_of_reach(errno) ? 0 : errno;
-    if (!S_ISREG(status.st_mode))
+    if (searcher->folder == TENON_NO_FILE)
         return 0;
-    int error = search_file(searcher, file, &status, path, &searcher->batch->text);
+    tenon_file_info info;
+    SCOPED(tenon_file_close) tenon_file file;
+    int error = tenon_place_open_entry(&searcher->search->top->place, searcher->folder,
+                                       path + searcher->prefix, TENON_OPEN_READ, &file, &info);
+    if (error)
+        return files_is_out_of_reach(error) ? 0 : error;
+    if (info.type != TENON_FILE_REGULAR)
+        return 0;
+    error = search_file(searcher, file, info.size, path, &searcher->batch->text);
     return error == EILSEQ ? 0 : error;
 }
 
@@ -138,11 +140,11 @@ static void search_batch(struct searcher *searcher) {
         if (batch->error && !(batch->culprit = strdup(paths->data + at)))
             batch->error = ENOMEM;
     }
-    files_close_descriptor(&searcher->folder);
+    tenon_file_close(&searcher->folder);
 }
 
 static bool begin_searcher(struct searcher *searcher, struct search *search) {
-    *searcher = (struct searcher){.search = search, .folder = -1};
+    *searcher = (struct searcher){.search = search, .folder = TENON_NO_FILE};
     return files_matcher_create(&searcher->scanner.matcher, search->pattern);
 }
 
@@ -153,31 +155,25 @@ static void end_searcher(struct searcher *searcher) {
 }
 
 /* A helper that cannot start or has no memory leaves its share to the others. */
-static void *help(void *search) {
+static void help(void *search) {
     struct searcher searcher;
     bool more, ready = begin_searcher(&searcher, search);
     while (ready && take_turn(&searcher, &more))
         search_batch(&searcher);
     end_searcher(&searcher);
-    return NULL;
 }
 
-static size_t start_helpers(struct search *search, pthread_t *helpers) {
-    long cores = sysconf(_SC_NPROCESSORS_ONLN);
-    size_t count = 0;
-    pthread_attr_t attributes;
-    if (pthread_attr_init(&attributes))
-        return 0;
-    pthread_attr_setstacksize(&attributes, THREAD_STACK);
-    while ((long)count + 1 < cores && count + 1 < MAX_THREADS &&
-           !pthread_create(&helpers[count], &attributes, help, search))
+static size_t start_helpers(struct search *search, uv_thread_t *helpers) {
+    const uv_thread_options_t options = {UV_THREAD_HAS_STACK_SIZE, THREAD_STACK};
+    size_t count = 0, cores = uv_available_parallelism();
+    while (count + 1 < cores && count + 1 < MAX_THREADS &&
+           !uv_thread_create_ex(&helpers[count], &options, help, search))
         count++;
-    pthread_attr_destroy(&attributes);
     return count;
 }
 
 static void search_walk(struct searcher *own) {
-    pthread_t helpers[MAX_THREADS];
+    uv_thread_t helpers[MAX_THREADS];
     size_t count = 0;
     for (bool first = true, more; take_turn(own, &more); first = false) {
         if (first && more)
@@ -185,7 +181,7 @@ static void search_walk(struct searcher *own) {
         search_batch(own);
     }
     while (count)
-        pthread_join(helpers[--count], NULL);
+        uv_thread_join(&helpers[--count]);
 }
 
 static tenon_result explain(tenon_call *call, const char *path, int error) {
@@ -213,13 +209,15 @@ static void end_search(struct search *search) {
         free(batch->culprit);
         free(batch);
     }
-    pthread_mutex_destroy(&search->lock);
 }
 
 static tenon_result search_folder(struct searcher *own, tenon_buffer *text) {
     struct search *search = own->search;
     TENON_STEP(files_begin_walk(search->walk, search->top, WALK_SKIP_IGNORED));
+    if (uv_mutex_init(&search->lock))
+        return tenon_no_memory(search->top->call);
     search_walk(own);
+    uv_mutex_destroy(&search->lock);
 
     /* What went wrong beyond the cap would not have been reached by one thread alone. */
     for (const struct batch *batch = search->first; batch; batch = batch->next) {
@@ -257,13 +255,9 @@ static tenon_result files_grep(tenon_call *call, const struct files_grep_args *a
     size_t cap = tenon_max_result(call), slack = sizeof FILES_GROUP_MARK;
     WALK(walk);
     SCOPED(end_search)
-    struct search search = {args,
-                            &target,
-                            &pattern,
-                            .cap = cap + (cap < SIZE_MAX - slack) * slack,
-                            .lock = PTHREAD_MUTEX_INITIALIZER,
-                            .walk = &walk,
-                            .last = &search.first};
+    struct search search = {args,          &target,
+                            &pattern,      .cap = cap + (cap < SIZE_MAX - slack) * slack,
+                            .walk = &walk, .last = &search.first};
     if (args->has_glob && *args->glob) {
         TENON_STEP(files_glob(call, args->glob, &search.glob));
         search.glob_by_name = !strchr(args->glob, '/');
@@ -273,13 +267,13 @@ static tenon_result files_grep(tenon_call *call, const struct files_grep_args *a
         return tenon_no_memory(call);
 
     tenon_buffer *text = tenon_call_buffer(call);
-    if (S_ISDIR(target.place.status.st_mode)) {
+    if (target.place.info.type == TENON_FILE_FOLDER) {
         TENON_STEP(search_folder(&own, text));
     } else {
         TENON_STEP(files_open(&target, TENON_OPEN_READ));
-        TENON_STEP(
-            explain(call, args->path,
-                    search_file(&own, target.file, &target.place.status, target.place.path, text)));
+        TENON_STEP(explain(
+            call, args->path,
+            search_file(&own, target.file, target.place.info.size, target.place.path, text)));
     }
     if (!text->size && !text->failed && files_wants_line_break(&pattern))
         return tenon_refuse(

@@ -15,8 +15,8 @@ struct scan {
     struct matcher *matcher;
     struct report *report;
     tenon_buffer *window; /* what has been read and not yet passed */
-    int file;
-    off_t offset, size;
+    tenon_file file;
+    int64_t offset, size;
     bool ended;
 };
 
@@ -24,11 +24,12 @@ static int read_more(struct scan *scan, size_t wanted) {
     if (scan->offset && tenon_should_stop(scan->matcher->pattern->call))
         return ECANCELED;
     /* Asking for just what is left saves the read that would find the end. */
-    off_t left = scan->size - scan->offset;
+    int64_t left = scan->size - scan->offset;
     bool last = left > 0 && (uintmax_t)left <= wanted;
     size_t before = scan->window->size;
-    int error = files_read_at(scan->file, scan->offset, last ? (size_t)left : wanted, scan->window);
-    scan->offset += (off_t)(scan->window->size - before);
+    int error =
+        tenon_file_read(scan->file, scan->offset, last ? (size_t)left : wanted, scan->window);
+    scan->offset += (int64_t)(scan->window->size - before);
     scan->ended = last || scan->window->size - before < wanted;
     return error;
 }
@@ -110,10 +111,10 @@ static bool is_binary(const tenon_buffer *start) {
     return memchr(start->data, '\0', start->size < BINARY_PROBE ? start->size : BINARY_PROBE);
 }
 
-static int scan_utf16(struct scan *scan, const char *encoding, const struct stat *status) {
+static int scan_utf16(struct scan *scan, const char *encoding) {
     SCOPED(tenon_buffer_free) tenon_buffer bytes = {0};
     SCOPED(tenon_buffer_free) tenon_buffer text = {0};
-    int error = files_load(scan->file, status, FILES_MAX_LOADED, &bytes);
+    int error = tenon_file_read_all(scan->file, FILES_MAX_LOADED, &bytes);
     size_t broken; /* such characters must not hide the matches in the rest */
     if (!error && bytes.size > 2)
         error = tenon_buffer_decode(&text, encoding, (tenon_string){bytes.data + 2, bytes.size - 2},
@@ -133,10 +134,9 @@ static int scan_utf16(struct scan *scan, const char *encoding, const struct stat
     return error;
 }
 
-int files_scan(struct scanner *scanner, int file, const struct stat *status,
-               struct report *report) {
+int files_scan(struct scanner *scanner, tenon_file file, int64_t size, struct report *report) {
     tenon_buffer *window = &scanner->window;
-    struct scan scan = {&scanner->matcher, report, window, file, .size = status->st_size};
+    struct scan scan = {&scanner->matcher, report, window, file, .size = size};
 
     /* A small first read is all that a large binary file costs. */
     window->size = 0;
@@ -145,7 +145,7 @@ int files_scan(struct scanner *scanner, int file, const struct stat *status,
         return error;
     tenon_string start = {window->data, window->size};
     if (files_marked_utf16(start))
-        return scan_utf16(&scan, files_marked_utf16(start), status);
+        return scan_utf16(&scan, files_marked_utf16(start));
     if (is_binary(window))
         return EILSEQ;
     if (files_mark_size(start))

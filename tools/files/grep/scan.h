@@ -13,6 +13,6 @@ struct scanner {
 
 /* Returns 0; EILSEQ for a binary file; EFBIG where more of it would have to be held than may be;
  * what files_match returns; or the errno of a read. */
-int files_scan(struct scanner *scanner, int file, const struct stat *status, struct report *report);
+int files_scan(struct scanner *scanner, tenon_file file, int64_t size, struct report *report);
 
 #endif

@@ -4,7 +4,6 @@
 #include "walk.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
 TENON_ENUM(files_order, value(FILES_BY_NAME, "name"), value(FILES_BY_SIZE, "size"));
 
@@ -29,7 +28,7 @@ static tenon_result files_list(tenon_call *call, const struct files_path_args *a
     for (size_t cap = tenon_max_result(call); text->size <= cap && files_walk_on(&walk);) {
         if (text->size)
             tenon_buffer_putc(text, '\n');
-        tenon_buffer_puts(text, tag(walk.type == DT_DIR));
+        tenon_buffer_puts(text, tag(walk.type == TENON_FILE_FOLDER));
         tenon_buffer_name(text, files_walk_relative(&walk));
     }
     TENON_STEP(files_walk_outcome(&walk));
@@ -49,7 +48,7 @@ struct row {
 
 static int by_name(const void *one, const void *other) {
     const struct row *a = one, *b = other;
-    int order = strcasecmp(a->name.data, b->name.data);
+    int order = tenon_ascii_compare(a->name.data, b->name.data, SIZE_MAX);
     return order ? order : strcmp(a->name.data, b->name.data);
 }
 
@@ -96,10 +95,10 @@ static tenon_result files_list_sizes(tenon_call *call, const struct files_sizes_
     tenon_buffer *table = tenon_call_buffer(call), *text = tenon_call_buffer(call);
     size_t count = 0, folders = 0;
     uint64_t total = 0;
-    for (struct stat status; files_walk_on(&walk); count++) {
+    for (tenon_file_info info; files_walk_on(&walk); count++) {
         struct row row = {tenon_copy(call, files_walk_relative(&walk)),
-                          files_walk_status(&walk, &status) ? status.st_size : 0,
-                          walk.type == DT_DIR};
+                          files_walk_describe(&walk, &info) ? info.size : 0,
+                          walk.type == TENON_FILE_FOLDER};
         tenon_buffer_append(table, &row, sizeof row);
         folders += row.is_folder;
         total += row.is_folder ? 0 : row.size;
@@ -139,16 +138,15 @@ static tenon_result files_describe(tenon_call *call, const struct files_path_arg
     TARGET(target, call, args->path);
     TENON_STEP(files_find(&target, 0));
 
-    const struct stat *status = &target.place.status;
+    const tenon_file_info *info = &target.place.info;
     tenon_buffer *text = tenon_call_buffer(call);
-    tenon_buffer_printf(text, "size: %jd\n", (intmax_t)status->st_size);
+    tenon_buffer_printf(text, "size: %jd\n", (intmax_t)info->size);
     put_time(text, "created", tenon_entry_birth_time(target.place.folder, target.place.name));
-    put_time(text, "modified", status->st_mtime);
-    put_time(text, "accessed", status->st_atime);
+    put_time(text, "modified", info->modified.tv_sec);
+    put_time(text, "accessed", info->accessed.tv_sec);
     tenon_buffer_printf(text, "isDirectory: %s\nisFile: %s\npermissions: %03o",
-                        S_ISDIR(status->st_mode) ? "true" : "false",
-                        S_ISREG(status->st_mode) ? "true" : "false",
-                        (unsigned)status->st_mode & 0777);
+                        info->type == TENON_FILE_FOLDER ? "true" : "false",
+                        info->type == TENON_FILE_REGULAR ? "true" : "false", info->mode & 0777);
     return files_answer(call, text, "Ask the user to raise --max-result.");
 }
 

@@ -87,7 +87,7 @@ static void open_entry(tenon_buffer *text, size_t indent, const struct walk *wal
     tenon_json_write_string(text, tenon_buffer_string(name));
     tenon_buffer_putc(text, ',');
     put_line(text, indent + 2,
-             walk->type == DT_DIR ? "\"type\": \"directory\"" : "\"type\": \"file\"");
+             walk->type == TENON_FILE_FOLDER ? "\"type\": \"directory\"" : "\"type\": \"file\"");
 }
 
 static tenon_result files_tree(tenon_call *call, const struct files_tree_args *args) {
@@ -105,7 +105,7 @@ static tenon_result files_tree(tenon_call *call, const struct files_tree_args *a
         if (!walk.leaving && is_excluded(&excludes, &walk))
             continue;
         size_t indent = 4 * walk.depth - 2;
-        bool has_children = walk.type == DT_DIR && walk.depth != (uint64_t)args->depth;
+        bool has_children = walk.type == TENON_FILE_FOLDER && walk.depth != (uint64_t)args->depth;
         if (!walk.leaving)
             open_entry(text, indent, &walk, name);
         if (!walk.leaving && has_children) {
@@ -153,11 +153,11 @@ static tenon_result files_search(tenon_call *call, const struct files_search_arg
 
     tenon_buffer *text = tenon_call_buffer(call);
     size_t reach = reach_of(args->pattern), cap = tenon_max_result(call);
-    for (struct stat status; text->size <= cap && files_walk_on(&walk);) {
+    for (tenon_file_info info; text->size <= cap && files_walk_on(&walk);) {
         if (is_excluded(&excludes, &walk))
             continue;
         if (tenon_glob_matches(wanted, files_walk_relative(&walk)) &&
-            (walk.type != DT_LNK || files_walk_status(&walk, &status))) {
+            (walk.type != TENON_FILE_LINK || files_walk_describe(&walk, &info))) {
             if (text->size)
                 tenon_buffer_putc(text, '\n');
             tenon_buffer_name(text, (tenon_string){walk.path, walk.size});
