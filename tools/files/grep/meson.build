@@ -1,7 +1,8 @@
 files_sources += files(
-  'finder.c',
-  'grep.c',
+  'grep_files.c',
   'pattern.c',
+  'prefilter.c',
   'report.c',
-  'scan.c',
+  'search_file.c',
+  'search_folder.c',
 )

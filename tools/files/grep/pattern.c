@@ -7,7 +7,7 @@
 
 #define UNICODE (PCRE2_UTF | PCRE2_UCP | PCRE2_MATCH_INVALID_UTF)
 
-enum { MATCH_LIMIT = 10000000, FINDER_LIMIT = 20000, MAX_STACK = 64 << 20 };
+enum { MATCH_LIMIT = 10000000, PREFILTER_LIMIT = 20000, MAX_STACK = 64 << 20 };
 
 /* A match can take time quadratic in the line, so one above this size must be able to stop. */
 enum { LONG_LINE = 16 << 10 };
@@ -29,27 +29,29 @@ static bool is_ascii(tenon_string text) {
 }
 
 /* Without them the search is only slower, so a failure here is no error. */
-static void compile_all(struct finders *finders, const struct finder *finder, uint32_t options) {
+static void compile_all(struct prefilters *prefilters, const struct prefilter *prefilter,
+                        uint32_t options) {
     int error;
     size_t offset;
-    for (size_t i = 0; i < finder->count; i++) {
-        if (!(options & PCRE2_UTF) && !is_ascii(finder->sources[i]))
+    for (size_t i = 0; i < prefilter->count; i++) {
+        if (!(options & PCRE2_UTF) && !is_ascii(prefilter->sources[i]))
             return;
-        finders->codes[i] =
-            compile(finder->sources[i], options, PCRE2_JIT_COMPLETE, &error, &offset);
-        if (!finders->codes[i])
+        prefilters->codes[i] =
+            compile(prefilter->sources[i], options, PCRE2_JIT_COMPLETE, &error, &offset);
+        if (!prefilters->codes[i])
             return;
     }
-    finders->count = finder->count;
+    prefilters->count = prefilter->count;
 }
 
-static void compile_finders(struct pattern *pattern, tenon_buffer *scratch) {
-    struct finder finder = files_derive_finder(pattern->source, scratch);
-    uint32_t options = pattern->options | PCRE2_MULTILINE | (finder.any_case ? PCRE2_CASELESS : 0);
-    compile_all(&pattern->finders, &finder, options);
-    if (!finder.plain || (options & PCRE2_CASELESS))
-        compile_all(&pattern->ascii_finders, &finder, options & ~UNICODE);
-    pattern->finders_are_plain = finder.plain;
+static void compile_prefilters(struct pattern *pattern, tenon_buffer *scratch) {
+    struct prefilter prefilter = files_derive_prefilter(pattern->source, scratch);
+    uint32_t options =
+        pattern->options | PCRE2_MULTILINE | (prefilter.any_case ? PCRE2_CASELESS : 0);
+    compile_all(&pattern->prefilters, &prefilter, options);
+    if (!prefilter.plain || (options & PCRE2_CASELESS))
+        compile_all(&pattern->ascii_prefilters, &prefilter, options & ~UNICODE);
+    pattern->prefilters_are_plain = prefilter.plain;
 }
 
 /* PCRE2 gives the longest lookbehind, in characters. Each may lie within another. */
@@ -63,12 +65,12 @@ static size_t reach_of(const struct pattern *pattern) {
     return groups * longest * LONGEST_CHARACTER;
 }
 
-tenon_result files_compile(tenon_call *call, const struct files_grep_args *args,
+tenon_result files_compile(tenon_call *call, tenon_string source, struct pattern_options options,
                            struct pattern *pattern) {
     pattern->call = call;
-    pattern->source =
-        args->literal ? files_quote(args->pattern, tenon_call_buffer(call)) : args->pattern;
-    pattern->options = UNICODE | PCRE2_NEVER_BACKSLASH_C | (args->ignore_case ? PCRE2_CASELESS : 0);
+    pattern->source = options.literal ? files_quote(source, tenon_call_buffer(call)) : source;
+    pattern->options =
+        UNICODE | PCRE2_NEVER_BACKSLASH_C | (options.ignore_case ? PCRE2_CASELESS : 0);
     int error;
     size_t offset;
     pattern->line = compile(pattern->source, pattern->options, PCRE2_JIT_COMPLETE, &error, &offset);
@@ -83,7 +85,7 @@ tenon_result files_compile(tenon_call *call, const struct files_grep_args *args,
                             (const char *)why, offset);
     }
     pattern->reach = reach_of(pattern);
-    compile_finders(pattern, tenon_call_buffer(call));
+    compile_prefilters(pattern, tenon_call_buffer(call));
     return tenon_done();
 }
 
@@ -100,9 +102,9 @@ bool files_wants_line_break(const struct pattern *pattern) {
 
 void files_pattern_free(struct pattern *pattern) {
     pcre2_code_free(pattern->line);
-    for (size_t i = 0; i < FILES_MAX_FINDERS; i++) {
-        pcre2_code_free(pattern->finders.codes[i]);
-        pcre2_code_free(pattern->ascii_finders.codes[i]);
+    for (size_t i = 0; i < FILES_MAX_PREFILTERS; i++) {
+        pcre2_code_free(pattern->prefilters.codes[i]);
+        pcre2_code_free(pattern->ascii_prefilters.codes[i]);
     }
 }
 
@@ -152,24 +154,25 @@ static bool has_long_line(tenon_string lines) {
 }
 
 struct candidates files_begin_candidates(const struct pattern *pattern, tenon_string lines) {
-    if (!pattern->finders.count || (!pattern->finders_are_plain && has_long_line(lines)))
+    if (!pattern->prefilters.count || (!pattern->prefilters_are_plain && has_long_line(lines)))
         return (struct candidates){0};
-    bool ascii = pattern->ascii_finders.count && is_ascii(lines);
-    return (struct candidates){.finders = ascii ? &pattern->ascii_finders : &pattern->finders};
+    bool ascii = pattern->ascii_prefilters.count && is_ascii(lines);
+    return (struct candidates){.prefilters =
+                                   ascii ? &pattern->ascii_prefilters : &pattern->prefilters};
 }
 
 void files_pass_to_candidate(struct matcher *matcher, struct candidates *candidates,
                              tenon_string *lines) {
-    if (!candidates->finders)
+    if (!candidates->prefilters)
         return;
-    pcre2_set_match_limit(matcher->context, FINDER_LIMIT);
+    pcre2_set_match_limit(matcher->context, PREFILTER_LIMIT);
     const char *end = lines->data + lines->size, *first = end;
-    for (size_t i = 0; i < candidates->finders->count; i++) {
+    for (size_t i = 0; i < candidates->prefilters->count; i++) {
         const char **next = &candidates->next[i];
         if (!*next || *next < lines->data) {
-            int outcome = run(matcher, candidates->finders->codes[i], *lines, 0, 0);
+            int outcome = run(matcher, candidates->prefilters->codes[i], *lines, 0, 0);
             if (outcome < 0 && outcome != PCRE2_ERROR_NOMATCH) {
-                candidates->finders = NULL;
+                candidates->prefilters = NULL;
                 return;
             }
             *next = outcome < 0

@@ -2,8 +2,7 @@
 #ifndef FILES_PATTERN_H
 #define FILES_PATTERN_H
 
-#include "arguments.h"
-#include "finder.h"
+#include "prefilter.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
@@ -15,12 +14,12 @@ struct pattern {
     uint32_t options;
     pcre2_code *line;
     size_t reach; /* how many bytes before a match it may look at */
-    struct finders {
-        pcre2_code *codes[FILES_MAX_FINDERS];
+    struct prefilters {
+        pcre2_code *codes[FILES_MAX_PREFILTERS];
         size_t count;
-    } finders,         /* none if lines must be tried one by one */
-        ascii_finders; /* for lines of ASCII, where they are up to three times as fast */
-    bool finders_are_plain;
+    } prefilters,         /* none if lines must be tried one by one */
+        ascii_prefilters; /* for lines of ASCII, where they are up to three times as fast */
+    bool prefilters_are_plain;
 };
 
 struct matcher {
@@ -32,7 +31,12 @@ struct matcher {
     unsigned attempts;
 };
 
-tenon_result files_compile(tenon_call *call, const struct files_grep_args *args,
+struct pattern_options {
+    bool literal, ignore_case;
+};
+
+/* A NUL follows `source`. */
+tenon_result files_compile(tenon_call *call, tenon_string source, struct pattern_options options,
                            struct pattern *pattern);
 
 /* Whether it speaks of a line break outside any class, which no line holds. */
@@ -44,10 +48,10 @@ void files_pattern_free(struct pattern *pattern);
 bool files_matcher_create(struct matcher *matcher, const struct pattern *pattern);
 void files_matcher_free(struct matcher *matcher);
 
-/* The progress of each finder through some whole lines. */
+/* The progress of each prefilter through some whole lines. */
 struct candidates {
-    const struct finders *finders; /* NULL if the lines must be tried one by one */
-    const char *next[FILES_MAX_FINDERS];
+    const struct prefilters *prefilters; /* NULL if the lines must be tried one by one */
+    const char *next[FILES_MAX_PREFILTERS];
 };
 
 struct candidates files_begin_candidates(const struct pattern *pattern, tenon_string lines);

@@ -27,13 +27,13 @@ static void put_place(struct report *report, uint64_t number, char separator) {
 /* The held lines that are near enough to the next line to be its context. */
 static tenon_string useful_held(struct report *report) {
     tenon_string held = tenon_buffer_string(&report->held);
-    for (; report->held_count > (size_t)report->args->context; report->held_count--)
+    for (; report->held_count > report->options->context; report->held_count--)
         files_take_line(&held);
     return held;
 }
 
 static void hold(struct report *report, tenon_string lines, size_t count) {
-    size_t context = (size_t)report->args->context, start = 0;
+    size_t context = report->options->context, start = 0;
     if (count >= context) {
         report->held.size = report->held_count = 0;
         start = lines.size;
@@ -52,7 +52,7 @@ static void hold(struct report *report, tenon_string lines, size_t count) {
 }
 
 void files_report_passed(struct report *report, tenon_string lines, bool final) {
-    if (report->args->output != FILES_LINES)
+    if (report->options->output != FILES_LINES)
         return;
     for (; report->owed && lines.size; report->owed--) {
         put_place(report, ++report->line, '-');
@@ -63,17 +63,17 @@ void files_report_passed(struct report *report, tenon_string lines, bool final) 
     size_t count =
         files_count_newlines(lines.data, lines.size) + (lines.data[lines.size - 1] != '\n');
     report->line += count;
-    if (report->args->context)
+    if (report->options->context)
         hold(report, lines, count);
 }
 
 void files_report_match(struct report *report, tenon_string line, size_t at) {
     report->matches++;
-    if (report->args->output != FILES_LINES)
+    if (report->options->output != FILES_LINES)
         return;
 
     report->line++;
-    if (report->args->context) {
+    if (report->options->context) {
         tenon_string held = useful_held(report);
         uint64_t number = report->line - report->held_count;
         if (!report->last_shown || number > report->last_shown + 1)
@@ -84,21 +84,21 @@ void files_report_match(struct report *report, tenon_string line, size_t at) {
             tenon_buffer_append(report->out, shown.data, shown.size);
         }
         report->held.size = report->held_count = 0;
-        report->owed = (size_t)report->args->context;
+        report->owed = report->options->context;
     }
     put_place(report, report->line, ':');
     put_excerpt(report->out, line, at);
 }
 
 bool files_report_is_full(const struct report *report) {
-    return report->out->size > report->cap || report->out->failed ||
-           (report->matches && report->args->output == FILES_FILES);
+    return report->out->size > report->options->cap || report->out->failed ||
+           (report->matches && report->options->output == FILES_FILES);
 }
 
 void files_report_end(struct report *report) {
-    if (report->matches && report->args->output != FILES_LINES) {
+    if (report->matches && report->options->output != FILES_LINES) {
         tenon_buffer_name(report->out, report->path);
-        if (report->args->output == FILES_COUNT)
+        if (report->options->output == FILES_COUNT)
             tenon_buffer_printf(report->out, ":%zu", report->matches);
         tenon_buffer_putc(report->out, '\n');
     }

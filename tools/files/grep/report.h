@@ -2,18 +2,23 @@
 #ifndef FILES_REPORT_H
 #define FILES_REPORT_H
 
-#include "arguments.h"
+#include <tenon/tenon.h>
 
 #define FILES_GROUP_MARK "--\n"
 
 enum { FILES_SHOWN_BYTES = 500 }; /* of a line */
 
-/* Set the first four fields and zero the rest. With context, each group starts with the mark. */
+struct report_options {
+    enum report_output { FILES_LINES, FILES_FILES, FILES_COUNT } output;
+    size_t context; /* lines before and after a match */
+    size_t cap;     /* nothing is needed past this many bytes */
+};
+
+/* Set the first three fields and zero the rest. With context, each group starts with the mark. */
 struct report {
-    const struct files_grep_args *args;
+    const struct report_options *options;
     tenon_string path;
     tenon_buffer *out;
-    size_t cap;
 
     size_t matches;
     uint64_t line, last_shown;

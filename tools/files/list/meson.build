@@ -1,4 +1,8 @@
 files_sources += files(
-  'list.c',
-  'search.c',
+  'directory_tree.c',
+  'excludes.c',
+  'file_info.c',
+  'list_allowed.c',
+  'list_directory.c',
+  'search_files.c',
 )

@@ -1,6 +1,6 @@
-/* scan.h - searching one open file, a chunk at a time. */
-#ifndef FILES_SCAN_H
-#define FILES_SCAN_H
+/* search_file.h - searching one open file, a chunk at a time. */
+#ifndef FILES_SEARCH_FILE_H
+#define FILES_SEARCH_FILE_H
 
 #include "pattern.h"
 #include "report.h"
@@ -13,6 +13,7 @@ struct scanner {
 
 /* Returns 0; EILSEQ for a binary file; EFBIG where more of it would have to be held than may be;
  * what files_match returns; or the errno of a read. */
-int files_scan(struct scanner *scanner, tenon_file file, int64_t size, struct report *report);
+int files_search_file(struct scanner *scanner, tenon_file file, int64_t size,
+                      struct report *report);
 
 #endif

@@ -1,4 +1,4 @@
-#include "finder.h"
+#include "prefilter.h"
 
 #include <ctype.h>
 
@@ -63,15 +63,15 @@ static const char *confine_piece(const char *at, tenon_buffer *out) {
 }
 
 /* How well plain texts would serve: the longer and the fewer, the better. */
-static size_t worth(const struct finder *texts) {
+static size_t worth(const struct prefilter *texts) {
     size_t shortest = SIZE_MAX;
     for (size_t i = 0; i < texts->count; i++)
         shortest = texts->sources[i].size < shortest ? texts->sources[i].size : shortest;
-    return texts->count && shortest >= USEFUL_TEXT ? shortest * FILES_MAX_FINDERS / texts->count
+    return texts->count && shortest >= USEFUL_TEXT ? shortest * FILES_MAX_PREFILTERS / texts->count
                                                    : 0;
 }
 
-static void consider(struct finder *best, struct finder texts) {
+static void consider(struct prefilter *best, struct prefilter texts) {
     if (worth(&texts) > worth(best))
         *best = texts;
 }
@@ -98,14 +98,14 @@ static const char *pass_piece(const char *at) {
     return at;
 }
 
-static struct finder texts_of_choices(const char **at);
+static struct prefilter texts_of_choices(const char **at);
 
-static struct finder texts_of_sequence(const char **at) {
-    struct finder best = {0};
+static struct prefilter texts_of_sequence(const char **at) {
+    struct prefilter best = {0};
     for (const char *stretch = *at; **at && **at != '|' && **at != ')';) {
         if (**at == '(') {
             *at += strncmp(*at, "(?:", 3) ? 1 : 3;
-            struct finder inner = texts_of_choices(at);
+            struct prefilter inner = texts_of_choices(at);
             stretch = ++*at;
             if (!repeats(**at))
                 consider(&best, inner);
@@ -114,19 +114,19 @@ static struct finder texts_of_sequence(const char **at) {
         bool plain = is_plain(*at);
         *at = pass_piece(*at);
         if (plain && !repeats(**at))
-            consider(&best, (struct finder){{{stretch, (size_t)(*at - stretch)}}, .count = 1});
+            consider(&best, (struct prefilter){{{stretch, (size_t)(*at - stretch)}}, .count = 1});
         else
             stretch = *at;
     }
     return best;
 }
 
-static struct finder texts_of_choices(const char **at) {
-    struct finder all = texts_of_sequence(at);
+static struct prefilter texts_of_choices(const char **at) {
+    struct prefilter all = texts_of_sequence(at);
     while (**at == '|') {
         ++*at;
-        struct finder more = texts_of_sequence(at);
-        if (!more.count || all.count + more.count > FILES_MAX_FINDERS)
+        struct prefilter more = texts_of_sequence(at);
+        if (!more.count || all.count + more.count > FILES_MAX_PREFILTERS)
             all.count = 0;
         for (size_t i = 0; all.count && i < more.count; i++)
             all.sources[all.count++] = more.sources[i];
@@ -134,18 +134,18 @@ static struct finder texts_of_choices(const char **at) {
     return all;
 }
 
-struct finder files_derive_finder(tenon_string pattern, tenon_buffer *scratch) {
+struct prefilter files_derive_prefilter(tenon_string pattern, tenon_buffer *scratch) {
     for (const char *at = pattern.data; at < pattern.data + pattern.size;)
         if (!(at = confine_piece(at, scratch)))
-            return (struct finder){0};
+            return (struct prefilter){0};
 
-    struct finder texts = texts_of_choices(&(const char *){pattern.data});
+    struct prefilter texts = texts_of_choices(&(const char *){pattern.data});
     texts.plain = true;
     texts.any_case = strstr(pattern.data, "(?i)");
     if (texts.count)
         return texts;
     tenon_string confined = tenon_buffer_string(scratch);
-    return (struct finder){{confined}, .count = confined.size > 0};
+    return (struct prefilter){{confined}, .count = confined.size > 0};
 }
 
 tenon_string files_quote(tenon_string text, tenon_buffer *out) {

@@ -1,4 +1,4 @@
-#include "scan.h"
+#include "search_file.h"
 
 #include "encoding.h"
 #include "io.h"
@@ -134,7 +134,8 @@ static int scan_utf16(struct scan *scan, const char *encoding) {
     return error;
 }
 
-int files_scan(struct scanner *scanner, tenon_file file, int64_t size, struct report *report) {
+int files_search_file(struct scanner *scanner, tenon_file file, int64_t size,
+                      struct report *report) {
     tenon_buffer *window = &scanner->window;
     struct scan scan = {&scanner->matcher, report, window, file, .size = size};
 

@@ -1,9 +1,10 @@
-/* grep.c - grep_files: threads take turns at one walk, and search what they took side by side.
+/* search_folder.c - threads take turns at one walk, and search what they took side by side.
  *
  * Each turn yields a batch of files from one folder. Batches are chained in the order of the walk,
  * so the answer is the same however the threads ran.
  */
-#include "scan.h"
+#include "search_folder.h"
+
 #include "walk.h"
 
 #include <errno.h>
@@ -20,12 +21,8 @@ struct batch {
 };
 
 struct search {
-    const struct files_grep_args *args;
+    const struct search_options *options;
     const struct target *top;
-    const struct pattern *pattern;
-    const tenon_glob *glob;
-    bool glob_by_name;
-    size_t cap;
 
     uv_mutex_t lock; /* guards the rest */
     struct walk *walk;
@@ -51,9 +48,10 @@ static bool go_to_file(struct search *search) {
         files_walk_in(walk);
         search->waiting =
             walk->type == TENON_FILE_REGULAR &&
-            (!search->glob ||
-             tenon_glob_matches(search->glob, search->glob_by_name ? tenon_string_of(walk->name)
-                                                                   : files_walk_relative(walk)));
+            (!search->options->glob ||
+             tenon_glob_matches(search->options->glob, search->options->glob_by_name
+                                                           ? tenon_string_of(walk->name)
+                                                           : files_walk_relative(walk)));
     }
     return search->waiting;
 }
@@ -95,7 +93,7 @@ static bool take_turn(struct searcher *searcher, bool *more) {
     uv_mutex_lock(&search->lock);
     if (searcher->batch) {
         search->produced += searcher->batch->text.size;
-        search->over |= searcher->batch->error || search->produced > search->cap;
+        search->over |= searcher->batch->error || search->produced > search->options->report.cap;
     }
     bool taken = fill_batch(searcher);
     *more = search->waiting;
@@ -106,9 +104,9 @@ static bool take_turn(struct searcher *searcher, bool *more) {
 static int search_file(struct searcher *searcher, tenon_file file, int64_t size, const char *path,
                        tenon_buffer *out) {
     const struct search *search = searcher->search;
-    struct report report = {search->args, tenon_string_of(path), out, .cap = search->cap};
-    int error = files_scan(&searcher->scanner, file, size, &report);
-    if (error && search->args->output == FILES_COUNT)
+    struct report report = {&search->options->report, tenon_string_of(path), .out = out};
+    int error = files_search_file(&searcher->scanner, file, size, &report);
+    if (error && search->options->report.output == FILES_COUNT)
         report.matches = 0;
     files_report_end(&report);
     return out->failed ? ENOMEM : error;
@@ -133,8 +131,8 @@ static void search_batch(struct searcher *searcher) {
     struct batch *batch = searcher->batch;
     const tenon_buffer *paths = &searcher->paths;
     batch->error = paths->failed ? ENOMEM : 0;
-    for (size_t at = 0;
-         at < paths->size && !batch->error && batch->text.size <= searcher->search->cap;
+    for (size_t at = 0; at < paths->size && !batch->error &&
+                        batch->text.size <= searcher->search->options->report.cap;
          at += strlen(paths->data + at) + 1) {
         batch->error = search_entry(searcher, paths->data + at);
         if (batch->error && !(batch->culprit = strdup(paths->data + at)))
@@ -145,7 +143,7 @@ static void search_batch(struct searcher *searcher) {
 
 static bool begin_searcher(struct searcher *searcher, struct search *search) {
     *searcher = (struct searcher){.search = search, .folder = TENON_NO_FILE};
-    return files_matcher_create(&searcher->scanner.matcher, search->pattern);
+    return files_matcher_create(&searcher->scanner.matcher, search->options->pattern);
 }
 
 static void end_searcher(struct searcher *searcher) {
@@ -222,7 +220,7 @@ static tenon_result search_folder(struct searcher *own, tenon_buffer *text) {
     /* What went wrong beyond the cap would not have been reached by one thread alone. */
     for (const struct batch *batch = search->first; batch; batch = batch->next) {
         tenon_buffer_append(text, batch->text.data, batch->text.size);
-        if (text->size > search->cap)
+        if (text->size > search->options->report.cap)
             return tenon_done();
         if (batch->error)
             return explain(search->top->call, batch->culprit ? batch->culprit : "", batch->error);
@@ -230,61 +228,16 @@ static tenon_result search_folder(struct searcher *own, tenon_buffer *text) {
     return files_walk_outcome(search->walk);
 }
 
-/* Drops the mark before the first group and the ending of the last line. */
-static tenon_result answer(tenon_call *call, const struct files_grep_args *args,
-                           tenon_buffer *text) {
-    size_t lead = args->context && args->output == FILES_LINES ? strlen(FILES_GROUP_MARK) : 0;
-    if (text->failed)
-        return tenon_no_memory(call);
-    if (!text->size)
-        return files_success(call, "No matches found");
-    text->size -= lead + 1;
-    memmove(text->data, text->data + lead, text->size);
-    return files_answer(call, text,
-                        "There are more matches. Use a narrower path, glob or pattern, or set "
-                        "output to files or count.");
-}
-
-static tenon_result files_grep(tenon_call *call, const struct files_grep_args *args) {
-    SCOPED(files_pattern_free) struct pattern pattern = {0};
-    TENON_STEP(files_compile(call, args, &pattern));
-    TARGET(target, call, args->path);
-    TENON_STEP(files_find(&target, 0));
-
-    /* Past this much, the text passes the cap even without what `answer` drops. */
-    size_t cap = tenon_max_result(call), slack = sizeof FILES_GROUP_MARK;
+tenon_result files_search_contents(struct target *top, const struct search_options *options,
+                                   tenon_buffer *text) {
     WALK(walk);
-    SCOPED(end_search)
-    struct search search = {args,          &target,
-                            &pattern,      .cap = cap + (cap < SIZE_MAX - slack) * slack,
-                            .walk = &walk, .last = &search.first};
-    if (args->has_glob && *args->glob) {
-        TENON_STEP(files_glob(call, args->glob, &search.glob));
-        search.glob_by_name = !strchr(args->glob, '/');
-    }
+    SCOPED(end_search) struct search search = {options, top, .walk = &walk, .last = &search.first};
     SCOPED(end_searcher) struct searcher own;
     if (!begin_searcher(&own, &search))
-        return tenon_no_memory(call);
-
-    tenon_buffer *text = tenon_call_buffer(call);
-    if (target.place.info.type == TENON_FILE_FOLDER) {
-        TENON_STEP(search_folder(&own, text));
-    } else {
-        TENON_STEP(files_open(&target, TENON_OPEN_READ));
-        TENON_STEP(explain(
-            call, args->path,
-            search_file(&own, target.file, target.place.info.size, target.place.path, text)));
-    }
-    if (!text->size && !text->failed && files_wants_line_break(&pattern))
-        return tenon_refuse(
-            call,
-            "The pattern has a line break, but each line is matched alone, "
-            "without its ending. Search for one line, and set context to see the lines around it.");
-    return answer(call, args, text);
+        return tenon_no_memory(top->call);
+    if (top->place.info.type == TENON_FILE_FOLDER)
+        return search_folder(&own, text);
+    TENON_STEP(files_open(top, TENON_OPEN_READ));
+    return explain(top->call, top->sent,
+                   search_file(&own, top->file, top->place.info.size, top->place.path, text));
 }
-
-TENON_EXTERN_TOOL(files_grep, (reads, takes(files_grep_args)),
-    "Searches the contents of files for a regular expression or plain text, and returns "
-    "PATH:LINE:TEXT for each matching line. Skips binary files, symbolic links, .git and what "
-    ".gitignore excludes. To find files by name use search_files.",
-    .key = "grep_files", .title = "Search file contents");
