@@ -23,7 +23,7 @@ typedef struct tenon_toolsets {
 tenon_registry *tenon_registry_create(tenon_toolsets toolsets, tenon_error *error);
 
 /* For any toolsets. `options` are words of the command line, ended by NULL, or NULL for none:
- * {"--root", "/srv/notes", "--read-only", NULL}. One thread at a time, as it uses getopt. */
+ * {"--root", "/srv/notes", "--read-only", NULL}. */
 tenon_registry *tenon_registry_open(tenon_toolsets toolsets, const char *const *options,
                                     tenon_error *error);
 

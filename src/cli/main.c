@@ -16,22 +16,6 @@ static const tenon_command *const commands[] = {
     &tenon_setup_command,
 };
 
-int tenon_complain(const tenon_program *program, const char *message, int status) {
-    fprintf(stderr, "%s: %s\n", program->name, message);
-    return status;
-}
-
-int tenon_print_take(const tenon_program *program, tenon_buffer *text, int status) {
-    tenon_string all = tenon_buffer_string(text);
-    if (text->failed)
-        status = tenon_complain(program, "out of memory", EXIT_FAILURE);
-    else if (fwrite(all.data, 1, all.size, stdout) != all.size || fflush(stdout) != 0)
-        status =
-            errno == EPIPE ? EXIT_FAILURE : tenon_complain(program, strerror(errno), EXIT_FAILURE);
-    tenon_buffer_free(text);
-    return status;
-}
-
 static int show_version(const tenon_program *program) {
     tenon_buffer text = {0};
     tenon_buffer_printf(&text, "%s %s\n", program->name, program->version);

@@ -13,6 +13,8 @@ library_sources += files(
   'options/lookup.c',
   'options/options.c',
   'options/own_path.c',
+  'options/print.c',
+  'options/toolsets.c',
   'service/compose.c',
   'service/service.c',
   'setup/by_command.c',

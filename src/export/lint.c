@@ -34,14 +34,11 @@ TENON_PRINTF(2, 3) static void report(const struct subject *subject, const char 
     tenon_buffer_putc(subject->out, '\n');
 }
 
-static bool is_letter(char c) {
-    return tenon_ascii_lower(c) >= 'a' && tenon_ascii_lower(c) <= 'z';
-}
-
 /* A word ends at anything but a letter, and before the capital in camelCase. */
 static size_t word_size(const char *text) {
     size_t size = 0;
-    while (is_letter(text[size]) && !(size && text[size] < 'a' && text[size - 1] >= 'a'))
+    while (tenon_ascii_is_letter(text[size]) &&
+           !(size && text[size] < 'a' && text[size - 1] >= 'a'))
         size++;
     return size;
 }
@@ -70,13 +67,14 @@ static size_t count_telling_words(const char *text) {
 static size_t count_characters(const char *text) {
     size_t count = 0;
     for (; *text; text++)
-        count += (*text & 0xC0) != 0x80;
+        count += !tenon_utf8_is_continuation(*text);
     return count;
 }
 
 static bool is_plain_key(const char *key) {
     size_t size = 0;
-    while (is_letter(key[size]) || key[size] == '_' || (size && tenon_ascii_is_digit(key[size])))
+    while (tenon_ascii_is_letter(key[size]) || key[size] == '_' ||
+           (size && tenon_ascii_is_digit(key[size])))
         size++;
     return size && size <= LONGEST_KEY && !key[size];
 }

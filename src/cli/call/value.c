@@ -1,34 +1,31 @@
 #include "cli/call/value.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
+#include <stdio.h>
 
 #include "schema/type.h"
 #include "json/parse.h"
 
-/* Returns an errno, or 0. */
-static int read_all(int fd, tenon_buffer *bytes) {
+/* Returns an errno, or 0. Stdin may be a file of which the shell has read a part, so this goes on
+ * from where the stream is. */
+static int read_rest(FILE *stream, tenon_buffer *bytes) {
     enum { READ_SIZE = 64 << 10 };
-    while (bytes->size <= TENON_JSON_MAX_BYTES) {
+    while (!feof(stream) && bytes->size <= TENON_JSON_MAX_BYTES) {
         char *room = tenon_buffer_reserve(bytes, READ_SIZE);
         if (!room)
             return ENOMEM;
-        ssize_t size = read(fd, room, READ_SIZE);
-        if (size > 0)
-            bytes->size += (size_t)size;
-        else if (size == 0 || errno != EINTR)
-            return size ? errno : 0;
+        bytes->size += fread(room, 1, READ_SIZE, stream);
+        if (ferror(stream))
+            return errno;
     }
-    return EFBIG;
+    return bytes->size > TENON_JSON_MAX_BYTES ? EFBIG : 0;
 }
 
 static bool read_file(const char *path, tenon_buffer *bytes, tenon_error *error) {
-    bool is_stdin = strcmp(path, "-") == 0;
-    int fd = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-    int fault = fd < 0 ? errno : read_all(fd, bytes);
-    if (fd >= 0 && !is_stdin)
-        close(fd);
+    FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    int fault = stream ? read_rest(stream, bytes) : errno;
+    if (stream && stream != stdin)
+        fclose(stream);
     if (fault == EFBIG)
         return tenon_error_set(error, "'%s' is over the limit of %d MiB", path,
                                TENON_JSON_MAX_BYTES >> 20);
@@ -52,8 +49,10 @@ bool tenon_value_text(tenon_arena *arena, const char *written, tenon_string *tex
         *text = tenon_string_of(written + (written[0] == '@'));
     }
     size_t valid = tenon_utf8_prefix(*text);
-    if (starts_with(*text, "\xFF\xFE") || starts_with(*text, "\xFE\xFF"))
-        return tenon_error_set(error, "the value is UTF-16; convert it to UTF-8, as iconv does");
+    const tenon_bom *bom = tenon_bom_find(*text);
+    if (bom && bom->unit > 1)
+        return tenon_error_set(error, "the value is %s; convert it to UTF-8, as iconv does",
+                               bom->encoding);
     return valid == text->size ||
            tenon_error_set(error,
                            "the value is not UTF-8, from byte %zu on; convert it, as iconv does",
@@ -62,7 +61,8 @@ bool tenon_value_text(tenon_arena *arena, const char *written, tenon_string *tex
 
 /* Without what editors put around a file's content. */
 static tenon_string trimmed(tenon_string text) {
-    size_t start = starts_with(text, "\xEF\xBB\xBF") ? 3 : 0;
+    text = tenon_utf8_skip_bom(text);
+    size_t start = 0;
     while (start < text.size && tenon_ascii_is_blank(text.data[start]))
         start++;
     while (text.size > start && tenon_ascii_is_blank(text.data[text.size - 1]))

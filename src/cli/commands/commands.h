@@ -2,6 +2,8 @@
 #ifndef TENON_CLI_COMMANDS_H
 #define TENON_CLI_COMMANDS_H
 
+#include "cli/options/print.h"
+#include "cli/options/toolsets.h"
 #include "cli/service/compose.h"
 
 extern const tenon_command tenon_serve_command;
@@ -29,9 +31,5 @@ _Noreturn void tenon_command_isolated(const tenon_command_line *line, const char
 /* Appends how a toolset's command is typed: "store import DIR". */
 void tenon_write_command_usage(tenon_buffer *out, const tenon_toolset *toolset,
                                const tenon_tool *command);
-
-/* These print and return `status`: a line on stderr, and `text` on stdout, which is then freed. */
-int tenon_complain(const tenon_program *program, const char *message, int status);
-int tenon_print_take(const tenon_program *program, tenon_buffer *text, int status);
 
 #endif

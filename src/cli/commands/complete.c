@@ -7,7 +7,6 @@
 #include <stdlib.h>
 
 #include "cli/commands/commands.h"
-#include "cli/options/lookup.h"
 #include "export/fields.h"
 #include "schema/type.h"
 

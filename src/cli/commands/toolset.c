@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <uv.h>
 
 #include "cli/call/progress.h"
 #include "cli/commands/commands.h"
@@ -76,7 +77,7 @@ static int run(const tenon_program *program, const tenon_command_line *line,
     tenon_call_open(&call, command, &mount->toolset, line->settings);
     call.limit = INFINITY;
     call.is_command = true;
-    call.on_progress = isatty(STDERR_FILENO) ? draw_progress : NULL;
+    call.on_progress = uv_guess_handle(TENON_STDERR) == UV_TTY ? draw_progress : NULL;
 
     tenon_result result;
     if (tenon_call_decode(&call, arguments_of(&call, line), &result))

@@ -1,22 +1,8 @@
 #include "cli/options/lookup.h"
 
 #include "base/log.h"
-#include "cli/commands/commands.h"
 #include "cli/options/nearest.h"
-
-const tenon_tool *tenon_declared_tool(const tenon_toolset *toolset, const char *name) {
-    for (size_t i = 0; i < toolset->tool_count; i++)
-        if (strcmp(tenon_tool_key(toolset->tools[i]), name) == 0)
-            return toolset->tools[i];
-    return NULL;
-}
-
-const tenon_toolset *tenon_toolset_declaring(tenon_toolsets toolsets, const char *name) {
-    for (size_t i = 0; i < toolsets.count; i++)
-        if (tenon_declared_tool(&toolsets.items[i], name))
-            return &toolsets.items[i];
-    return NULL;
-}
+#include "cli/options/print.h"
 
 static void explain_unknown(tenon_buffer *out, tenon_toolsets toolsets, const char *name) {
     struct nearest nearest = {.word = name};
@@ -65,8 +51,8 @@ int tenon_refuse_tool(const tenon_program *program, const tenon_command_line *li
 }
 
 static bool could_be_folder(const char *word) {
-    struct stat status;
-    return strpbrk(word, "/~") || stat(word, &status) == 0;
+    tenon_file_info info;
+    return strpbrk(word, "/~") || tenon_path_describe(word, &info) == 0;
 }
 
 bool tenon_is_mistyped_command(const tenon_program *program, const tenon_command_line *line) {

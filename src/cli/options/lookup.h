@@ -1,15 +1,9 @@
-/* lookup.h - the tool that a word of the command line names, or why it names none. */
+/* lookup.h - why a word of the command line names no tool, or no command. */
 #ifndef TENON_CLI_LOOKUP_H
 #define TENON_CLI_LOOKUP_H
 
 #include "cli/options/options.h"
-#include "tool/registry.h"
-
-/* The toolset's tool of that name, or NULL. */
-const tenon_tool *tenon_declared_tool(const tenon_toolset *toolset, const char *name);
-
-/* The first toolset that declares it, whether or not it is served; or NULL. */
-const tenon_toolset *tenon_toolset_declaring(tenon_toolsets toolsets, const char *name);
+#include "cli/options/toolsets.h"
 
 /* Says on stderr why no tool of that name is served, and returns the status for wrong usage. */
 int tenon_refuse_tool(const tenon_program *program, const tenon_command_line *line,

@@ -1,21 +1,19 @@
 #include "cli/options/options.h"
 
-#include <getopt.h>
 #include <stdlib.h>
 
-#include "cli/options/lookup.h"
 #include "cli/options/nearest.h"
+#include "cli/options/toolsets.h"
 #include "folders/folders.h"
 #include "schema/decode.h"
 #include "schema/type.h"
 
-/* getopt_long gives a plain word as 1, and an option as FIRST_OPTION plus its place in the table.
- */
-enum { PLAIN_WORD = 1, FIRST_OPTION = 256 };
-
+/* Every option of the program. */
 struct table {
-    struct option *options;
-    const tenon_field **fields;
+    struct row {
+        const char *name;
+        const tenon_field *field;
+    } * rows;
     size_t count;
 };
 
@@ -41,6 +39,13 @@ const tenon_type *tenon_options_of(const tenon_command_line *line, size_t owner)
     return type ? type : &tenon_no_fields;
 }
 
+static const tenon_field *find_option(const struct table *table, tenon_string name) {
+    for (size_t i = 0; i < table->count; i++)
+        if (tenon_string_is(name, table->rows[i].name))
+            return table->rows[i].field;
+    return NULL;
+}
+
 static bool add_option(struct table *table, const tenon_field *field, tenon_arena *arena,
                        tenon_error *error) {
     tenon_buffer *spelling = tenon_arena_buffer(arena);
@@ -48,14 +53,9 @@ static bool add_option(struct table *table, const tenon_field *field, tenon_aren
     const char *name = tenon_buffer_string(spelling).data;
     if (spelling->failed)
         return tenon_error_set(error, "out of memory");
-    for (size_t i = 0; i < table->count; i++)
-        if (strcmp(table->options[i].name, name) == 0)
-            return tenon_error_set(error, "the option --%s is declared twice", name);
-
-    bool is_flag = field->type->kind == TENON_KIND_BOOLEAN;
-    table->options[table->count] = (struct option){name, is_flag ? no_argument : required_argument,
-                                                   NULL, FIRST_OPTION + (int)table->count};
-    table->fields[table->count++] = field;
+    if (find_option(table, tenon_string_of(name)))
+        return tenon_error_set(error, "the option --%s is declared twice", name);
+    table->rows[table->count++] = (struct row){name, field};
     return true;
 }
 
@@ -64,9 +64,8 @@ static bool build_table(struct table *table, const tenon_command_line *line, ten
     size_t total = 0;
     for (size_t owner = 0; owner < tenon_option_owner_count(line); owner++)
         total += tenon_options_of(line, owner)->count;
-    table->options = tenon_arena_alloc(arena, total + 1, sizeof *table->options);
-    table->fields = tenon_arena_alloc(arena, total, sizeof *table->fields);
-    if (!table->options || !table->fields)
+    table->rows = tenon_arena_alloc(arena, total, sizeof *table->rows);
+    if (!table->rows)
         return tenon_error_set(error, "out of memory");
 
     for (size_t owner = 0; owner < tenon_option_owner_count(line); owner++) {
@@ -91,28 +90,15 @@ static bool is_parameter(const tenon_command_line *line, const char *key) {
     return false;
 }
 
-/* getopt_long also takes the start of a name, so that a slip such as --ignore would pass. */
-static bool is_spelt_out(const struct option *option, const char *word) {
-    return tenon_string_is((tenon_string){word + 2, strcspn(word + 2, "=")}, option->name);
-}
-
 static bool refuse_option(const tenon_command_line *line, const struct table *table,
-                          const char *word, tenon_error *error) {
-    if (word[1] != '-')
-        return tenon_error_set(error, "unknown option -%c; options start with two dashes", optopt);
-
+                          tenon_string unknown, tenon_error *error) {
     char name[64] = {0};
-    size_t size = strcspn(word + 2, "=");
-    memcpy(name, word + 2, size < sizeof name ? size : sizeof name - 1);
-    for (const struct option *option = table->options; option->name; option++)
-        if (is_spelt_out(option, word))
-            return tenon_error_set(error, "--%s %s", option->name,
-                                   option->has_arg ? "needs a value" : "takes no value");
+    memcpy(name, unknown.data, unknown.size < sizeof name ? unknown.size : sizeof name - 1);
     if (is_parameter(line, name))
         return tenon_error_set(error, "%s is a parameter of the tool; write %s=VALUE", name, name);
     struct nearest nearest = {.word = name};
     for (size_t i = 0; i < table->count; i++)
-        nearest_consider(&nearest, table->options[i].name);
+        nearest_consider(&nearest, table->rows[i].name);
     return tenon_error_set(error, "unknown option --%s; the nearest is --%s", name, nearest.name);
 }
 
@@ -121,26 +107,41 @@ static void note_argument(tenon_command_line *line, const tenon_field *field, co
     line->arguments[line->argument_count++] = (tenon_argument){field, copy};
 }
 
+/* Reads --name, --name=VALUE or --name VALUE, and moves `at` to the last word that it took. */
+static bool read_option(tenon_command_line *line, const struct table *table, int argc, char **argv,
+                        int *at, tenon_error *error) {
+    tenon_string name = {argv[*at] + 2, strcspn(argv[*at] + 2, "=")};
+    const tenon_field *field = find_option(table, name);
+    if (!field)
+        return refuse_option(line, table, name, error);
+    bool is_flag = field->type->kind == TENON_KIND_BOOLEAN;
+    const char *value = name.data[name.size] ? name.data + name.size + 1 : NULL;
+    if (!is_flag && !value && *at + 1 < argc)
+        value = argv[++*at];
+    if (is_flag ? value != NULL : !value)
+        return tenon_error_set(error, "--%.*s %s", (int)name.size, name.data,
+                               is_flag ? "takes no value" : "needs a value");
+    note_argument(line, field, is_flag ? "true" : value);
+    return true;
+}
+
 static bool read_arguments(tenon_command_line *line, const struct table *table, int argc,
                            char **argv, tenon_error *error) {
-    /* An optind of 0 starts getopt afresh, in glibc, musl and the BSDs alike. */
-    optind = 0;
-    opterr = 0;
-    for (int found, at = 1; (found = getopt_long(argc, argv, "-h", table->options, NULL)) != -1;
-         at = optind) {
-        if (found == PLAIN_WORD)
-            note_argument(line, NULL, optarg);
-        else if (found == 'h')
+    bool options_ended = false;
+    for (int at = 1; at < argc; at++) {
+        const char *word = argv[at];
+        if (options_ended || word[0] != '-' || !word[1])
+            note_argument(line, NULL, word);
+        else if (strcmp(word, "--") == 0)
+            options_ended = true;
+        else if (strcmp(word, "-h") == 0)
             line->wants_help = true;
-        else if (found >= FIRST_OPTION &&
-                 is_spelt_out(&table->options[found - FIRST_OPTION], argv[at]))
-            note_argument(line, table->fields[found - FIRST_OPTION],
-                          table->options[found - FIRST_OPTION].has_arg ? optarg : "true");
-        else
-            return refuse_option(line, table, argv[at], error);
+        else if (word[1] != '-')
+            return tenon_error_set(error, "unknown option %.64s; options start with two dashes",
+                                   word);
+        else if (!read_option(line, table, argc, argv, &at, error))
+            return false;
     }
-    while (optind < argc)
-        note_argument(line, NULL, argv[optind++]);
     return true;
 }
 

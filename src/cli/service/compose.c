@@ -3,7 +3,7 @@
 #include <errno.h>
 
 #include "base/log.h"
-#include "cli/options/lookup.h"
+#include "cli/options/toolsets.h"
 #include "folders/folders.h"
 
 /* A model must not rewrite the record of its calls, nor read what other sessions sent. */
@@ -40,20 +40,6 @@ bool tenon_compose_folders(const tenon_command_line *line, size_t first_word, bo
         return false;
     return !settings->names_folders || tenon_folders_count(settings->folders) ||
            tenon_error_set(error, "none of the folders that were named can be used");
-}
-
-const tenon_toolset *tenon_toolset_named(tenon_toolsets toolsets, tenon_string name) {
-    for (size_t i = 0; i < toolsets.count; i++)
-        if (tenon_string_is(name, toolsets.items[i].name))
-            return &toolsets.items[i];
-    return NULL;
-}
-
-const tenon_field *tenon_required_option(const tenon_toolset *toolset) {
-    for (size_t i = 0; toolset->options && i < toolset->options->count; i++)
-        if (toolset->options->fields[i].presence == TENON_REQUIRED)
-            return &toolset->options->fields[i];
-    return NULL;
 }
 
 static const void *options_for(const tenon_command_line *line, const tenon_toolset *toolset,

@@ -19,9 +19,4 @@ tenon_registry *tenon_compose_registry(const tenon_command_line *line, tenon_pol
 tenon_mount *tenon_compose_mount(const tenon_command_line *line, const tenon_toolset *toolset,
                                  tenon_error *error);
 
-const tenon_toolset *tenon_toolset_named(tenon_toolsets toolsets, tenon_string name);
-
-/* The option without which a toolset is not served, or NULL. */
-const tenon_field *tenon_required_option(const tenon_toolset *toolset);
-
 #endif

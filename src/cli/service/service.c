@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-#include "cli/commands/commands.h"
+#include "cli/options/print.h"
+#include "cli/service/compose.h"
 #include "run/cache.h"
 #include "run/call_log.h"
 

@@ -110,7 +110,7 @@ def test_the_lint_measures_the_instructions(monkeypatch, size, status):
     ("call add --ignore b a=1", "unknown option --ignore; the nearest is --ignore-key"),
     ("list --format", "--format needs a value"),
     ("list --all=yes", "--all takes no value"),
-    ("list -hx", "unknown option -x"),
+    ("list -hx", "unknown option -hx"),
     ("list --formt=mcp", "the nearest is --format"),
     ("call greet --name Ada", "write name=VALUE"),
     ("list examples", "to see its tools: tenon list --tools examples"),
