@@ -12,6 +12,14 @@ def private_home(tmp_path_factory, monkeypatch):
         monkeypatch.delenv(name, raising=False)
 
 
+@pytest.fixture(autouse=True)
+def no_proxy(monkeypatch):
+    """No request goes by way of the machine's own proxy."""
+    for name in ("http_proxy", "https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY", "no_proxy",
+                 "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+
+
 @pytest.fixture
 def serve():
     """Starts servers. Each one still open at the end must exit with 0 when its input ends."""

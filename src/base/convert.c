@@ -98,8 +98,12 @@ int tenon_buffer_decode(tenon_buffer *out, const char *from, tenon_string bytes,
     iconv_t converter = open_converter("UTF-8", from);
     if (converter == NO_CONVERTER)
         return errno;
-    for (; pour(converter, &bytes, out) == EILSEQ; ++*replaced) {
-        size_t skipped = bytes.size ? bad_size(from, bytes) : 0;
+    for (const char *start = bytes.data; pour(converter, &bytes, out) == EILSEQ;
+         start = bytes.data, ++*replaced) {
+        /* glibc has already passed over this one character when it reports it. */
+        bool is_passed = is_family(from, "CP949") && bytes.data - start >= 2 &&
+                         !memcmp(bytes.data - 2, "\xa2\xe8", 2);
+        size_t skipped = bytes.size && !is_passed ? bad_size(from, bytes) : 0;
         bytes = (tenon_string){bytes.data + skipped, bytes.size - skipped};
         tenon_buffer_puts(out, "\xef\xbf\xbd");
     }

@@ -86,6 +86,7 @@ static bench_entry curling(size_t page) {
 int main(int argc, char **argv) {
     bench_begin(argc, argv, BENCH_ONE_CORE);
     start_site();
+    setenv("no_proxy", "*", 1);
     bench_server *tenon = bench_tenon("tenon", "--allow-host 127.0.0.1");
 
     BENCH_ROW("start, with --allow-host", bench_starting(tenon),

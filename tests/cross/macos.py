@@ -19,7 +19,8 @@ GLIBC_ONLY = {ROOT / "tools/lazy_libm.c"}
 
 # These serve any system. They are linked into a folder of their own, away from Linux's headers.
 LIBRARY_HEADERS = ["uv.h", "uv", "jansson.h", "jansson_config.h", "utf8proc.h", "pcre2.h",
-                   "sqlite3.h", "nettle", "curl", "gumbo.h", "tag_enum.h"]
+                   "sqlite3.h", "nettle", "curl", "gumbo.h", "tag_enum.h", "zlib.h", "zconf.h",
+                   "brotli", "zstd.h"]
 
 
 def find_zig():

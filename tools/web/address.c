@@ -68,3 +68,8 @@ bool web_address_is_public(const struct sockaddr *address) {
     default: return false;
     }
 }
+
+void web_address_write(const struct sockaddr *address, char text[WEB_ADDRESS_SIZE]) {
+    if (uv_ip_name(address, text, WEB_ADDRESS_SIZE) != 0)
+        memcpy(text, "?", sizeof "?");
+}

@@ -8,4 +8,7 @@
 /* False for every family but IPv4 and IPv6. */
 bool web_address_is_public(const struct sockaddr *address);
 
+enum { WEB_ADDRESS_SIZE = 64 };
+void web_address_write(const struct sockaddr *address, char text[WEB_ADDRESS_SIZE]);
+
 #endif

@@ -1,6 +1,7 @@
 #include "exchange.h"
 
-#include "address.h"
+#include "decompress.h"
+#include "route.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -11,10 +12,11 @@ struct transfer {
     tenon_call *call;
     struct web_request *request;
     struct web_response *response;
-    bool public_only;
+    struct web_route route;
+    struct curl_slist connect_to;
     bool tried_an_address;
     int shortage; /* the errno for which there was no socket, or 0 */
-    char barred_address[64];
+    char barred_address[WEB_ADDRESS_SIZE];
     char reason[CURL_ERROR_SIZE];
 };
 
@@ -23,9 +25,8 @@ struct transfer {
 static curl_socket_t open_socket(void *context, curlsocktype purpose, struct curl_sockaddr *to) {
     struct transfer *transfer = context;
     (void)purpose;
-    if (transfer->public_only && !web_address_is_public(&to->addr)) {
-        if (uv_ip_name(&to->addr, transfer->barred_address, sizeof transfer->barred_address) != 0)
-            transfer->barred_address[0] = '?';
+    if (transfer->route.checks_sockets && !web_address_is_public(&to->addr)) {
+        web_address_write(&to->addr, transfer->barred_address);
         return CURL_SOCKET_BAD;
     }
     transfer->tried_an_address = true;
@@ -81,7 +82,11 @@ static struct curl_slist *header_lines(tenon_call *call, const struct web_header
 static CURLcode set_guards(CURL *client, struct transfer *transfer, double seconds) {
     CURLcode error = CURLE_OK;
     SET(CURLOPT_ERRORBUFFER, transfer->reason);
-    SET(CURLOPT_PROXY, ""); /* a proxy would hide the address */
+    SET(CURLOPT_PROXY, transfer->route.proxy ? transfer->route.proxy : "");
+    SET(CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
+    transfer->connect_to.data = (char *)transfer->route.connect_to;
+    if (transfer->connect_to.data)
+        SET(CURLOPT_CONNECT_TO, &transfer->connect_to);
     SET(CURLOPT_OPENSOCKETFUNCTION, open_socket);
     SET(CURLOPT_OPENSOCKETDATA, transfer);
     SET(CURLOPT_PREREQFUNCTION, note_sending);
@@ -93,8 +98,11 @@ static CURLcode set_guards(CURL *client, struct transfer *transfer, double secon
     SET(CURLOPT_TIMEOUT_MS, seconds > 0.001 ? (long)(seconds * 1000) : 1L); /* 0 is for ever */
 
     const char *authorities = getenv("SSL_CERT_FILE");
-    if (authorities && *authorities)
+    if (authorities && *authorities) {
         SET(CURLOPT_CAINFO, authorities);
+        /* A libcurl that refuses this has no TLS for proxies. */
+        web_curl.easy_setopt(client, CURLOPT_PROXY_CAINFO, authorities);
+    }
 #if CURL_AT_LEAST_VERSION(7, 87, 0)
     /* Without this a timeout waits for a slow resolver. An older library works on without it. */
     web_curl.easy_setopt(client, CURLOPT_QUICK_EXIT, 1L);
@@ -109,7 +117,10 @@ static CURLcode set_request(CURL *client, const struct web_request *request,
     SET(CURLOPT_USERNAME, request->url.user);
     SET(CURLOPT_PASSWORD, request->url.password);
     SET(CURLOPT_USERAGENT, "tenon");
-    SET(CURLOPT_ACCEPT_ENCODING, ""); /* all that libcurl can decompress */
+    /* Part of a compressed stream could not be read. */
+    SET(CURLOPT_ACCEPT_ENCODING,
+        web_header_value(request->headers, "Range") ? "identity" : WEB_ACCEPTED_CODINGS);
+    SET(CURLOPT_HTTP_CONTENT_DECODING, 0L);
     SET(CURLOPT_HTTPHEADER, lines);
     SET(CURLOPT_CUSTOMREQUEST, request->method);
     if (web_method_is(request, "HEAD"))
@@ -139,21 +150,23 @@ static tenon_result explain(tenon_call *call, const struct transfer *transfer, C
     const struct web_url *url = &transfer->request->url;
     const char *host = tenon_excerpt(call, tenon_string_of(url->host));
     if (transfer->barred_address[0] && !transfer->tried_an_address)
-        return tenon_refuse(call,
-                            "The host %s has the address %s, which is not public. A wildcard "
-                            "allows only public addresses: the user can allow this host by "
-                            "starting the server with --allow-host %s.",
-                            host, transfer->barred_address, host);
+        return web_refuse_address(call, url, transfer->barred_address);
     if (transfer->shortage)
         return tenon_fail(call, "No connection to %s could be opened: %s.", host,
                           strerror(transfer->shortage));
     if (transfer->response->head_too_large)
         return tenon_fail(call, "The response from %s has over %d lines or %d KiB of headers.",
                           host, WEB_MAX_HEAD_LINES, WEB_MAX_HEAD >> 10);
-    const char *reason = transfer->reason[0] ? transfer->reason : web_curl.easy_strerror(error);
-    return tenon_fail(call, "The request to %s failed: %s%s%s",
-                      tenon_excerpt(call, tenon_string_of(url->text)), reason,
-                      reason[strlen(reason) - 1] == '.' ? "" : ".", advice_for(error));
+
+    /* Of a proxy that it cannot use, libcurl repeats the whole URL, with any password. */
+    const char *proxy = transfer->route.proxy_variable;
+    bool may_tell = transfer->reason[0] && (!proxy || transfer->tried_an_address);
+    const char *reason = may_tell ? transfer->reason : web_curl.easy_strerror(error);
+    return tenon_fail(
+        call, "The request to %s failed: %s%s%s%s", tenon_excerpt(call, tenon_string_of(url->text)),
+        reason, reason[strlen(reason) - 1] == '.' ? "" : ".", advice_for(error),
+        proxy && !transfer->request->was_sent ? tenon_format(call, " A proxy is set in %s.", proxy)
+                                              : "");
 }
 
 /* libcurl reads an international name in the locale's encoding. The process is this call's own. */
@@ -175,8 +188,8 @@ CURL *web_client(tenon_call *call) {
 
 tenon_result web_exchange(tenon_call *call, CURL *client, struct web_request *request,
                           bool public_only, double seconds, struct web_response *response) {
-    struct transfer transfer = {
-        .call = call, .request = request, .response = response, .public_only = public_only};
+    struct transfer transfer = {.call = call, .request = request, .response = response};
+    TENON_STEP(web_route_choose(call, &request->url, public_only, &transfer.route));
     struct curl_slist *lines = header_lines(call, request->headers);
     if (!web_response_begin(call, response) || !lines)
         return tenon_no_memory(call);
@@ -191,5 +204,10 @@ tenon_result web_exchange(tenon_call *call, CURL *client, struct web_request *re
 
     if (error && !response->body_cut)
         return explain(call, &transfer, error);
+    if (!response->head_ended) /* libcurl takes that for a response without a body */
+        return tenon_fail(call,
+                          "The request to %s failed: the connection closed in the middle of "
+                          "the response's headers.",
+                          tenon_excerpt(call, tenon_string_of(request->url.text)));
     return tenon_done();
 }

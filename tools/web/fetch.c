@@ -1,5 +1,6 @@
 #include "fetch.h"
 
+#include "decompress.h"
 #include "exchange.h"
 
 static bool is_redirect(const struct web_response *response) {
@@ -74,7 +75,7 @@ tenon_result web_fetch(tenon_call *call, const struct web_hosts *hosts, struct w
                                 allowed - fetched->seconds, &fetched->response));
         fetched->seconds = tenon_clock() - start;
         if (!is_redirect(response))
-            return tenon_done();
+            return web_decompress(call, &fetched->response);
 
         struct web_url to = {0};
         TENON_STEP(read_location(call, &request->url, response->location, &to));
@@ -82,7 +83,7 @@ tenon_result web_fetch(tenon_call *call, const struct web_hosts *hosts, struct w
             web_request_become_get(request);
         fetched->redirect_held = request->body.size && !web_url_same_origin(&request->url, &to);
         if (fetched->redirect_held)
-            return tenon_done();
+            return web_decompress(call, &fetched->response);
         if (redirects == WEB_MAX_REDIRECTS)
             return tenon_refuse(call,
                                 "There were more than %d redirects. The next one leads to %s; "

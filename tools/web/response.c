@@ -115,3 +115,10 @@ bool web_response_add_body(struct web_response *response, tenon_string bytes) {
     tenon_buffer_append(response->body, bytes.data, bytes.size > room ? room : bytes.size);
     return !response->body_cut && !response->body->failed;
 }
+
+const char *web_response_field(const struct web_response *response, const char *name) {
+    for (size_t i = 0; i < response->field_count; i++)
+        if (strcmp(response->fields[i].name, name) == 0)
+            return tenon_buffer_string(response->fields[i].value).data;
+    return NULL;
+}

@@ -5,7 +5,7 @@
 #include <tenon/tenon.h>
 
 enum {
-    WEB_MAX_BODY = 10 << 20, /* after decompression */
+    WEB_MAX_BODY = 10 << 20, /* before and after decompression */
     WEB_MAX_HEAD = 256 << 10,
     WEB_MAX_HEAD_LINES = 1000,
 };
@@ -33,5 +33,8 @@ struct web_response {
 bool web_response_begin(tenon_call *call, struct web_response *response);
 bool web_response_add_line(tenon_call *call, struct web_response *response, tenon_string line);
 bool web_response_add_body(struct web_response *response, tenon_string bytes);
+
+/* The value of the header with that name, which is in lower case; or NULL. */
+const char *web_response_field(const struct web_response *response, const char *name);
 
 #endif

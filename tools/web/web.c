@@ -1,8 +1,10 @@
 /* web.c - the http_request tool: its arguments, its result, and the option that turns it on. */
 #include "web.h"
 
+#include "base64/base64.h"
 #include "body.h"
 #include "fetch.h"
+#include "media/media.h"
 #include "words/words.h"
 
 #include <inttypes.h>
@@ -16,7 +18,8 @@ TENON_STRUCT(http_args,
     defaulted(method, enum(http_method), GET, "The HTTP method"),
     optional(headers, map(string), "Request headers, by name"),
     optional(body, string, "The request body; not for GET or HEAD"),
-    optional(content_type, string, "The type of the body; application/json if left out"),
+    optional(content_type, string, "The type of the body; application/json if left out",
+        .blank_is_absent = true),
     defaulted(raw, boolean, false, "Return HTML as it is, not as Markdown"),
     defaulted(start_index, integer_in(0, INT64_MAX), 0,
         "The character to start at: the nextIndex of the page before. Only for GET"),
@@ -29,7 +32,7 @@ TENON_STRUCT(http_result,
     required(statusMessage, cstring, "The status in words"),
     required(headers, map(string), "Response headers, by lower-case name"),
     required(body, string, "This page of the text"),
-    optional(contentType, cstring, "The type that the server gave"),
+    optional(contentType, cstring, "The type that the bytes show, or else the one that the server gave"),
     required(contentLength, integer, "Bytes read, after decompression"),
     required(truncated, boolean, "Whether there is more than this page holds"),
     required(responseTimeMs, integer, "How long the request took"),
@@ -38,6 +41,9 @@ TENON_STRUCT(http_result,
 
 /* More than a result's keys, numbers and last notes take. */
 enum { RESULT_FRAME = 512 };
+
+/* In base64. Models' providers refuse a conversation that holds a larger one. */
+enum { MAX_IMAGE = 5 << 20 };
 
 static tenon_result make_request(tenon_call *call, const struct http_args *args,
                                  struct web_request *request) {
@@ -114,6 +120,26 @@ static tenon_result give_page(tenon_call *call, const struct http_args *args, te
     return tenon_done();
 }
 
+/* A binary body is shown only if it is a whole image that a model can take. */
+static tenon_result give_binary(tenon_call *call, const struct web_response *response,
+                                const media_format *format, tenon_buffer *notes) {
+    bool is_whole = !response->body_cut && response->status != 206;
+    if (format->kind != MEDIA_IMAGE || !is_whole) {
+        web_note(notes, "The body is %s%s, not text, so it is left out.",
+                 is_whole ? "" : "part of ", format->name);
+        return tenon_done();
+    }
+    tenon_buffer *base64 = tenon_call_buffer(call);
+    base64_append_encoded(base64, tenon_buffer_string(response->body));
+    if (base64->size > MAX_IMAGE) {
+        web_note(notes, "The body is %s, too large for the result, so it is left out.",
+                 format->name);
+        return tenon_done();
+    }
+    web_note(notes, "The body is %s, which follows this text.", format->name);
+    return tenon_image(call, format->type, tenon_buffer_string(base64));
+}
+
 /* An error invites another try, which could place an order twice. */
 static tenon_result fetch(tenon_call *call, const struct web_hosts *hosts,
                           struct web_request *request, struct web_fetched *fetched) {
@@ -140,13 +166,15 @@ static tenon_result http_request(tenon_call *call, struct web_hosts *hosts,
     TENON_STEP(fetch(call, hosts, &request, &fetched));
 
     const struct web_response *response = &fetched.response;
+    const media_format *format = media_format_of(tenon_buffer_string(response->body));
+    bool is_binary = media_is_binary(format);
     *out = (struct http_result){
         .url = request.url.text,
         .method = request.method,
         .statusCode = response->status,
         .statusMessage = response->reason,
-        .contentType = response->content_type,
-        .has_contentType = response->content_type != NULL,
+        .contentType = is_binary ? format->type : response->content_type,
+        .has_contentType = is_binary || response->content_type != NULL,
         .contentLength = (int64_t)response->body->size,
         .truncated = response->body_cut,
         .responseTimeMs = (int64_t)(fetched.seconds * 1000),
@@ -158,7 +186,8 @@ static tenon_result http_request(tenon_call *call, struct web_hosts *hosts,
                         "origin. To send it there, request the URL in the location header.");
     if (response->body_cut)
         web_note(notes, "Reading stopped at %d MiB.", WEB_MAX_BODY >> 20);
-    tenon_string text = web_body_text(call, response, &request.url, args->raw, notes);
+    tenon_string text = is_binary ? tenon_string_of("")
+                                  : web_body_text(call, response, &request.url, args->raw, notes);
 
     size_t room = tenon_max_result(call) > RESULT_FRAME ? tenon_max_result(call) - RESULT_FRAME : 0;
     if (!spend(call, &room,
@@ -168,14 +197,16 @@ static tenon_result http_request(tenon_call *call, struct web_hosts *hosts,
         room = 0;
     TENON_STEP(give_headers(call, response, &room, notes, out));
     TENON_STEP(give_page(call, args, text, room, notes, out));
+    tenon_result image = is_binary ? give_binary(call, response, format, notes) : tenon_done();
     out->note = tenon_buffer_string(notes);
     out->has_note = notes->size > 0;
-    return tenon_done();
+    return image;
 }
 
 TENON_TOOL(http_request, (writes, uses(web_hosts), takes(http_args), gives(http_result)),
     "Sends an HTTP request and returns the status, headers and text of the response. HTML comes "
-    "back as Markdown. Long text comes in pages: pass nextIndex as start_index to read on.",
+    "back as Markdown, and a picture as an image. Long text comes in pages: pass nextIndex as "
+    "start_index to read on.",
     .title = "Send an HTTP request", .run = TENON_ISOLATED, .open_world = true,
     .timeout = WEB_MAX_SECONDS + 10);
 

@@ -3,6 +3,7 @@
 
 #include "address.h"
 #include "hosts.h"
+#include "route.h"
 
 #include <arpa/inet.h>
 #include <stdio.h>
@@ -111,6 +112,21 @@ START_TEST(other_families_are_not_public) {
     ck_assert(!web_address_is_public(&(struct sockaddr){.sa_family = AF_UNIX}));
 }
 
+START_TEST(a_proxy_is_given_a_public_address) {
+    struct sockaddr_in inside, outside;
+    struct sockaddr_in6 six;
+    ck_assert(!uv_ip4_addr("10.0.0.1", 0, &inside) && !uv_ip4_addr("11.0.0.1", 0, &outside) &&
+              !uv_ip6_addr("2000::1", 0, &six));
+    struct addrinfo third = {.ai_addr = (struct sockaddr *)&outside};
+    struct addrinfo second = {.ai_addr = (struct sockaddr *)&six};
+    struct addrinfo first = {.ai_addr = (struct sockaddr *)&inside};
+    ck_assert_ptr_null(web_pick_public(&first));
+    first.ai_next = &second;
+    ck_assert_ptr_eq(web_pick_public(&first), &six);
+    second.ai_next = &third;
+    ck_assert_ptr_eq(web_pick_public(&first), &outside);
+}
+
 static const struct {
     const char *pattern, *host;
     enum web_grant grant;
@@ -184,6 +200,7 @@ void unit_suite(TCase *tests) {
     tcase_add_test(tests, ipv4_outside_the_ranges_is_public);
     tcase_add_loop_test(tests, ipv6_ranges_end_exactly, 0, TENON_COUNT(ipv6));
     tcase_add_test(tests, other_families_are_not_public);
+    tcase_add_test(tests, a_proxy_is_given_a_public_address);
     tcase_add_loop_test(tests, patterns_match_hosts, 0, TENON_COUNT(grants));
     tcase_add_test(tests, a_name_counts_for_itself_beside_a_wildcard);
     tcase_add_loop_test(tests, what_cannot_match_is_no_pattern, 0, TENON_COUNT(not_patterns));

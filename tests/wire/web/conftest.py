@@ -24,7 +24,7 @@ class Handler(http.server.BaseHTTPRequestHandler):
             method=self.command, path=self.path, headers=self.headers, body=body))
         site.routes.get(self.path, lambda handler: handler.reply(b"hello"))(self)
 
-    do_GET = do_POST = do_PUT = do_DELETE = do_PATCH = do_HEAD = do_OPTIONS = answer
+    do_GET = do_POST = do_PUT = do_DELETE = do_PATCH = do_HEAD = do_OPTIONS = do_CONNECT = answer
 
     def reply(self, body=b"", type="text/plain", status=200, headers=()):
         self.send_response(status)

@@ -1,4 +1,5 @@
 """The bounds on a response, its charset, and its pages."""
+import base64
 import codecs
 import gzip
 import itertools
@@ -52,7 +53,20 @@ def test_a_body_that_breaks_off_is_an_error(fetch, site):
     assert "failed" in fetch.error(site.stream([HEAD + b"Content-Length: 9\r\n\r\nhalf"]))
 
 
+@pytest.mark.parametrize("size", range(len("HTTP/1.1 200"), len(HEAD) + 2, 3))
+def test_a_head_that_breaks_off_is_an_error(fetch, site, size):
+    assert "failed" in fetch.error(site.stream([(HEAD + b"\r\n")[:size]]))
+
+
+def test_an_interim_response_is_no_answer(fetch, site):
+    assert "failed" in fetch.error(site.stream([b"HTTP/1.1 103 Early Hints\r\n\r\n"]))
+
+
 @pytest.mark.parametrize("label, codec, text", [
+    ("x-cp1251", "cp1251", "ёж"), ("x-mac-cyrillic", "mac_cyrillic", "ёж"), ("l9", "l9", "€"),
+    ("dos-874", "cp874", "ก€"), ("logical", "iso8859_8", "א"), ("x-x-big5", "big5hkscs", "中嘅"),
+    ("x-euc-jp", "euc_jp", "日本\\"), ("ms_kanji", "cp932", "\\"), ("korean", "cp949", "똠"),
+    ("unicodefffe", "utf-16-be", "é"), ("latin-1", "cp1252", "€"), ("cp437", "cp437", "░"),
     ("UTF-8", "utf-8", "é日🙂"), ("utf8", "utf-8", "é"), ('"ISO-8859-1"', "cp1252", "€é“"),
     ("latin1", "cp1252", "€"), ("us-ascii", "cp1252", "é"), ("koi8-r", "koi8-r", "ёж"),
     ("Shift_JIS", "cp932", "日本①\\~"), ("gb2312", "gb18030", "中文镕"), ("euc-kr", "cp949", "한똠"),
@@ -94,6 +108,31 @@ def test_bad_bytes_are_replaced_and_counted(fetch, site, charset, body, text):
     assert result["body"] == text and "became U+FFFD (2 in all)" in result["note"]
 
 
+@pytest.mark.parametrize("label, codec, text, unknown", [
+    ("euc-jp", "euc_jp", "日本語", b"\xa9\xa1"), ("euc-jp", "euc_jp", "日本語", b"\x8f\xa1\xa1"),
+    ("euc-jp", "euc_jp", "日本語", b"\x8e\xfe"), ("big5", "big5", "中文字", b"\x81\xa4"),
+    ("shift_jis", "cp932", "日本語", b"\x85\x93"), ("shift_jis", "cp932", "日本語", b"\xef\xe0"),
+    ("euc-kr", "cp949", "한국어", b"\xc9\xb0"), ("euc-kr", "cp949", "한국어", b"\xa2\xe8"),
+    ("euc-kr", "cp949", "한국어", b"\xad\xb0"), ("gbk", "gbk", "中文字", b"\x81\xff"),
+    ("gbk", "gbk", "中文字", b"\x85\x30\x81\x30"), ("gbk", "gbk", "<b>", b"\x81"),
+    ("big5", "big5", '"a', b"\xa4"), ("shift_jis", "cp932", "<b>", b"\x93"),
+    ("euc-jp", "euc_jp", "<b>", b"\x8f\xb0"), ("euc-kr", "cp949", "<b>", b"\xb0")])
+def test_an_unknown_character_spoils_only_itself(fetch, site, label, codec, text, unknown):
+    good = text.encode(codec)
+    body = fetch(site.page(good + unknown + good, f"text/plain; charset={label}"))["body"]
+    assert body == text + "\ufffd" + text
+
+
+def test_an_unknown_character_spoils_only_itself_between_escapes(fetch, site):
+    url = site.page(b"\x1b$BF|)!K\\\x1b(Ba", "text/plain; charset=iso-2022-jp")
+    assert fetch(url)["body"] == "日\ufffd本a"
+
+
+def test_an_unknown_label_gives_way_to_the_page(fetch, site):
+    url = site.page("<meta charset=koi8-r>ёж".encode("koi8-r"), "text/html; charset=none")
+    assert fetch(url)["body"] == "ёж"
+
+
 @pytest.mark.parametrize("charset", ["klingon", "latin1//IGNORE"])
 def test_an_unknown_charset_is_named(fetch, site, charset):
     result = fetch(site.page("é", f"text/plain; charset={charset}"))
@@ -102,8 +141,29 @@ def test_an_unknown_charset_is_named(fetch, site, charset):
 
 @pytest.mark.parametrize("type", ["image/png", "application/pdf; charset=utf-8", None])
 def test_what_is_not_text_is_left_out(fetch, site, type):
-    result = fetch(site.page(b"\x89PNG\r\n\x1a\n\0\0", type))
-    assert (result["body"], result["contentLength"]) == ("", 10) and "not text" in result["note"]
+    result = fetch(site.page(b"\1\2\3\0\0", type))
+    assert (result["body"], result["contentLength"]) == ("", 5) and "not text" in result["note"]
+
+
+JPEG = b"\xff\xd8\xff\xe0\0\x10JFIF\0"
+
+
+@pytest.mark.parametrize("type", ["image/png", "text/html", None])
+def test_an_image_has_the_type_of_its_bytes(fetch, site, type):
+    result = fetch.server.call("http_request", url=site.page(JPEG, type))
+    assert result["content"][1:] == [
+        {"type": "image", "mimeType": "image/jpeg", "data": base64.b64encode(JPEG).decode()}]
+    assert result["structuredContent"]["contentType"] == "image/jpeg"
+
+
+@pytest.mark.parametrize("body, status, said", [
+    (b"BM\1\0\0\0\0\0\0\0", 200, "a BMP image, not text"), (b"%PDF-1.4\n", 200, "a PDF, not"),
+    (JPEG, 206, "part of a JPEG"), (JPEG + bytes(4 << 20), 200, "too large"),
+    (b"<svg/>", 200, ""), (b"", 200, "")], ids=range(6))
+def test_nothing_else_is_an_image(fetch, site, body, status, said):
+    result = fetch.server.call("http_request", url=site.page(body, "image/png", status=status))
+    assert [block["type"] for block in result["content"]] == ["text"]
+    assert said in result["structuredContent"].get("note", "")
 
 
 @pytest.mark.parametrize("type", ["application/ld+json", "image/svg+xml", "text/plain", None,

@@ -44,14 +44,11 @@ def test_a_wildcard_does_not_reach_loopback_by_any_spelling(allowing, site, host
     assert site.connections == 0
 
 
-def test_proxy_variables_and_netrc_are_ignored(allowing, site, sites):
-    proxy = sites()
+def test_netrc_is_ignored(fetch, site):
     netrc = pathlib.Path(os.environ["HOME"]) / ".netrc"
     netrc.write_text("default login me password secret\n")
-    variables = dict.fromkeys(["http_proxy", "HTTP_PROXY", "all_proxy", "ALL_PROXY"], proxy.url())
-    fetch = allowing("127.0.0.1", env={**os.environ, **variables, "no_proxy": "", "NO_PROXY": ""})
     assert fetch(site.url())["body"] == "hello"
-    assert (proxy.connections, site.seen[0].headers["Authorization"]) == (0, None)
+    assert site.seen[0].headers["Authorization"] is None
 
 
 def test_a_connection_that_fails_gives_the_reason(allowing):
