@@ -1,52 +1,34 @@
 #include "encoding.h"
 
+#include "charset/charset.h"
 #include "lines.h"
 
 #include <errno.h>
 
-static bool starts_with(tenon_string text, const char *bytes, size_t size) {
-    return text.size >= size && !memcmp(text.data, bytes, size);
-}
-
 const char *files_marked_utf16(tenon_string start) {
-    return starts_with(start, "\xff\xfe", 2)   ? "UTF-16LE"
-           : starts_with(start, "\xfe\xff", 2) ? "UTF-16BE"
-                                               : NULL;
+    const tenon_bom *mark = tenon_bom_find(start);
+    return mark && mark->unit == 2 ? mark->encoding : NULL;
 }
 
 size_t files_mark_size(tenon_string text) {
-    return starts_with(text, FILES_BOM, 3) ? 3 : 0;
-}
-
-static bool is_utf(const char *name, const char *bits) {
-    return !tenon_ascii_compare(name, "utf", 3) && !strcmp(name + 3 + (name[3] == '-'), bits);
+    return text.size - tenon_utf8_skip_bom(text).size;
 }
 
 tenon_result files_choose_encoding(tenon_call *call, const char *asked, tenon_string start,
                                    struct encoding *encoding) {
-    const char *marked = files_marked_utf16(start);
-    *encoding = (struct encoding){.named = true};
-    if (!asked || !*asked) {
-        *encoding = (struct encoding){.name = marked};
-    } else if (is_utf(asked, "16")) {
-        encoding->name = marked ? marked : "UTF-16LE";
-        encoding->needs_mark = !start.size;
-    } else if (is_utf(asked, "32")) {
-        encoding->name = starts_with(start, "\0\0\xfe\xff", 4) ? "UTF-32BE" : "UTF-32LE";
-        encoding->needs_mark = !start.size;
-    } else if (!is_utf(asked, "8")) {
-        tenon_string nothing = tenon_string_of("");
-        int error = tenon_buffer_convert(tenon_call_buffer(call), "UTF-8", asked, &nothing);
-        if (tenon_is_shortage(error))
-            return tenon_fail(call, "The encoding could not be loaded: %s.", strerror(error));
-        if (error)
-            return tenon_refuse(
-                call,
-                "The encoding '%s' is unknown. Give a name that iconv knows, with "
-                "no suffix, such as windows-1252, iso-8859-1, shift_jis or utf-16le.",
-                tenon_excerpt(call, tenon_string_of(asked)));
-        encoding->name = asked;
-    }
+    struct charset charset = {0};
+    int error = charset_of_file(asked, start, &charset);
+    *encoding = (struct encoding){.name = charset.is_utf8 ? NULL : charset.name,
+                                  .unit = charset.unit,
+                                  .named = asked && *asked,
+                                  .needs_mark = charset.needs_mark};
+    if (error == EINVAL && asked)
+        return tenon_refuse(call,
+                            "The encoding '%s' is unknown. Give a name that iconv knows, with "
+                            "no suffix, such as windows-1252, iso-8859-1, shift_jis or utf-16le.",
+                            tenon_excerpt(call, tenon_string_of(asked)));
+    if (error)
+        return tenon_fail(call, "The encoding could not be loaded: %s.", strerror(error));
     return tenon_done();
 }
 
@@ -102,10 +84,46 @@ tenon_result files_decode(const struct target *target, const struct encoding *en
 
     const char *nul = stray_nul(encoding, *text);
     if (nul) {
-        tenon_string before = {text->data, (size_t)(nul - text->data)};
-        return refuse_bytes(target, encoding, "a NUL", 2 * files_utf16_units(before));
+        tenon_buffer *before = tenon_call_buffer(target->call);
+        rest = (tenon_string){text->data, (size_t)(nul - text->data)};
+        error = tenon_buffer_convert(before, encoding->name, "UTF-8", &rest);
+        if (!error)
+            return refuse_bytes(target, encoding, "a NUL", before->size);
     }
     return files_check(target, "convert", out->failed ? ENOMEM : error);
+}
+
+/* Empty if the encoding has no such character. */
+static tenon_result encode_mark(const struct target *target, const struct encoding *encoding,
+                                tenon_string *mark) {
+    *mark = tenon_string_of("\xef\xbb\xbf");
+    if (!encoding->name)
+        return tenon_done();
+    tenon_buffer *out = tenon_call_buffer(target->call);
+    int error = tenon_buffer_convert(out, encoding->name, "UTF-8", mark);
+    *mark = error ? tenon_string_of("") : tenon_buffer_string(out);
+    return files_check(target, "convert", out->failed ? ENOMEM : error == EILSEQ ? 0 : error);
+}
+
+static bool starts_with(tenon_string text, tenon_string start) {
+    return start.size && text.size >= start.size && !memcmp(text.data, start.data, start.size);
+}
+
+tenon_result files_put_mark(const struct target *target, const struct encoding *encoding,
+                            tenon_string head, tenon_string *bytes) {
+    tenon_string mark;
+    TENON_STEP(encode_mark(target, encoding, &mark));
+    bool had = starts_with(head, mark);
+    bool had_two =
+        had && starts_with((tenon_string){head.data + mark.size, head.size - mark.size}, mark);
+    if ((!had && !encoding->needs_mark) || (starts_with(*bytes, mark) && !had_two))
+        return tenon_done();
+
+    tenon_buffer *marked = tenon_call_buffer(target->call);
+    tenon_buffer_append(marked, mark.data, mark.size);
+    tenon_buffer_append(marked, bytes->data, bytes->size);
+    *bytes = tenon_buffer_string(marked);
+    return marked->failed ? tenon_no_memory(target->call) : tenon_done();
 }
 
 tenon_result files_encode(const struct target *target, const struct encoding *encoding,
@@ -138,7 +156,7 @@ tenon_result files_encode(const struct target *target, const struct encoding *en
     return files_refuse(
         target,
         "is in the encoding %s, which lacks the character '%s'. Leave that "
-        "character out, or write the whole file as UTF-8 with write_file.",
+        "character out, or convert the whole file: write_file with encoding utf-8.",
         encoding->name,
         tenon_excerpt(target->call, (tenon_string){text.data + start, end - start}));
 }

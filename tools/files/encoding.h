@@ -8,12 +8,11 @@
 
 #include "answer.h"
 
-#define FILES_BOM "\xef\xbb\xbf"
-
 struct encoding {
     const char *name; /* for iconv; NULL for UTF-8 */
+    size_t unit;      /* the bytes in a code unit */
     bool named;       /* by the caller, who then gets NUL as text too */
-    bool needs_mark;  /* the file is empty, and its encoding starts with a byte order mark */
+    bool needs_mark;  /* its name leaves the byte order open, so a new file starts with a mark */
 };
 
 /* The name for iconv if `start` has a mark of UTF-16, else NULL. */
@@ -36,6 +35,11 @@ tenon_result files_check_utf8(const struct target *target, const struct encoding
 /* All of a file's bytes as UTF-8, with any mark still there. */
 tenon_result files_decode(const struct target *target, const struct encoding *encoding,
                           tenon_string bytes, tenon_string *text);
+
+/* Starts `bytes` with a byte order mark, unless they bring their own, if the encoding needs one or
+ * the file that they replace, which starts with `head`, has it. */
+tenon_result files_put_mark(const struct target *target, const struct encoding *encoding,
+                            tenon_string head, tenon_string *bytes);
 
 /* Refuses text that would not read back as it is. */
 tenon_result files_encode(const struct target *target, const struct encoding *encoding,

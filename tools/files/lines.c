@@ -38,6 +38,11 @@ void files_cr_to_lf(char *text, size_t size) {
         text[i] = text[i] == '\r' ? '\n' : text[i];
 }
 
+void files_lf_to_cr(char *text, size_t size) {
+    for (size_t i = 0; i < size; i++)
+        text[i] = text[i] == '\n' ? '\r' : text[i];
+}
+
 size_t files_count_newlines(const char *text, size_t size) {
     enum { RUN = 128 }; /* short enough to count in a byte, which compilers do many at a time */
     size_t count = 0;

@@ -21,6 +21,7 @@ bool files_has_cr_lines(tenon_string text);
 int files_scan_for_cr_lines(const tenon_call *call, tenon_file file, tenon_string start, bool *has);
 
 void files_cr_to_lf(char *text, size_t size);
+void files_lf_to_cr(char *text, size_t size);
 
 size_t files_count_newlines(const char *text, size_t size);
 

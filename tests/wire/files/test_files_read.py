@@ -13,21 +13,23 @@ BOM = "\ufeff"
 
 
 def lines_of(text):
-    return re.findall(r"[^\n]*\n|[^\n]+", text)
+    return re.findall(r"[^\n]*\n|[^\n]+" if "\n" in text else r"[^\r]*\r|[^\r]+", text)
 
 
 @pytest.mark.parametrize("encoding, mark", [("utf-8", ""), ("utf-8", BOM), ("utf-16-le", BOM),
-                                            ("utf-16-be", BOM)])
-def test_chosen_lines_agree_with_a_model(start, root, encoding, mark):
+                                            ("utf-16-be", BOM), ("utf-32-le", BOM),
+                                            ("utf-32-be", BOM)])
+@pytest.mark.parametrize("endings", [["\n", "\n", "\r\n", "\r"], ["\r"] * 4])
+def test_chosen_lines_agree_with_a_model(start, root, encoding, mark, endings):
     files, chance = start(root, "--max-result", 10_000_000), random.Random(1)
-    pieces = ["a", "é", "😀", "\n", "\n", "\r\n", "\r", "word " * 20]
+    pieces = ["a", "é", "😀", *endings, "word " * 20]
     for size in [0, 1, 2, 3, 5, 20, 1200, 30_000]:
         text = "".join(chance.choices(pieces, k=size))
         plant(root, {"f": (mark + text).encode(encoding)})
         lines = lines_of(text)
         assert files.text("read_file", path="f", head=0, tail=0, offset=0, limit=0) == text
         for count in {1, 2, len(lines) // 2 + 1, len(lines) or 1, len(lines) + 1}:
-            head = re.sub(r"\r?\n\Z", "", "".join(lines[:count]))
+            head = re.sub(r"\r?\n\Z" if "\n" in text else r"\r\Z", "", "".join(lines[:count]))
             assert files.text("read_text_file", path="f", head=count) == head
             assert files.text("read_text_file", path="f", tail=count) == "".join(lines[-count:])
             assert files.text("read_text_file", path="f", limit=count) == "".join(lines[:count])
@@ -41,7 +43,7 @@ def test_chosen_lines_agree_with_a_model(start, root, encoding, mark):
 
 @pytest.mark.parametrize("choice", [{"head": -1}, {"tail": 1.5}, {"limit": 0.5}, {"offset": -2},
                                     {"head": 1, "tail": 1}, {"head": 1, "offset": 1},
-                                    {"tail": 1, "limit": 1}])
+                                    {"tail": 1, "limit": 1}, {"column": 1.5}, {"column": -1}])
 def test_a_senseless_choice_of_lines_is_refused(files, root, choice):
     plant(root, {"f": "a\nb\n"})
     assert next(iter(choice)) in files.error("read_text_file", path="f", **choice)
@@ -65,6 +67,38 @@ def test_cut_reads_add_up_to_the_file(start, root):
     assert "offset=60" in server.text("read_text_file", path="f", tail=50)
 
 
+def test_a_late_line_feed_makes_every_cr_part_of_a_line(files, root):
+    plant(root, {"progress": "50%\r" * 100_000 + "done\nlast\n"})
+    assert files.text("read_text_file", path="progress", offset=2) == "last\n"
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding, cap, longest", [("utf-8", 7, 12), ("utf-16", 9, 12),
+                                                    ("utf-8-sig", 50_000, 150_000)])
+def test_long_lines_are_read_piece_by_piece(start, root, ending, encoding, cap, longest):
+    chance = random.Random(2)
+    text = ending.join("".join(chance.choices("aé日😀", k=chance.randrange(longest)))
+                       for _ in range(30 if cap < 10 else 3))
+    plant(root, {"f": text.encode(encoding)})
+    server, read, place, columns = start(root, "--max-result", cap), "", {}, 0
+    while "[Cut" in (part := server.text("read_text_file", path="f", **place)):
+        shown, notice = part.rsplit("\n", 1)
+        place = {name: int(value) for name, value in re.findall(r"(\w+)=(\d+)", notice)}
+        read += shown if "column" in place or ending == "\r" else shown + "\n"
+        columns += "column" in place
+    assert read + part == text and columns
+
+
+def test_a_column_counts_characters_of_the_first_line(files, root):
+    plant(root, {"f": BOM + "é😀c\r\nsecond\nlast"})
+    assert files.text("read_text_file", path="f", column=2) == "😀c\r\nsecond\nlast"
+    assert files.text("read_text_file", path="f", column=3, head=1) == "c"
+    assert files.text("read_text_file", path="f", column=4, offset=2, limit=1) == "ond\n"
+    assert files.text("read_text_file", path="f", column=4, tail=1) == "t"
+    assert "has 3 characters" in files.error("read_text_file", path="f", column=6)
+    assert "has 4 characters" in files.error("read_text_file", path="f", column=5, offset=3)
+
+
 def test_the_edge_of_the_cap(start, root):
     plant(root, {"fits": "12345\n789\n", "head": "1234567890\r\nmore", "long": "a" + "é" * 20})
     server = start(root, "--max-result", 10)
@@ -76,7 +110,7 @@ def test_the_edge_of_the_cap(start, root):
 @pytest.mark.parametrize("content, offset", [
     (b"caf\xe9 noir", 3), (b"ab\0c", 2), ("ab".encode("utf-16-le"), 1), (b"\xef\xbb\xbfa\xff", 4),
     (b"a\xed\xa0\x80", 1), (b"\xff\xfea\0\0\xd8b\0", 4), (b"\xff\xfea\0b", 4),
-    ("a".encode("utf-32"), 2),
+    ("a\0".encode("utf-32"), 8), ("😀\0".encode("utf-16"), 6),
 ])
 def test_what_is_not_text_is_refused(files, root, content, offset):
     plant(root, {"f": content})
@@ -93,7 +127,8 @@ def test_only_the_returned_bytes_must_be_text(files, root):
 
 
 @pytest.mark.parametrize("name, content, text", [
-    ("windows-1252", b"\x80 caf\xe9", "€ café"), ("shift_jis", "日本".encode("sjis"), "日本"),
+    ("windows-1252", b"\x80 caf\xe9", "€ café"), ("shift_jis", "日\\~".encode("sjis"), "日\\~"),
+    ("x-cp1251", b"\xe0", "а"), ("", b"\xff\xfeh\0", "h"), ("null", b"\xff\xfeh\0", "h"),
     ("utf-16le", "hi".encode("utf-16-le"), "hi"), ("UTF-16", b"\xfe\xff\0h", "h"),
     ("utf-32", "hi".encode("utf-32"), "hi"), ("utf-8", b"a\0b", "a\0b"),
     ("latin1", b"\xff\xfe\0", "ÿþ\0"), ("windows-1255", b"\xe0", "א"),

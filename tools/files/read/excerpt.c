@@ -2,6 +2,7 @@
 
 #include "lines.h"
 #include "source.h"
+#include "write/seen.h"
 
 static int read_chunk(struct source *source, int64_t at, size_t size) {
     source->chunk.size = 0;
@@ -63,6 +64,40 @@ static int find_tail(struct source *source, uint64_t count, int64_t *at) {
     return 0;
 }
 
+static size_t count_characters(tenon_string text) {
+    size_t count = 0;
+    for (size_t i = 0; i < text.size; i++)
+        count += !tenon_utf8_is_continuation(text.data[i]);
+    return count;
+}
+
+/* Moves `*at` from the start of a line to one of its characters, which may be its ending. */
+static tenon_result find_column(struct source *source, uint64_t column, int64_t *at) {
+    const tenon_buffer *chunk = &source->chunk;
+    uint64_t passed = 0;
+    for (bool after_cr = false;; after_cr = chunk->data[chunk->size - 1] == '\r') {
+        TENON_STEP(files_check(source->target, "read", read_chunk(source, *at, FILES_CHUNK)));
+        tenon_string rest = {chunk->data, chunk->size};
+        tenon_string line = rest.size ? files_take_line(&rest) : rest;
+        size_t count = count_characters(line);
+        if (passed + count >= column) {
+            for (size_t i = 0;; i++, ++*at)
+                if (!tenon_utf8_is_continuation(line.data[i]) && ++passed == column)
+                    return tenon_done();
+        }
+        passed += count;
+        *at += (int64_t)line.size;
+        size_t ending = line.size - files_chomp(line).size;
+        if (ending || !line.size) {
+            passed -= ending + (after_cr && line.size == 1);
+            break;
+        }
+    }
+    return files_refuse(source->target,
+                        "has %ju character%s in that line, so column %ju is past its end.",
+                        (uintmax_t)passed, passed == 1 ? "" : "s", (uintmax_t)column);
+}
+
 static int number_of_line_at(struct source *source, int64_t end, uint64_t *number) {
     *number = 1;
     for (int64_t at = 0; at < end; at += FILES_CHUNK) {
@@ -98,23 +133,56 @@ static int take_lines(const struct source *source, int64_t at, uint64_t count, t
     return 0;
 }
 
-tenon_result files_read_lines(tenon_call *call, const char *path, const char *encoding,
-                              struct lines lines, tenon_buffer *out, uint64_t *next) {
-    TARGET(target, call, path);
+static tenon_result find_start(struct source *source, const struct selection *selection,
+                               int64_t *at) {
+    *at = source->start;
+    if (selection->offset)
+        TENON_STEP(find_line(source, selection->offset, at));
+    if (selection->tail)
+        TENON_STEP(files_check(source->target, "read", find_tail(source, selection->tail, at)));
+    return selection->column > 1 ? find_column(source, selection->column, at) : tenon_done();
+}
+
+/* Where `text`, which was read from `at`, ends. */
+static int find_next(struct source *source, const struct selection *selection, int64_t at,
+                     tenon_string text, struct position *next) {
+    *next = (struct position){selection->offset ? selection->offset : 1, 1};
+    int error = selection->tail ? number_of_line_at(source, at, &next->line) : 0;
+    size_t lines = files_count_newlines(text.data, text.size);
+    next->line += lines;
+    if (!lines)
+        next->column = (selection->column ? selection->column : 1) + count_characters(text);
+    return error;
+}
+
+static void record(struct seen *seen, const struct source *source, const char *encoding,
+                   struct span span, tenon_string text, bool cut) {
+    struct showing showing = {.span = {span.start > source->start ? span.start : 0, span.end},
+                              .text_size = source->size,
+                              .bytes = source->bytes,
+                              .converted = source->encoding.name,
+                              .encoding = encoding,
+                              .cut = {text.data, cut ? text.size : 0}};
+    if (!source->whole && !span.start && (int64_t)text.size == source->size)
+        showing.bytes = text;
+    files_seen_read(seen, source->target, &showing);
+}
+
+tenon_result files_read_excerpt(tenon_call *call, const struct files_state *state,
+                                const struct selection *selection, tenon_buffer *out,
+                                struct position *next) {
+    TARGET(target, call, selection->path);
     TENON_STEP(files_find_to_read(&target));
     SCOPED(files_source_close) struct source source = {.target = &target};
-    TENON_STEP(files_source_open(&source, encoding));
-
-    int64_t at = source.start;
-    if (lines.offset)
-        TENON_STEP(find_line(&source, lines.offset, &at));
-    if (lines.tail)
-        TENON_STEP(files_check(&target, "read", find_tail(&source, lines.tail, &at)));
+    TENON_STEP(files_source_open(&source, selection->encoding));
+    int64_t at;
+    TENON_STEP(find_start(&source, selection, &at));
 
     size_t before = out->size;
-    uint64_t count = lines.head + lines.tail + lines.limit;
+    uint64_t count = selection->head + selection->tail + selection->limit;
     TENON_STEP(files_check(&target, "read", take_lines(&source, at, count, out)));
-    if (lines.head)
+    size_t taken = out->size - before;
+    if (selection->head)
         out->size = files_chomp((tenon_string){out->data, out->size}).size;
 
     bool cut = files_fit(call, out);
@@ -124,12 +192,13 @@ tenon_result files_read_lines(tenon_call *call, const char *path, const char *en
     if (!source.encoding.name)
         TENON_STEP(files_check_utf8(&target, &source.encoding, text, (uintmax_t)at));
 
-    *next = 0;
-    if (cut) {
-        *next = lines.offset ? lines.offset : 1;
-        if (lines.tail)
-            TENON_STEP(files_check(&target, "read", number_of_line_at(&source, at, next)));
-        *next += files_count_newlines(text.data, text.size);
-    }
+    *next = (struct position){0};
+    if (cut)
+        TENON_STEP(files_check(&target, "read", find_next(&source, selection, at, text, next)));
+    if (source.cr_lines && text.size)
+        files_lf_to_cr(out->data + before, text.size);
+    if (text.size || !cut)
+        record(state->seen, &source, selection->encoding,
+               (struct span){at, at + (int64_t)(cut ? text.size : taken)}, text, cut);
     return tenon_done();
 }

@@ -3,15 +3,23 @@
 #define FILES_EXCERPT_H
 
 #include "answer.h"
+#include "state.h"
 
-/* Which lines to read. 0 is absent. */
-struct lines {
-    uint64_t head, tail, offset, limit;
+/* What to read. A number that is 0 is absent. */
+struct selection {
+    const char *path, *encoding;
+    uint64_t head, tail, offset, limit, column;
 };
 
-/* Appends the chosen lines, as far as the cap allows. `*next` becomes the first line that is left
- * out for its sake, or 0. */
-tenon_result files_read_lines(tenon_call *call, const char *path, const char *encoding,
-                              struct lines lines, tenon_buffer *out, uint64_t *next);
+/* A place in a text, counted from 1. */
+struct position {
+    uint64_t line, column;
+};
+
+/* Appends the selection, as far as the cap allows, and records that it was shown. `*next` becomes
+ * the first character that is left out for the cap's sake, or zero. */
+tenon_result files_read_excerpt(tenon_call *call, const struct files_state *state,
+                                const struct selection *selection, tenon_buffer *out,
+                                struct position *next);
 
 #endif

@@ -4,7 +4,8 @@
 TENON_STRUCT(files_read_many_args,
     required(paths, array_in(cstring, 1, INT64_MAX), "The files"));
 
-static tenon_result files_read_many(tenon_call *call, const struct files_read_many_args *args) {
+static tenon_result files_read_many(tenon_call *call, const struct files_state *state,
+                                    const struct files_read_many_args *args) {
     tenon_buffer *text = tenon_call_buffer(call);
     for (size_t i = 0; i < args->paths.count; i++) {
         if (tenon_should_stop(call))
@@ -14,18 +15,19 @@ static tenon_result files_read_many(tenon_call *call, const struct files_read_ma
         if (text->failed)
             return tenon_no_memory(call);
 
-        uint64_t next = 0;
+        struct position next = {0};
         size_t colon_end = text->size - 1;
         if (text->size <= tenon_max_result(call)) {
-            tenon_result read = files_read_lines(call, path, NULL, (struct lines){0}, text, &next);
+            tenon_result read =
+                files_read_excerpt(call, state, &(struct selection){.path = path}, text, &next);
             if (read.outcome != TENON_OK) {
                 text->size = colon_end;
                 tenon_buffer_printf(text, " Error - %s", tenon_failure_cause(read));
-            } else if (!next) {
+            } else if (!next.line) {
                 tenon_buffer_putc(text, '\n');
             }
         }
-        if (next || files_fit(call, text)) {
+        if (next.line || files_fit(call, text)) {
             files_note_cut(call, text,
                            tenon_format(call,
                                         "This stops within file %zu of %zu. Ask for fewer files, "
@@ -37,7 +39,7 @@ static tenon_result files_read_many(tenon_call *call, const struct files_read_ma
     return tenon_text_of(call, tenon_buffer_string(text));
 }
 
-TENON_EXTERN_TOOL(files_read_many, (reads, takes(files_read_many_args)),
+TENON_EXTERN_TOOL(files_read_many, (reads, uses(files_state), takes(files_read_many_args)),
     "Reads several text files in one call, each under its path. A file that cannot be read gives "
     "an error line and does not stop the others.",
     .key = "read_multiple_files", .title = "Read several files");

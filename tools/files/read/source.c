@@ -1,5 +1,7 @@
 #include "source.h"
 
+#include "lines.h"
+
 #include <errno.h>
 
 void files_source_close(struct source *source) {
@@ -22,24 +24,36 @@ tenon_result files_source_open(struct source *source, const char *encoding) {
         source->whole = true;
     }
     TENON_STEP(files_choose_encoding(target->call, encoding, source->held, &source->encoding));
-    if (source->encoding.name) {
-        if (!source->whole)
-            TENON_STEP(files_load_whole(target, &source->held));
+    if (source->encoding.name && !source->whole) {
+        TENON_STEP(files_load_whole(target, &source->held));
         source->whole = true;
-        TENON_STEP(files_decode(target, &source->encoding, source->held, &source->held));
     }
+    if (source->whole)
+        source->bytes = source->held;
+    if (source->encoding.name)
+        TENON_STEP(files_decode(target, &source->encoding, source->bytes, &source->held));
+
     source->start = (int64_t)files_mark_size(source->held);
     source->size = source->whole ? (int64_t)source->held.size : size;
+    if (!source->whole)
+        return files_check(
+            target, "read",
+            files_scan_for_cr_lines(target->call, target->file, source->held, &source->cr_lines));
+    source->cr_lines = files_has_cr_lines(source->held);
     return tenon_done();
 }
 
 int files_source_read(const struct source *source, int64_t at, size_t size, tenon_buffer *out) {
     if (tenon_should_stop(source->target->call))
         return ECANCELED;
+    size_t before = out->size;
     size_t held = (uintmax_t)at < source->held.size ? source->held.size - (size_t)at : 0;
+    int error = 0;
     if (!source->whole && held < size)
-        return tenon_file_read(source->target->file, at, size, out);
-    if (held)
+        error = tenon_file_read(source->target->file, at, size, out);
+    else if (held)
         tenon_buffer_append(out, source->held.data + at, held < size ? held : size);
-    return out->failed ? ENOMEM : 0;
+    if (source->cr_lines && out->size > before)
+        files_cr_to_lf(out->data + before, out->size - before);
+    return out->failed ? ENOMEM : error;
 }

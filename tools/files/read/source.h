@@ -16,6 +16,8 @@ struct source {
     bool whole;        /* they are all there is */
     int64_t start;     /* past a byte order mark */
     int64_t size;
+    bool cr_lines;      /* which are read as LF */
+    tenon_string bytes; /* of the file itself, if it is held whole */
     tenon_buffer first, chunk;
 };
 

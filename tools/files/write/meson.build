@@ -5,6 +5,7 @@ files_sources += files(
   'move.c',
   'save.c',
   'seen.c',
+  'text_checks.c',
   'system.c',
   'write.c',
 )

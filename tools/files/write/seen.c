@@ -14,7 +14,7 @@ struct record {
     char encoding[FILES_MAX_ENCODING_NAME];
     struct cut cut;
 
-    /* The latest version that was read, which may be a newer one, and a run of it that was shown.
+    /* The version that was read last, and if it is a newer one, a run of it that was shown.
      */
     tenon_file_info latest;
     struct span shown;
@@ -126,6 +126,7 @@ static void keep_more(struct seen *seen, struct record *record, tenon_string byt
 static void know(struct seen *seen, struct record *record, const tenon_file_info *info,
                  tenon_string bytes) {
     record->info = record->latest = *info;
+    record->shown = (struct span){0};
     record->bytes.size = 0;
     keep_more(seen, record, bytes);
 }
@@ -211,18 +212,21 @@ void files_seen_read(struct seen *seen, const struct target *target,
     struct record *record = lock_record(seen, &target->place, true);
     if (record) {
         bool first = record->info.type == TENON_FILE_MISSING;
-        bool changed = first || has_changed(record, info, now);
-        if (first || (changed && !is_same_version(&record->latest, *info)))
+        bool changed = !first && has_changed(record, info, now);
+        if (changed && !is_same_version(&record->latest, *info))
             record->shown = showing->span;
         extend(&record->shown, showing->span);
         record->latest = *info;
-        if (!changed && (record->bytes.data || !now.data))
-            record->info = *info;
-        else if (first || !changed || shows_change(record, showing, now))
+        if (changed ? shows_change(record, showing, now) : !record->bytes.data) {
             know(seen, record, info, now);
+        } else if (!changed) {
+            record->info = *info;
+            record->shown = (struct span){0};
+        }
 
         /* A part may be plain ASCII where the whole is not. */
-        if (showing->encoding || covers(showing->span, (struct span){0, showing->text_size}))
+        if (showing->encoding || changed ||
+            covers(showing->span, (struct span){0, showing->text_size}))
             snprintf(record->encoding, sizeof record->encoding, "%s",
                      showing->encoding ? showing->encoding : "");
         note_cut(&record->cut, showing);
@@ -232,6 +236,8 @@ void files_seen_read(struct seen *seen, const struct target *target,
 
 void files_seen_recall(struct seen *seen, const struct target *target, struct recalled *recalled) {
     *recalled = (struct recalled){0};
+    if (!target->place.exists)
+        return;
     const struct record *record = lock_record(seen, &target->place, false);
     bool comparable = record && record->bytes.data;
     unlock(seen);
@@ -247,6 +253,13 @@ void files_seen_recall(struct seen *seen, const struct target *target, struct re
         memcpy(recalled->encoding, record->encoding, sizeof record->encoding);
         recalled->cut = record->cut;
     }
+    unlock(seen);
+}
+
+void files_seen_encoding(struct seen *seen, const struct target *target,
+                         char encoding[FILES_MAX_ENCODING_NAME]) {
+    const struct record *record = lock_record(seen, &target->place, false);
+    snprintf(encoding, FILES_MAX_ENCODING_NAME, "%s", record ? record->encoding : "");
     unlock(seen);
 }
 
@@ -266,7 +279,6 @@ void files_seen_written(struct seen *seen, const struct target *target, tenon_st
     if (record) {
         know(seen, record, &target->place.info, bytes);
         snprintf(record->encoding, sizeof record->encoding, "%s", encoding ? encoding : "");
-        record->shown = (struct span){0};
         record->cut = (struct cut){0};
     }
     unlock(seen);

@@ -26,10 +26,10 @@ struct showing {
     tenon_string cut;     /* the text that was shown, if the cap cut it short */
 };
 
-/* What write_file needs to know of a file. All zero if it was never shown. */
+/* What write_file needs to know of a file. All zero if it was never shown, or is missing. */
 struct recalled {
     bool changed;
-    tenon_string before, now; /* its bytes if it has changed, or NULL where they are not known */
+    tenon_string before, now; /* its bytes, or NULL where unknown; `before` only if changed */
     int64_t size_before;
     char encoding[FILES_MAX_ENCODING_NAME];
 
@@ -50,6 +50,10 @@ void files_seen_read(struct seen *seen, const struct target *target, const struc
 
 /* With the file open, if it may be read. */
 void files_seen_recall(struct seen *seen, const struct target *target, struct recalled *recalled);
+
+/* Only the encoding, which costs no read. */
+void files_seen_encoding(struct seen *seen, const struct target *target,
+                         char encoding[FILES_MAX_ENCODING_NAME]);
 
 /* After a refusal that said that the file has changed. */
 void files_seen_told(struct seen *seen, const struct target *target);
