@@ -2,8 +2,6 @@
 #include "new.h"
 
 #include <errno.h>
-#include <stdio.h>
-#include <unistd.h>
 
 #include "project.h"
 
@@ -11,13 +9,15 @@
 
 enum { LONGEST_NAME = 64 };
 
-static const char *last_part(tenon_call *call, const char *path) {
+/* Returns the last part of `path`, and sets `parent` to the folder that holds it. */
+static const char *split(tenon_call *call, const char *path, const char **parent) {
     size_t end = strlen(path);
     while (end && path[end - 1] == '/')
         end--;
     size_t start = end;
     while (start && path[start - 1] != '/')
         start--;
+    *parent = start ? tenon_copy(call, (tenon_string){path, start}).data : ".";
     return tenon_copy(call, (tenon_string){path + start, end - start}).data;
 }
 
@@ -39,36 +39,49 @@ static bool is_kept_by_meson(const char *name) {
     return strncmp(name, "meson-", strlen("meson-")) == 0;
 }
 
-/* On failure errno says why. */
-static bool write_file(const char *path, const char *text, const char *name) {
-    FILE *file = fopen(path, "wx");
-    if (!file)
-        return false;
+/* These two return 0 or an errno. */
+static int write_file(tenon_call *call, tenon_file folder, const struct new_file *source,
+                      const char *name) {
+    tenon_buffer *bytes = tenon_call_buffer(call);
+    const char *text = source->text;
     for (const char *at; (at = strstr(text, NEW_PLACEHOLDER)); text = at + strlen(NEW_PLACEHOLDER))
-        fprintf(file, "%.*s%s", (int)(at - text), text, name);
-    fputs(text, file);
-    bool written = !ferror(file);
-    return fclose(file) == 0 && written;
+        tenon_buffer_printf(bytes, "%.*s%s", (int)(at - text), text, name);
+    tenon_buffer_puts(bytes, text);
+    if (bytes->failed)
+        return ENOMEM;
+
+    tenon_file file;
+    int error = tenon_entry_open(folder, source->name, TENON_OPEN_WRITE | TENON_OPEN_NEW, &file);
+    if (!error)
+        error = tenon_file_write(file, 0, tenon_buffer_string(bytes));
+    tenon_file_close(&file);
+    return error;
 }
 
-/* Fills the new folder, or else removes it. Returns 0 or an errno. */
-static int write_project(const char *folder, const char *const *paths, const char *name) {
-    for (size_t i = 0; i < new_file_count; i++) {
-        if (write_file(paths[i], new_files[i].text, name))
-            continue;
-        int cause = errno;
+/* Makes the folder and fills it, or else removes it. */
+static int write_project(tenon_call *call, tenon_file parent, const char *name) {
+    int error = tenon_entry_make_folder(parent, name, 0);
+    if (error)
+        return error;
+    tenon_file folder;
+    size_t tried = 0;
+    error = tenon_entry_open(parent, name, TENON_OPEN_FOLDER, &folder);
+    while (!error && tried < new_file_count)
+        error = write_file(call, folder, &new_files[tried++], name);
+    if (error) {
         /* The first failure is the one to report, so a later one here is ignored. */
-        for (size_t made = cause == EEXIST ? i : i + 1; made > 0; made--)
-            unlink(paths[made - 1]);
-        rmdir(folder);
-        return cause;
+        for (size_t made = error == EEXIST ? tried - 1 : tried; made > 0; made--)
+            tenon_entry_remove(folder, new_files[made - 1].name);
+        tenon_entry_remove(parent, name);
     }
-    return 0;
+    tenon_file_close(&folder);
+    return error;
 }
 
 static tenon_result next_steps(tenon_call *call, const char *folder, const char *name) {
     /* pkg-config looks in few prefixes by itself, and a home folder is not among them. */
-    const char *search = access(NEW_PKGCONFIG_FOLDER "/tenon.pc", R_OK) == 0
+    tenon_file_info info;
+    const char *search = tenon_path_describe(NEW_PKGCONFIG_FOLDER "/tenon.pc", &info) == 0
                              ? "PKG_CONFIG_PATH='" NEW_PKGCONFIG_FOLDER "' "
                              : "";
     return tenon_text(call,
@@ -86,7 +99,7 @@ TENON_STRUCT(new_args,
         .placeholder = "NAME"));
 
 static tenon_result new_project(tenon_call *call, const struct new_args *args) {
-    const char *folder = args->name, *name = last_part(call, folder);
+    const char *folder = args->name, *above, *name = split(call, folder, &above);
     const char *shown = tenon_excerpt(call, tenon_string_of(folder));
     if (!is_plain(name))
         return tenon_refuse(call,
@@ -96,12 +109,11 @@ static tenon_result new_project(tenon_call *call, const struct new_args *args) {
     if (is_kept_by_meson(name))
         return tenon_refuse(call, "Meson keeps the name '%s' for itself; try my-%s", name, name);
 
-    const char **paths = tenon_alloc(call, new_file_count, sizeof *paths);
-    for (size_t i = 0; i < new_file_count; i++)
-        if (!paths || !*(paths[i] = tenon_format(call, "%s/%s", folder, new_files[i].name)))
-            return tenon_no_memory(call);
-
-    int cause = mkdir(folder, 0777) == 0 ? write_project(folder, paths, name) : errno;
+    tenon_file parent;
+    int cause = tenon_path_open(above, TENON_OPEN_FOLDER, &parent);
+    if (!cause)
+        cause = write_project(call, parent, name);
+    tenon_file_close(&parent);
     if (cause == EEXIST)
         return tenon_refuse(call, "'%s' exists already, and is left as it is; choose a new name",
                             shown);

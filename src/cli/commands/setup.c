@@ -1,14 +1,12 @@
 /* setup.c - the command that registers this server with a client. */
-#include <errno.h>
-#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "cli/commands/commands.h"
 #include "cli/options/nearest.h"
 #include "cli/setup/place.h"
 #include "folders/folders.h"
+#include "os/access.h"
 
 /* The plain words are setup, the client, and then folders. */
 enum { CLIENT_WORD = 1, FIRST_FOLDER_WORD };
@@ -47,20 +45,9 @@ static bool check_folders(const tenon_command_line *line, tenon_error *error) {
             tenon_error_set(error, "every folder in an entry must be there to be used"));
 }
 
-/* Without making the file, since only --write may change anything. Returns an errno, or 0. */
-static int fault_of_log(const char *path) {
-    struct stat status;
-    if (stat(path, &status) == 0)
-        return S_ISDIR(status.st_mode) ? EISDIR : access(path, W_OK) == 0 ? 0 : errno;
-    if (errno != ENOENT)
-        return errno;
-    char copy[TENON_PATH_MAX];
-    snprintf(copy, sizeof copy, "%s", path);
-    return access(dirname(copy), W_OK) == 0 ? 0 : errno;
-}
-
+/* Without making the file, since only --write may change anything. */
 static bool check_log(const char *path, tenon_error *error) {
-    int fault = path && *path == '/' ? fault_of_log(path) : 0;
+    int fault = path && *path == '/' ? tenon_path_check_writable(path) : 0;
     return !fault ||
            tenon_error_set(error, "the server could not write '%s': %s", path, strerror(fault));
 }

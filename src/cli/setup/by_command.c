@@ -1,10 +1,8 @@
 /* by_command.c - having a client add the entry itself. That replaces an old entry whole. */
 #include <errno.h>
+#include <math.h>
 #include <stdio.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include "base/spawn.h"
 #include "cli/setup/place.h"
 #include "cli/setup/toml.h"
 
@@ -37,27 +35,37 @@ const char **tenon_command_to_add(const tenon_client_entry *entry) {
     return command_words(entry, "add", entry->words);
 }
 
+static bool append_output(void *said, enum tenon_process_stream stream, tenon_string bytes) {
+    (void)stream;
+    tenon_buffer_append(said, bytes.data, bytes.size);
+    return true;
+}
+
 /* Returns whether it succeeded. `said` is then all that it printed, and nothing else. */
 static bool run(const char **words, tenon_buffer *said, tenon_error *error) {
     if (!words)
         return tenon_error_set(error, "out of memory");
-    pid_t pid = 0;
-    int output, status = -1, fault = tenon_file_create_scratch(&output);
-    const tenon_launch launch = {.program = words[0],
-                                 .argv = (char *const *)words,
-                                 .streams = {STDIN_FILENO, output, output}};
-    fault = fault ? fault : tenon_spawn(&pid, &launch);
     said->size = 0;
-    if (!fault && waitpid(pid, &status, 0) == pid)
-        tenon_file_read_all(output, SIZE_MAX, said); /* without its words, the status still tells */
-    if (output >= 0)
-        close(output);
-
-    if (fault == ENOENT && output >= 0)
+    char program[TENON_PATH_MAX];
+    int fault = tenon_process_find(words[0], program);
+    if (fault == ENOENT)
         return tenon_error_set(error, "the command %s is not on PATH", words[0]);
+
+    const tenon_process_options options = {.program = program,
+                                           .arguments = words,
+                                           .streams[TENON_STDIN].kind = TENON_REDIRECT_INHERIT,
+                                           .receive = append_output,
+                                           .context = said};
+    tenon_process *child = NULL;
+    if (!fault)
+        fault = tenon_process_start(&options, &child);
+    if (!fault)
+        fault = tenon_process_wait(child, NULL, INFINITY);
+    bool succeeded = !fault && tenon_process_get_status(child)->code == 0;
+    tenon_process_free(child);
     if (fault)
         return tenon_error_set(error, "%s cannot be run: %s", words[0], strerror(fault));
-    return status == 0 || tenon_error_set(error, "'%s mcp %s' failed", words[0], words[2]);
+    return succeeded || tenon_error_set(error, "'%s mcp %s' failed", words[0], words[2]);
 }
 
 /* Claude Code refuses a name that it has, where Codex overwrites. An entry that was not seen may

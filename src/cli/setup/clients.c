@@ -3,23 +3,24 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/system.h"
 #include "folders/folders.h"
 
 /* clang-format off */
 static const tenon_client clients[] = {
-    {"claude-desktop", "Claude Desktop", .file = "Claude/claude_desktop_config.json",
+    {"claude-desktop", "Claude Desktop", TENON_USER_SETTINGS, "Claude/claude_desktop_config.json",
      .key = "mcpServers"},
     /* Its file is also its live state, which it may rewrite at any moment. */
-    {"claude-code", "Claude Code", "~", "CLAUDE_CONFIG_DIR", ".claude.json", "mcpServers",
+    {"claude-code", "Claude Code", TENON_USER_HOME, ".claude.json", "mcpServers",
+     .moves = {{"CLAUDE_CONFIG_DIR", ".claude.json"}},
      .expands = EXPANDS_BRACES, .program = "claude", .scope = "user"},
-    {"codex", "Codex", "~/.codex", "CODEX_HOME", "config.toml", "mcp_servers",
+    {"codex", "Codex", TENON_USER_HOME, ".codex/config.toml", "mcp_servers",
+     .moves = {{"CODEX_HOME", "config.toml"}},
      .is_toml = true, .program = "codex"},
-    {"cursor", "Cursor", "~/.cursor", .file = "mcp.json", .key = "mcpServers",
+    {"cursor", "Cursor", TENON_USER_HOME, ".cursor/mcp.json", "mcpServers",
      .expands = EXPANDS_BRACES},
-    {"vscode", "VS Code", .file = "Code/User/mcp.json", .key = "servers",
+    {"vscode", "VS Code", TENON_USER_SETTINGS, "Code/User/mcp.json", "servers",
      .wants_type = true, .expands = EXPANDS_BRACES},
-    {"gemini", "Gemini CLI", "~/.gemini", .file = "settings.json", .key = "mcpServers",
+    {"gemini", "Gemini CLI", TENON_USER_HOME, ".gemini/settings.json", "mcpServers",
      .expands = EXPANDS_NAMES_TOO},
 };
 /* clang-format on */
@@ -29,11 +30,15 @@ const tenon_client *tenon_client_at(size_t index) {
 }
 
 bool tenon_client_file(const tenon_client *client, char *path, tenon_error *error) {
-    const char *variable = client->variable;
-    const char *folder = client->folder ? client->folder : tenon_system_settings_folder(&variable);
-    const char *moved = variable ? getenv(variable) : NULL;
+    const char *folder = NULL, *file = NULL;
+    for (size_t i = 0; !file && i < TENON_COUNT(client->moves) && client->moves[i].variable; i++)
+        if ((folder = getenv(client->moves[i].variable)) && *folder)
+            file = client->moves[i].file;
+    int fault = file ? 0 : tenon_user_folder(client->folder, path);
+    if (fault)
+        return tenon_error_set(error, "cannot find the home folder: %s", strerror(fault));
     char named[2 * TENON_PATH_MAX];
-    snprintf(named, sizeof named, "%s/%s", moved && *moved ? moved : folder, client->file);
+    snprintf(named, sizeof named, "%s/%s", file ? folder : path, file ? file : client->file);
     return tenon_folders_absolute(path, named, error);
 }
 

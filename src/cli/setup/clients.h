@@ -6,9 +6,14 @@
 
 typedef struct tenon_client {
     const char *name, *title;
-    const char *folder;   /* NULL for the system's folder of settings */
-    const char *variable; /* which moves that folder, or NULL */
-    const char *file, *key;
+    enum tenon_user_folder folder;
+    const char *file; /* beneath that folder */
+    const char *key;  /* of the servers in it */
+
+    /* The first of these variables that is set names another folder, with its `file` beneath. */
+    struct {
+        const char *variable, *file;
+    } moves[2];
     bool is_toml, wants_type;
 
     /* What it takes for a variable in an entry. No client has a way to escape that. */

@@ -2,14 +2,11 @@
 #ifndef TENON_SETUP_CONFIG_H
 #define TENON_SETUP_CONFIG_H
 
-#include <sys/stat.h>
-
 #include "base/arena.h"
 
 typedef struct tenon_config {
     const char *path;
     bool exists;
-    struct stat status;
     tenon_file_info info;
     tenon_string bytes, text; /* as read; and without a BOM */
     const char *backup;       /* its path, once one is made */
@@ -26,7 +23,7 @@ json_t *tenon_config_parse(const tenon_config *config, tenon_error *error);
 /* Saves what was read beside the file, for its owner alone. */
 bool tenon_config_back_up(tenon_config *config, tenon_error *error);
 
-/* Backs the file up and puts `text` in its place, in one step, keeping its BOM, owner and mode. */
+/* Backs the file up and puts `text` in its place, in one step, keeping its BOM and metadata. */
 bool tenon_config_replace(tenon_config *config, tenon_string text, tenon_error *error);
 
 #endif

@@ -1,5 +1,6 @@
 library_sources += files(
   'abort.c',
+  'access.c',
   'entry.c',
   'file.c',
   'folder.c',

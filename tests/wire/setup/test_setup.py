@@ -245,11 +245,11 @@ def test_a_symlink_stays_one(user):
 
 
 @pytest.mark.parametrize("contents, cause", [
-    ('{\n  // mine\n  "servers": {}\n}', "it has comments (line 2"),
-    ('/* mine */ {}', "it has comments (line 1"),
+    ('{\n  // mine\n  "servers": {}\n}', "not plain JSON (line 2"),
+    ('/* mine */ {}', "not plain JSON (line 1"),
     ('{"servers": {},}', "trailing comma"),
     ('{"inputs": [1,]}', "trailing comma"),
-    ('{"key": "secret', "cannot be read as JSON"),
+    ('{"key": "secret', "not plain JSON"),
     ('{}'.encode("utf-16"), "not UTF-8"),
     ('{"é": 1}'.encode("latin-1"), "not UTF-8"),
     ('[]', "does not hold a JSON object"),
@@ -280,7 +280,7 @@ def test_so_is_one_that_cannot_be_replaced(user, make, cause):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="sets an ACL in Linux's way")
-def test_a_file_that_an_acl_keeps_from_its_group_is_left_alone(user):
+def test_an_acl_that_keeps_the_file_from_its_group_stays(user):
     owner, other_user, group, mask, others = 1, 2, 4, 16, 32
     rights = [(owner, 6), (other_user, 4), (group, 0), (mask, 4), (others, 0)]
     acl = struct.pack("<I", 2) + b"".join(struct.pack("<HHI", *right, 1234) for right in rights)
@@ -288,7 +288,18 @@ def test_a_file_that_an_acl_keeps_from_its_group_is_left_alone(user):
         os.setxattr(user.file("cursor", "{}"), "system.posix_acl_access", acl)
     except OSError:
         pytest.skip("the file system has no ACLs")
-    assert "has an ACL" in user.setup("cursor", "--write", status=1).stderr
+    before = os.getxattr(user.file("cursor"), "system.posix_acl_access")
+    user.setup("cursor", "--write")
+    assert entry_in("cursor", user.file("cursor").read_text())
+    assert os.getxattr(user.file("cursor"), "system.posix_acl_access") == before
+
+
+def test_a_backup_is_private_even_if_the_last_one_was_not(user):
+    backup = backup_of(user.file("cursor", "{}"))
+    backup.write_text("older")
+    backup.chmod(0o644)
+    user.setup("cursor", "--write")
+    assert (backup.read_text(), mode_of(backup)) == ("{}", 0o600)
 
 
 def test_a_file_past_the_limit_of_size_is_left_alone(user):
@@ -318,12 +329,13 @@ def test_a_bare_name_becomes_its_place_on_the_path_or_the_real_file(user, path, 
         str(user.bin / "tenon") if found else os.path.realpath(TENON))
 
 
-def test_a_write_that_fails_leaves_the_old_file_and_no_other(user):
+def test_a_write_that_fails_leaves_the_old_file_and_its_backup(user):
     file = user.file("cursor", "{}")
     done = user.setup("cursor", "--write", status=1,
                       preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20, 20)))
     assert "File too large" in done.stderr
-    assert (file.read_text(), os.listdir(file.parent)) == ("{}", [file.name])
+    assert {each: each.read_text() for each in file.parent.iterdir()} == {
+        file: "{}", backup_of(file): "{}"}
 
 
 @pytest.mark.parametrize("client, command, scope", [
