@@ -19,8 +19,8 @@ typedef enum tenon_export_format {
  * one left out, and a map or free JSON is sent as text. Tools take either form of a call. */
 enum { TENON_EXPORT_NOT_STRICT = 1 };
 
-/* Appends the tools in order; JSON is on one line. Fails without memory, and for a tool that the
- * provider would refuse, such as one with a dot in its name. `out` then has nothing new. */
+/* Appends the tools in order; JSON is on one line. Fails without memory, and where the provider
+ * would refuse: too many tools, or one with a dot in its name. `out` then has nothing new. */
 bool tenon_export(tenon_buffer *out, const tenon_registry *registry, tenon_export_format format,
                   int flags, tenon_error *error);
 

@@ -37,9 +37,9 @@ static bool write_for_provider(tenon_buffer *out, const tenon_registry *registry
     const struct envelope *envelope = &envelopes[format];
     bool strict = envelope->can_be_strict && !(flags & TENON_EXPORT_NOT_STRICT);
     size_t count = tenon_registry_count(registry);
-    if (format == TENON_EXPORT_GEMINI && count > TENON_GEMINI_MOST_TOOLS)
-        return tenon_error_set(error, "Gemini refuses over %d tools, and there are %zu",
-                               TENON_GEMINI_MOST_TOOLS, count);
+    const char *too_many = tenon_count_fault(format, count);
+    if (too_many)
+        return tenon_error_set(error, "%s, and there are %zu", too_many, count);
     tenon_buffer_puts(out, count ? envelope->before_all : "[");
     for (size_t i = 0; i < count; i++) {
         const tenon_entry *entry = tenon_registry_entry(registry, i);

@@ -4,6 +4,15 @@
 
 enum { LONGEST_NAME = 64, MOST_LEVELS = 10, MOST_PROPERTIES = 5000, MOST_ENUM_VALUES = 1000 };
 
+const char *tenon_count_fault(tenon_export_format format, size_t count) {
+    switch (format) {
+    case TENON_EXPORT_OPENAI:
+    case TENON_EXPORT_OPENAI_RESPONSES: return count > 128 ? "OpenAI refuses over 128 tools" : NULL;
+    case TENON_EXPORT_GEMINI: return count > 512 ? "Gemini refuses over 512 tools" : NULL;
+    default: return NULL;
+    }
+}
+
 /* A registry holds only MCP's names: up to 128 letters, digits, underscores, dashes and dots. */
 const char *tenon_name_fault(const tenon_tool *tool) {
     const char *name = tenon_tool_key(tool);

@@ -1,10 +1,11 @@
-/* limits.h - what providers refuse. Each returns the reason, or NULL if the tool passes. */
+/* limits.h - what providers refuse. Each returns the reason, or NULL. */
 #ifndef TENON_EXPORT_LIMITS_H
 #define TENON_EXPORT_LIMITS_H
 
 #include <tenon/tenon.h>
 
-enum { TENON_GEMINI_MOST_TOOLS = 512 };
+/* The number of tools in one request. Anthropic states no limit. */
+const char *tenon_count_fault(tenon_export_format format, size_t count);
 
 /* OpenAI and Anthropic have one rule for names, and Gemini another. */
 const char *tenon_name_fault(const tenon_tool *tool);

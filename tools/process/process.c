@@ -207,6 +207,7 @@ TENON_TOOL(run_command, (writes, uses(process), takes(command_args), gives(comma
     .title = "Run a command", .open_world = true);
 
 TENON_TOOLSET(process,
-    (opens(process, process_options, open_process, close_process), independent, needs_folders),
+    (opens(process, process_options, open_process, close_process), independent, needs_folders,
+     strict, runs_programs),
     "Runs the programs that --allow-command names",
     tool(run_command));

@@ -19,8 +19,11 @@ static const tenon_client clients[] = {
     {"cursor", "Cursor", TENON_USER_HOME, ".cursor/mcp.json", "mcpServers",
      .expands = EXPANDS_BRACES},
     {"vscode", "VS Code", TENON_USER_SETTINGS, "Code/User/mcp.json", "servers",
+     .moves = {{"VSCODE_PORTABLE", "user-data/User/mcp.json"},
+               {"VSCODE_APPDATA", "Code/User/mcp.json"}},
      .wants_type = true, .expands = EXPANDS_BRACES},
     {"gemini", "Gemini CLI", TENON_USER_HOME, ".gemini/settings.json", "mcpServers",
+     .moves = {{"GEMINI_CLI_HOME", ".gemini/settings.json"}},
      .expands = EXPANDS_NAMES_TOO},
 };
 /* clang-format on */

@@ -73,19 +73,35 @@ START_TEST(a_refused_export_adds_nothing) {
 }
 END_TEST
 
-START_TEST(gemini_takes_512_tools_and_no_more) {
+static const struct {
+    tenon_export_format format;
+    int count;
+    const char *refusal;
+} counts[] = {
+    {TENON_EXPORT_OPENAI, 128, NULL},
+    {TENON_EXPORT_OPENAI, 129, "OpenAI refuses over 128 tools, and there are 129"},
+    {TENON_EXPORT_OPENAI_RESPONSES, 128, NULL},
+    {TENON_EXPORT_OPENAI_RESPONSES, 129, "OpenAI refuses over 128 tools, and there are 129"},
+    {TENON_EXPORT_GEMINI, 512, NULL},
+    {TENON_EXPORT_GEMINI, 513, "Gemini refuses over 512 tools, and there are 513"},
+    {TENON_EXPORT_ANTHROPIC, 513, NULL},
+};
+
+START_TEST(each_provider_gets_no_more_tools_than_it_takes) {
     static tenon_tool copies[513];
     static const tenon_tool *tools[513];
     static char names[513][16];
-    for (int i = 0; i < _i; i++) {
+    for (int i = 0; i < counts[_i].count; i++) {
         snprintf(names[i], sizeof *names, "t%d", i);
         copies[i] = *TENON_TOOL_OF(garble);
         copies[i].key = names[i];
         tools[i] = &copies[i];
     }
-    tenon_toolset many = {.name = "many", .tools = tools, .tool_count = (size_t)_i};
+    tenon_toolset many = {.name = "many", .tools = tools, .tool_count = (size_t)counts[_i].count};
     tenon_registry *registry = tenon_registry_create(TENON_TOOLSETS(many), NULL);
-    ck_assert_int_eq(tenon_export(&out, registry, TENON_EXPORT_GEMINI, 0, NULL), _i == 512);
+    tenon_error error;
+    bool written = tenon_export(&out, registry, counts[_i].format, 0, &error);
+    ck_assert_pstr_eq(written ? NULL : error.message, counts[_i].refusal);
     tenon_registry_free(registry);
 }
 END_TEST
@@ -150,7 +166,8 @@ void unit_suite(TCase *tests) {
     tcase_add_checked_fixture(tests, open_registries, free_registries);
     tcase_add_loop_test(tests, openai_is_strict_unless_told_otherwise, 0, 2);
     tcase_add_test(tests, a_refused_export_adds_nothing);
-    tcase_add_loop_test(tests, gemini_takes_512_tools_and_no_more, 512, 514);
+    tcase_add_loop_test(tests, each_provider_gets_no_more_tools_than_it_takes, 0,
+                        TENON_COUNT(counts));
     tcase_add_test(tests, a_failure_that_is_a_report_says_that_it_failed);
     tcase_add_test(tests, the_text_is_whole_and_valid);
     tcase_add_loop_test(tests, an_export_is_whole_or_fails, 0, TENON_EXPORT_MARKDOWN + 1);

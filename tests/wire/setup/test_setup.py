@@ -123,9 +123,25 @@ def test_a_link_to_the_program_is_named_and_not_its_target(user, typed):
 
 
 @pytest.mark.parametrize("client, variable, file", [
-    ("codex", "CODEX_HOME", "config.toml"), ("claude-code", "CLAUDE_CONFIG_DIR", ".claude.json")])
-def test_a_variable_moves_the_file(user, client, variable, file):
+    ("codex", "CODEX_HOME", "config.toml"),
+    ("claude-code", "CLAUDE_CONFIG_DIR", ".claude.json"),
+    ("gemini", "GEMINI_CLI_HOME", ".gemini/settings.json"),
+    ("vscode", "VSCODE_APPDATA", "Code/User/mcp.json"),
+    ("vscode", "VSCODE_PORTABLE", "user-data/User/mcp.json")])
+def test_a_variable_moves_the_file_unless_it_is_empty(user, client, variable, file):
     assert str(user.work / file) in user.setup(client, env={variable: user.work}).stderr
+    assert str(user.file(client)) in user.setup(client, env={variable: ""}).stderr
+    if client in EDITED:
+        user.setup(client, "--write", env={variable: user.work})
+        assert entry_in(client, (user.work / file).read_text()) and not list(user.home.iterdir())
+
+
+def test_a_portable_vscode_comes_before_its_other_folders(user):
+    folders = {name: user.work / name
+               for name in ("XDG_CONFIG_HOME", "VSCODE_APPDATA", "VSCODE_PORTABLE")}
+    while len(folders) > 1:
+        said = user.setup("vscode", env=folders).stderr
+        assert str(folders.popitem()[1]) in said
 
 
 @pytest.mark.parametrize("words, message", [
