@@ -1,7 +1,10 @@
 """Fixtures for every test that starts a program, and a TAP report for Meson."""
+import os
+
 import pytest
 
 from harness import Server
+from quick import Times
 
 
 @pytest.fixture(autouse=True)
@@ -77,3 +80,4 @@ def pytest_configure(config):
     if config.getoption("tap"):
         config.option.verbose = 0  # Comparisons read it, though the terminal's report is off.
         config.pluginmanager.register(Tap())
+        config.pluginmanager.register(Times(is_quick="TENON_QUICK" in os.environ))

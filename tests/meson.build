@@ -46,7 +46,9 @@ if fs.exists('interop/meson.build')
 endif
 
 foreach name, program : unit_tests
-  test(name, program, suite: 'unit', protocol: 'tap', env: test_environment, timeout: 900)
+  # Those that inject a fault at every step are too slow for the quick form.
+  test(name, program, suite: name.endswith('faults') ? ['unit', 'slow'] : 'unit',
+    protocol: 'tap', env: test_environment, timeout: 900)
 endforeach
 
 foreach folder : python_folders

@@ -1,4 +1,4 @@
-"""./dev on a stand-in Mac: a PATH of its own, whose brew, meson and ninja only note their words."""
+"""./dev on a stand-in Mac: a PATH of its own, whose brew, meson and so on only note their words."""
 import shutil
 import subprocess
 
@@ -14,6 +14,7 @@ STAND_INS = {
     "meson": NOTE,
     "ninja": NOTE,
     "apt-get": NOTE,
+    "sudo": NOTE,
 }
 
 
@@ -27,10 +28,10 @@ def build_with(tmp_path):
         (programs / name).write_text(f"#!/bin/sh\n{script}\n")
         (programs / name).chmod(0o755)
 
-    def build(present):
-        done = subprocess.run([shutil.copy(ROOT / "dev", tmp_path), "build"], capture_output=True,
+    def build(present, words=("build",)):
+        done = subprocess.run([shutil.copy(ROOT / "dev", tmp_path), *words], capture_output=True,
                               env={"PATH": programs, "CALLS": calls, "PRESENT": " ".join(present)},
-                              timeout=PATIENCE)
+                              cwd=tmp_path, timeout=PATIENCE)
         assert (done.returncode, done.stdout) == (0, b""), done.stderr
         return [line.split() for line in calls.read_text().splitlines()]
     return build
@@ -45,3 +46,10 @@ def test_what_is_missing_comes_from_homebrew(build_with, present):
 
 def test_nothing_is_installed_twice(build_with):
     assert [call[0] for call in build_with(NEEDED)] == ["meson", "ninja"]
+
+
+def test_installing_builds_for_the_prefix_and_needs_no_root_for_ones_own(build_with, tmp_path):
+    *configuring, ninja, installing = build_with(NEEDED, ["install", "new/prefix"])
+    assert configuring[-1][-2:] == ["--prefix", str(tmp_path.resolve() / "new/prefix")]
+    assert ninja == ["ninja", "-C", str(tmp_path / "build-install")]
+    assert installing[:4] == ["meson", "install", *ninja[1:]]
