@@ -96,7 +96,7 @@ tenon_result files_decode(const struct target *target, const struct encoding *en
 /* Empty if the encoding has no such character. */
 static tenon_result encode_mark(const struct target *target, const struct encoding *encoding,
                                 tenon_string *mark) {
-    *mark = tenon_string_of("\xef\xbb\xbf");
+    *mark = tenon_string_of(TENON_UTF8_BOM);
     if (!encoding->name)
         return tenon_done();
     tenon_buffer *out = tenon_call_buffer(target->call);
