@@ -4,8 +4,8 @@
  * of its own.
  */
 #include "bench.h"
-#include "format.h"
-#include "hash.h"
+#include "content/hash.h"
+#include "database/format.h"
 
 #include <dirent.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
  * A case is a blob. */
 #include <stdlib.h>
 
-#include "canonical.h"
+#include "content/canonical.h"
 #include "fuzz.h"
 
 /* Empty if the blob is no revision. */

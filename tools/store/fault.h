@@ -1,8 +1,10 @@
-/* fault.h - what can go wrong in the store. The words for each are in explain.c. */
+/* fault.h - what can go wrong in the store, and the words for it. */
 #ifndef STORE_FAULT_H
 #define STORE_FAULT_H
 
-#include "hash.h"
+#include "content/hash.h"
+
+enum { STORE_MAX_BLOB = 32 << 20 };
 
 /* Each comment names the details that the fault fills in. */
 enum store_fault {
@@ -47,11 +49,6 @@ enum store_fault {
     STORE_STOPPED,
 };
 
-typedef struct store_hashes {
-    const store_hash *items;
-    size_t count;
-} store_hashes;
-
 /* What it points to is constant, or belongs to the store, the job or the request. */
 typedef struct store_error {
     enum store_fault fault;
@@ -91,5 +88,17 @@ static inline store_error store_hashes_in(const tenon_buffer *buffer, store_hash
     *hashes = (store_hashes){(const store_hash *)buffer->data, buffer->size / sizeof(store_hash)};
     return store_appended(buffer);
 }
+
+tenon_result store_explain(tenon_call *call, store_error error);
+TENON_ERROR_RENDERER(store_explain, store_error, error.fault != STORE_OK);
+
+/* What a command has got through. It reports each problem and goes on. */
+typedef struct store_tally {
+    size_t done;     /* blobs that were added, written, or found sound */
+    size_t present;  /* blobs that were there already */
+    size_t problems; /* how many were reported */
+} store_tally;
+
+void store_report(tenon_call *call, store_tally *tally, store_error problem);
 
 #endif

@@ -1,22 +1,19 @@
-/* show.h - the text of each answer. One that would pass --max-result is refused, never cut. */
+/* show.h - what several tools say. An answer that would pass --max-result is refused, never cut.
+ */
 #ifndef STORE_SHOW_H
 #define STORE_SHOW_H
 
-#include "storage.h"
+#include "fault.h"
 
-#define STORE_SHOWS(renderer, type)                                                                \
-    tenon_result renderer(tenon_call *call, type answer);                                          \
-    TENON_RENDERER(renderer, type)
+/* `advice` says how to get what is too long. */
+tenon_result store_show_text(tenon_call *call, tenon_string text, const char *advice);
+tenon_result store_show_hashes(tenon_call *call, store_hashes hashes, const char *advice);
 
-STORE_SHOWS(store_show_hash, store_hash);
-STORE_SHOWS(store_show_piece, store_piece);
-STORE_SHOWS(store_show_blobs, store_hashes);
-STORE_SHOWS(store_show_heads, store_hashes);
-STORE_SHOWS(store_show_history, store_hashes);
-STORE_SHOWS(store_show_subjects, tenon_string);
-STORE_SHOWS(store_show_summary, tenon_string);
-STORE_SHOWS(store_show_imported, store_tally);
-STORE_SHOWS(store_show_exported, store_tally);
-STORE_SHOWS(store_show_checked, store_tally);
+/* `limit`, or if that is 0 or more than fit, just too many hashes for one answer. */
+int64_t store_line_limit(const tenon_call *call, int64_t limit);
+
+/* As in "3 blobs imported, 0 already there, 1 problem". */
+tenon_result store_show_copied(tenon_call *call, const char *verb, store_tally tally);
+const char *store_counted(tenon_call *call, size_t count, const char *noun);
 
 #endif

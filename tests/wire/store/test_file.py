@@ -286,7 +286,7 @@ def test_without_sqlite_each_call_says_so_until_it_is_there(start, store, tmp_pa
 @pytest.mark.skipif(sys.platform != "linux" or not shutil.which("cc"),
                     reason="needs a compiler, and a library that is found by its name")
 def test_an_old_sqlite_is_named(start, tmp_path):
-    names = re.findall(r"X\(sqlite3_, (\w+)\)", (ROOT / "tools/store/sqlite.h").read_text())
+    names = re.findall(r"X\(sqlite3_, (\w+)\)", (ROOT / "tools/lib/sqlite/sqlite.h").read_text())
     source = "".join(f"int sqlite3_{name}(void) {{ return 3031001; }}" for name in names)
     subprocess.run(["cc", "-shared", "-fPIC", "-xc", "-", "-o", tmp_path / "libsqlite3.so.0"],
                    input=source, text=True, check=True)

@@ -6,8 +6,8 @@
 #ifndef STORE_SQL_H
 #define STORE_SQL_H
 
-#include "hash.h"
-#include "sqlite.h"
+#include "content/hash.h"
+#include "sqlite/sqlite.h"
 
 typedef struct store_sql {
     sqlite3 *db; /* while it is NULL, every query has no rows */

@@ -1,4 +1,4 @@
-#include "media.h"
+#include "type.h"
 
 #include "dialect.h"
 
@@ -36,17 +36,17 @@ static bool has_controls(tenon_string text) {
     return found;
 }
 
-store_error store_media_of(tenon_string bytes, store_media *media) {
+store_error store_type_of(tenon_string bytes, store_type *type) {
     for (size_t i = 0; i < TENON_COUNT(signatures); i++) {
         if (starts_with(bytes, signatures[i].prefix)) {
-            *media = (store_media){.mime_type = signatures[i].mime_type};
+            *type = (store_type){.mime_type = signatures[i].mime_type};
             return STORE_FINE;
         }
     }
     if (tenon_utf8_prefix(bytes) < bytes.size || has_controls(bytes)) {
-        *media = (store_media){.mime_type = "application/octet-stream"};
+        *type = (store_type){.mime_type = "application/octet-stream"};
         return STORE_FINE;
     }
-    *media = (store_media){.mime_type = "text/plain", .is_text = true};
-    return store_dialect_type(bytes, &media->mime_type);
+    *type = (store_type){.mime_type = "text/plain", .is_text = true};
+    return store_dialect_type(bytes, &type->mime_type);
 }

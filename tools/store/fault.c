@@ -1,8 +1,7 @@
-#include "explain.h"
+#include "fault.h"
 
-#include "dialect.h"
-#include "sqlite.h"
-#include "storage.h"
+#include "content/dialect.h"
+#include "sqlite/sqlite.h"
 
 #include <inttypes.h>
 
@@ -14,19 +13,11 @@ typedef struct words {
 #define REFUSAL(...) ((words){true, tenon_format(call, __VA_ARGS__)})
 #define FAILURE(...) ((words){false, tenon_format(call, __VA_ARGS__)})
 
-void store_write_hashes(tenon_buffer *out, store_hashes hashes, char separator) {
-    for (size_t i = 0; i < hashes.count; i++) {
-        if (i)
-            tenon_buffer_putc(out, separator);
-        tenon_buffer_append(out, store_hash_spell(&hashes.items[i]).text, STORE_HASH_LETTERS);
-    }
-}
-
 static words conflict(tenon_call *call, store_hashes heads) {
     if (!heads.count)
         return REFUSAL("conflict: the subject has no heads, so 'expectedHeads' must be [].");
     tenon_buffer *list = tenon_call_buffer(call);
-    store_write_hashes(list, heads, '\n');
+    store_write_hashes(list, heads);
     return REFUSAL("conflict: the subject's heads are not those in 'expectedHeads'. Read them, and "
                    "build on them. They are now:\n%s",
                    tenon_buffer_string(list).data);
@@ -108,7 +99,7 @@ static words words_for(tenon_call *call, store_error error) {
                        "that, or named another file with --store.",
                        path, text, *cause ? ": " : "", cause);
     case STORE_NO_SQLITE:
-        return FAILURE("SQLite could not be loaded (%s). Install SQLite " STORE_OLDEST_SQLITE
+        return FAILURE("SQLite could not be loaded (%s). Install SQLite " LIBSQLITE_OLDEST
                        " or later, which on Debian is libsqlite3-0.",
                        text);
     case STORE_NO_PLACE:
@@ -145,6 +136,7 @@ tenon_result store_explain(tenon_call *call, store_error error) {
                                  : tenon_fail(call, "%s", said.text);
 }
 
-void store_warn(tenon_call *call, store_error problem) {
+void store_report(tenon_call *call, store_tally *tally, store_error problem) {
+    tally->problems++;
     tenon_warn(call, "%s", words_for(call, problem).text);
 }

@@ -17,8 +17,16 @@ typedef struct store_spelling {
     char text[STORE_HASH_LETTERS + 1];
 } store_spelling;
 
+typedef struct store_hashes {
+    const store_hash *items;
+    size_t count;
+} store_hashes;
+
 store_hash store_hash_of(tenon_string bytes);
 store_spelling store_hash_spell(const store_hash *hash);
+
+/* Appends the hashes, one a line. */
+void store_write_hashes(tenon_buffer *out, store_hashes hashes);
 
 /* Takes any spelling that normalizes to a hash. */
 bool store_hash_parse(tenon_string text, store_hash *hash);

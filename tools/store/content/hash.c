@@ -1,6 +1,7 @@
 #include "hash.h"
 
 #include <nettle/sha2.h>
+#include <nettle/version.h>
 
 static const char alphabet[32] = "0123456789abcdefghjkmnpqrstvwxyz";
 
@@ -12,7 +13,11 @@ store_hash store_hash_of(tenon_string bytes) {
     store_hash hash;
     sha256_init(&context);
     sha256_update(&context, bytes.size, (const uint8_t *)bytes.data);
+#if NETTLE_VERSION_MAJOR >= 4
+    sha256_digest(&context, hash.bytes);
+#else
     sha256_digest(&context, sizeof hash.bytes, hash.bytes);
+#endif
     return hash;
 }
 
@@ -29,10 +34,17 @@ store_spelling store_hash_spell(const store_hash *hash) {
     return spelling;
 }
 
+void store_write_hashes(tenon_buffer *out, store_hashes hashes) {
+    for (size_t i = 0; i < hashes.count; i++) {
+        if (i)
+            tenon_buffer_putc(out, '\n');
+        tenon_buffer_append(out, store_hash_spell(&hashes.items[i]).text, STORE_HASH_LETTERS);
+    }
+}
+
 /* From 0 to 31, or -1. */
 static int value_of(char letter) {
-    if (letter >= 'A' && letter <= 'Z')
-        letter += 'a' - 'A';
+    letter = tenon_ascii_lower(letter);
     if (letter == 'i' || letter == 'l')
         return 1;
     if (letter == 'o')

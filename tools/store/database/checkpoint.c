@@ -16,14 +16,14 @@ static int after_commit(void *unused, sqlite3 *db, const char *name, int pages) 
     (void)unused;
     sqlite3_file *file;
     if (pages >= LONG_LOG &&
-        store_sqlite.file_control(db, name, SQLITE_FCNTL_FILE_POINTER, &file) == SQLITE_OK &&
+        libsqlite.file_control(db, name, SQLITE_FCNTL_FILE_POINTER, &file) == SQLITE_OK &&
         set_write_lock(file, SQLITE_SHM_LOCK)) {
-        store_sqlite.wal_checkpoint_v2(db, name, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
+        libsqlite.wal_checkpoint_v2(db, name, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
         set_write_lock(file, SQLITE_SHM_UNLOCK);
     }
     return SQLITE_OK;
 }
 
 void store_guard_checkpoints(sqlite3 *db) {
-    store_sqlite.wal_hook(db, after_commit, NULL);
+    libsqlite.wal_hook(db, after_commit, NULL);
 }

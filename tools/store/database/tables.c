@@ -4,10 +4,10 @@ static int64_t subject_id(store_sql *sql, const store_revision *revision) {
     store_value name = sql_bytes(revision->subject);
     sqlite3_stmt *row = SQL_RUN(sql, "SELECT id FROM subjects WHERE name = ?", name);
     if (row)
-        return store_sqlite.column_int64(row, 0);
+        return libsqlite.column_int64(row, 0);
     SQL_RUN(sql, "INSERT INTO subjects (name, archived) VALUES (?, ?)", name,
             sql_number(revision->archived));
-    return store_sqlite.last_insert_rowid(sql->db);
+    return libsqlite.last_insert_rowid(sql->db);
 }
 
 /* A parent is noted whether or not it is stored, so that it is no head when it arrives. */
@@ -51,7 +51,7 @@ store_error store_insert(store_sql *sql, const store_hash *hash, tenon_string by
             " ON CONFLICT (hash) DO UPDATE SET bytes = ?2 WHERE bytes IS NOT ?2",
             sql_hash(hash), sql_bytes(bytes));
     if (added)
-        *added = store_sqlite.changes(sql->db);
+        *added = libsqlite.changes(sql->db);
     return store_index(sql, hash, bytes);
 }
 
@@ -78,7 +78,7 @@ store_error store_load(store_sql *sql, const store_hash *hash, tenon_string *byt
 store_error store_load_revision(const store_job *job, const char *argument, tenon_string reference,
                                 store_hash *hash, store_revision *revision) {
     *revision = (store_revision){0};
-    if (job->should_stop(job->caller)) /* a call may read thousands */
+    if (tenon_should_stop(job->call)) /* a call may read thousands */
         return STORE_ERROR(STORE_STOPPED);
     tenon_string bytes = {0};
     store_error error = {.fault = STORE_NO_SUCH_BLOB};
@@ -115,7 +115,7 @@ store_error store_load_heads(const store_job *job, tenon_string subject, store_h
 
 void store_survive_damage(const store_job *job, store_tally *tally) {
     if (store_sql_forgive_damage(&job->store->sql))
-        store_report(job, tally, store_damaged(job->store));
+        store_report(job->call, tally, store_damaged(job->store));
 }
 
 struct walk {
@@ -136,15 +136,15 @@ static store_error visit_rows(struct walk *walk, sqlite3_stmt *query) {
         if (sql->failure)
             break;
         walk->last = hash;
-        store_value row = sql_number(store_sqlite.column_int64(query, 1));
+        store_value row = sql_number(libsqlite.column_int64(query, 1));
         tenon_string bytes = {0};
         if (!load_by(sql, "SELECT bytes FROM blobs WHERE rowid = ?", row, &hash, &bytes).fault)
             STORE_TRY(walk->visit(walk->context, &hash, bytes));
         else if (!sql->failure)
-            store_report(job, walk->tally, STORE_ERROR(STORE_CORRUPT_BLOB, .hash = hash));
-        if (job->should_stop(job->caller))
+            store_report(job->call, walk->tally, STORE_ERROR(STORE_CORRUPT_BLOB, .hash = hash));
+        if (tenon_should_stop(job->call))
             return STORE_ERROR(STORE_STOPPED);
-        job->progress(job->caller, ++walk->done, walk->total);
+        tenon_progress(job->call, (double)++walk->done, (double)walk->total, NULL);
     }
     return STORE_FINE;
 }

@@ -1,5 +1,6 @@
 /* check.c - finding every fault in a store, and changing nothing. */
 #include "format.h"
+#include "show.h"
 #include "tables.h"
 
 struct check {
@@ -18,7 +19,7 @@ static void report_damage(const store_job *job, store_tally *tally) {
             const char *end = memchr(rest.data, '\n', rest.size);
             tenon_string line = {rest.data, end ? (size_t)(end - rest.data) : rest.size};
             if (!tenon_string_is(line, "*** in database main ***"))
-                store_report(job, tally,
+                store_report(job->call, tally,
                              STORE_ERROR(STORE_DAMAGED, .path = job->store->path, .text = line));
             rest = end ? (tenon_string){end + 1, rest.size - line.size - 1} : (tenon_string){0};
         }
@@ -50,7 +51,7 @@ static void report_wrong_heads(const store_job *job, store_tally *tally) {
                 "SELECT name FROM (SELECT * FROM due EXCEPT SELECT * FROM kept)";
     sqlite3_stmt *query = store_sql_query(sql, text, NULL);
     while (store_sql_next(sql, query))
-        store_report(job, tally,
+        store_report(job->call, tally,
                      STORE_ERROR(STORE_WRONG_HEADS, .text = store_sql_bytes(sql, query)));
 }
 
@@ -72,7 +73,14 @@ static store_error examine(const store_job *job, store_tally *tally) {
     return STORE_FINE;
 }
 
-store_error store_check(store_job job, store_tally *tally) {
-    STORE_TRY(store_begin(&job, STORE_INSPECT));
-    return store_end(&job, examine(&job, tally));
+static tenon_result store_check(tenon_call *call, const struct store_state *state) {
+    const store_job job = store_job_for(call, state);
+    store_tally tally = {0};
+    TENON_TRY(call, store_begin(&job, STORE_INSPECT), store_explain);
+    TENON_TRY(call, store_end(&job, examine(&job, &tally)), store_explain);
+    return tenon_text(call, "%s sound, %s", store_counted(call, tally.done, "blob"),
+                      store_counted(call, tally.problems, "problem"));
 }
+
+TENON_EXTERN_TOOL(store_check, (reads, uses(store_state)), "Look for damage in the store",
+    .key = "check");

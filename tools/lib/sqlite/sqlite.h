@@ -1,15 +1,15 @@
 /* sqlite.h - SQLite, loaded by the first call that needs it. Linked in, it would slow every start.
  */
-#ifndef STORE_SQLITE_H
-#define STORE_SQLITE_H
+#ifndef TENON_LIB_SQLITE_H
+#define TENON_LIB_SQLITE_H
 
 #include <sqlite3.h>
 #include <tenon/tenon.h>
 
-#define STORE_OLDEST_SQLITE "3.33"
+#define LIBSQLITE_OLDEST "3.33"
 
 // clang-format off
-#define STORE_SQLITE_SYMBOLS(X)                                                                    \
+#define LIBSQLITE_SYMBOLS(X)                                                                       \
     X(sqlite3_, libversion_number) X(sqlite3_, open_v2) X(sqlite3_, close) X(sqlite3_, db_config)  \
     X(sqlite3_, db_filename) X(sqlite3_, filename_wal) X(sqlite3_, file_control)                   \
     X(sqlite3_, db_release_memory) X(sqlite3_, exec) X(sqlite3_, get_autocommit)                   \
@@ -17,12 +17,13 @@
     X(sqlite3_, bind_parameter_count) X(sqlite3_, bind_blob64) X(sqlite3_, bind_int64)             \
     X(sqlite3_, column_blob) X(sqlite3_, column_bytes) X(sqlite3_, column_int64)                   \
     X(sqlite3_, changes) X(sqlite3_, last_insert_rowid) X(sqlite3_, wal_checkpoint_v2)             \
-    X(sqlite3_, wal_hook) X(sqlite3_, errcode) X(sqlite3_, errstr) X(sqlite3_, system_errno)
+    X(sqlite3_, wal_hook) X(sqlite3_, errcode) X(sqlite3_, errstr) X(sqlite3_, system_errno)         \
+    X(sqlite3_, vfs_find)
 // clang-format on
 
-extern struct store_sqlite { STORE_SQLITE_SYMBOLS(TENON_SYMBOL) } store_sqlite;
+extern struct libsqlite { LIBSQLITE_SYMBOLS(TENON_SYMBOL) } libsqlite;
 
-/* Fills store_sqlite. */
-bool store_sqlite_load(tenon_error *error);
+/* Fills libsqlite. */
+bool libsqlite_load(tenon_error *error);
 
 #endif

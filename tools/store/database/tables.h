@@ -2,8 +2,8 @@
 #ifndef STORE_TABLES_H
 #define STORE_TABLES_H
 
-#include "dialect.h"
-#include "file.h"
+#include "connection.h"
+#include "content/dialect.h"
 
 /* Stores a blob, or repairs it, along with its effect on heads. `added` may be NULL; it tells
  * whether the right bytes were not there before. */
@@ -33,11 +33,5 @@ void store_survive_damage(const store_job *job, store_tally *tally);
 typedef store_error store_visitor(void *context, const store_hash *hash, tenon_string bytes);
 store_error store_each_blob(const store_job *job, store_tally *tally, store_visitor *visit,
                             void *context);
-
-/* `limit`, or if less, enough lines of hashes to overflow the job's room. */
-static inline int64_t store_line_limit(const store_job *job, int64_t limit) {
-    int64_t enough = (int64_t)(job->room / (STORE_HASH_LETTERS + 1)) + 2;
-    return limit && limit < enough ? limit : enough;
-}
 
 #endif

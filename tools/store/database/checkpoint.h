@@ -6,7 +6,7 @@
 #ifndef STORE_CHECKPOINT_H
 #define STORE_CHECKPOINT_H
 
-#include "sqlite.h"
+#include "sqlite/sqlite.h"
 
 /* Takes the place of the connection's automatic checkpoints. */
 void store_guard_checkpoints(sqlite3 *db);

@@ -1,7 +1,11 @@
 #include "dialect.h"
 
 static bool holds(tenon_string bytes, const char *text) {
-    return memmem(bytes.data, bytes.size, text, strlen(text));
+    size_t size = strlen(text);
+    for (size_t at = 0; at + size <= bytes.size; at++)
+        if (bytes.data[at] == *text && !memcmp(bytes.data + at, text, size))
+            return true;
+    return false;
 }
 
 /* Spares nearly all other blobs the parser. A dialect's name is there as it is, or with escapes. */
@@ -9,7 +13,7 @@ static bool may_be_document(tenon_string bytes) {
     if (!bytes.data || bytes.size > STORE_MAX_DOCUMENT)
         return false;
     size_t start = 0;
-    while (start < bytes.size && memchr(" \t\r\n", bytes.data[start], 4))
+    while (start < bytes.size && tenon_ascii_is_blank(bytes.data[start]))
         start++;
     return start < bytes.size && bytes.data[start] == '{' &&
            (holds(bytes, "\"vnd.fjs.") || holds(bytes, "\\u00"));

@@ -1,38 +1,34 @@
-#include "file.h"
+#include "connection.h"
 
 #include "checkpoint.h"
-#include "disk.h"
 #include "format.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
-#include <unistd.h>
-
-#ifdef __APPLE__
-#define st_mtim st_mtimespec
-#endif
 
 struct store *store_create(const char *path, bool read_only) {
     struct store *store = malloc(sizeof *store);
-    if (store)
-        *store = (struct store){path, read_only, .turn = PTHREAD_MUTEX_INITIALIZER};
-    return store;
+    if (!store)
+        return NULL;
+    *store = (struct store){path, .read_only = read_only};
+    if (!uv_mutex_init(&store->turn))
+        return store;
+    free(store);
+    return NULL;
 }
 
 static void forget_contents(struct store *store) {
-    for (size_t i = 0; i < TENON_COUNT(store->kept); i++) {
-        tenon_buffer_free(&store->kept[i].bytes);
-        store->kept[i] = (struct store_kept){0};
+    for (size_t i = 0; i < TENON_COUNT(store->cached); i++) {
+        tenon_buffer_free(&store->cached[i].bytes);
+        store->cached[i] = (struct store_cached){0};
     }
 }
 
 static bool log_is_empty(sqlite3 *db) {
-    const char *path = store_sqlite.db_filename(db, "main");
-    struct stat log;
-    return path && *path && stat(store_sqlite.filename_wal(path), &log) == 0 && log.st_size == 0;
+    const char *path = libsqlite.db_filename(db, "main");
+    tenon_file_info log;
+    return path && *path && !tenon_path_describe(libsqlite.filename_wal(path), &log) && !log.size;
 }
 
 /* The last connection to close moves the log into the file and deletes it. That is a change to the
@@ -40,10 +36,10 @@ static bool log_is_empty(sqlite3 *db) {
  * then lack its latest writes; should that fail here, there is no call left to tell. */
 static void disconnect(struct store *store) {
     sqlite3 *db = store->sql.db;
-    if (db && store->may_checkpoint && access(store->path, F_OK) < 0)
-        store_sqlite.wal_checkpoint_v2(db, "main", SQLITE_CHECKPOINT_FULL, NULL, NULL);
+    if (db && store->may_checkpoint && tenon_path_describe(store->path, &(tenon_file_info){0}))
+        libsqlite.wal_checkpoint_v2(db, "main", SQLITE_CHECKPOINT_FULL, NULL, NULL);
     else if (db && (store->may_checkpoint || log_is_empty(db)))
-        store_sqlite.db_config(db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+        libsqlite.db_config(db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
     store_sql_close(&store->sql);
     store->recognized = store->in_wal_mode = store->may_checkpoint = false;
     forget_contents(store);
@@ -52,7 +48,7 @@ static void disconnect(struct store *store) {
 void store_free(struct store *store) {
     if (store) {
         disconnect(store);
-        pthread_mutex_destroy(&store->turn);
+        uv_mutex_destroy(&store->turn);
         free(store);
     }
 }
@@ -64,7 +60,7 @@ static store_error unusable(const struct store *store, const char *what, int cau
 
 store_error store_damaged(const struct store *store) {
     return STORE_ERROR(STORE_DAMAGED, .path = store->path,
-                       .text = tenon_string_of(store_sqlite.errstr(SQLITE_CORRUPT)));
+                       .text = tenon_string_of(libsqlite.errstr(SQLITE_CORRUPT)));
 }
 
 static store_error sql_error(const struct store *store) {
@@ -75,7 +71,7 @@ static store_error sql_error(const struct store *store) {
     case SQLITE_NOTADB: return STORE_ERROR(STORE_FOREIGN, .path = store->path);
     case SQLITE_ERROR: /* the statements are right, so the tables are not */
     case SQLITE_CORRUPT: return store_damaged(store);
-    default: return unusable(store, store_sqlite.errstr(code), store->sql.cause);
+    default: return unusable(store, libsqlite.errstr(code), store->sql.cause);
     }
 }
 
@@ -85,7 +81,7 @@ struct marks {
 };
 
 /* Passes a store, and a database that can become one. */
-static store_error judge(const struct store *store, struct marks marks) {
+static store_error check_marks(const struct store *store, struct marks marks) {
     bool ours = marks.application_id == STORE_APPLICATION_ID;
     bool blank = !marks.application_id && !marks.has_tables;
     if (ours && marks.version > STORE_VERSION)
@@ -99,14 +95,14 @@ static uint32_t big_endian(const uint8_t *bytes) {
     return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
 }
 
-/* Judges the file by its header before any statement runs, since even a read may have SQLite play
+/* Checks the header before any statement runs, since even a read may have SQLite play
  * back another program's journal, and it takes a file of one byte for an empty one. This borrows
  * SQLite's descriptor: closing one of our own would drop the process's locks. */
-static store_error glance(struct store *store) {
+static store_error check_header(struct store *store) {
     enum { VERSION_AT = 60, ID_AT = 68, PAGE_TYPE_AT = 100, CELL_COUNT_AT = 103, LEAF_PAGE = 13 };
     uint8_t header[CELL_COUNT_AT + 2] = {0};
     sqlite3_file *file;
-    int code = store_sqlite.file_control(store->sql.db, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+    int code = libsqlite.file_control(store->sql.db, "main", SQLITE_FCNTL_FILE_POINTER, &file);
     if (code == SQLITE_OK)
         code = file->pMethods->xRead(file, header, sizeof header, 0);
     if (code == SQLITE_IOERR_SHORT_READ || (!code && memcmp(header, "SQLite format 3", 16)))
@@ -116,51 +112,66 @@ static store_error glance(struct store *store) {
 
     bool has_tables =
         header[PAGE_TYPE_AT] != LEAF_PAGE || header[CELL_COUNT_AT] || header[CELL_COUNT_AT + 1];
-    return judge(store, (struct marks){big_endian(header + ID_AT), big_endian(header + VERSION_AT),
-                                       has_tables});
+    return check_marks(store, (struct marks){big_endian(header + ID_AT),
+                                             big_endian(header + VERSION_AT), has_tables});
 }
 
 static store_error open_connection(struct store *store) {
     store_sql *sql = &store->sql;
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
-    if (!store_sql_note(sql, store_sqlite.open_v2(store->path, &sql->db, flags, NULL))) {
+    if (!store_sql_note(sql, libsqlite.open_v2(store->path, &sql->db, flags, NULL))) {
         store_sql_close(sql);
         return sql_error(store);
     }
-    store_sqlite.db_config(sql->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
-    store_sqlite.db_config(sql->db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    libsqlite.db_config(sql->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    libsqlite.db_config(sql->db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
     store_guard_checkpoints(sql->db);
     store->recognized = store->in_wal_mode = false;
-    if (store->status.st_size)
-        STORE_TRY(glance(store));
+    if (store->file.size)
+        STORE_TRY(check_header(store));
     store_sql_script(sql, "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;"
                           "PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 16777216;");
     return sql_error(store);
 }
 
+/* A file that another process has just made is not opened: closing it would drop our locks. */
+static int make_file(const char *path, tenon_file_info *info) {
+    char folder[TENON_PATH_MAX];
+    (void)snprintf(folder, sizeof folder, "%.*s", (int)(strrchr(path, '/') + 1 - path), path);
+    tenon_file file = TENON_NO_FILE;
+    int error = tenon_path_make_folders(folder);
+    if (!error)
+        error =
+            tenon_path_open(path, TENON_OPEN_WRITE | TENON_OPEN_NEW | TENON_OPEN_PRIVATE, &file);
+    tenon_file_close(&file);
+    return error && error != EEXIST ? error : tenon_path_describe(path, info);
+}
+
 /* Leaves the connection open on the file that is at the path now, or closed if there is none.
  * Writes to a file that has been deleted or replaced would be answered, and lost. */
 static store_error find_file(struct store *store, bool make) {
-    struct stat now, *then = &store->status;
-    bool found = stat(store->path, &now) == 0;
-    if (!found && errno != ENOENT)
-        return unusable(store, "cannot reach it", errno);
-    if (!found || now.st_ino != then->st_ino || now.st_dev != then->st_dev)
+    tenon_file_info now;
+    int error = tenon_path_describe(store->path, &now);
+    if (error && error != ENOENT)
+        return unusable(store, "cannot reach it", error);
+    if (error || !tenon_file_id_equal(now.id, store->file.id))
         disconnect(store);
-    if (!found && !make)
+    if (error && !make)
         return STORE_FINE;
-    if (!found && (!store_make_file(store->path) || stat(store->path, &now) < 0))
-        return unusable(store, "cannot make it", errno);
-    if (!S_ISREG(now.st_mode))
+    if (error)
+        error = make_file(store->path, &now);
+    if (error)
+        return unusable(store, "cannot make it", error);
+    if (now.type != TENON_FILE_REGULAR)
         return STORE_ERROR(STORE_FOREIGN, .path = store->path);
 
-    bool touched = memcmp(&now.st_mtim, &then->st_mtim, sizeof now.st_mtim);
-    *then = now;
+    bool touched = !tenon_file_is_unchanged(&store->file, &now);
+    store->file = now;
     if (!store->sql.db)
         return open_connection(store);
     if (touched) { /* perhaps not through SQLite, which would go on trusting its cache */
         store->recognized = false;
-        store_sqlite.db_release_memory(store->sql.db);
+        libsqlite.db_release_memory(store->sql.db);
     }
     return STORE_FINE;
 }
@@ -177,7 +188,7 @@ static store_error recognize(struct store *store) {
                           store_sql_number(sql, "PRAGMA user_version"),
                           store_sql_number(sql, "SELECT count(*) FROM sqlite_schema")};
     STORE_TRY(sql_error(store));
-    STORE_TRY(judge(store, marks));
+    STORE_TRY(check_marks(store, marks));
     store->recognized = marks.application_id;
     store->data_version = data_version;
     return STORE_FINE;
@@ -189,9 +200,10 @@ static store_error recognize(struct store *store) {
 static void drop_stale_log_index(store_sql *sql) {
     store_sql_script(sql, "BEGIN");
     if (!store_sql_number(sql, "PRAGMA page_count") && !sql->failure) {
-        char path[PATH_MAX]; /* SQLite's own limit is lower */
-        (void)snprintf(path, sizeof path, "%s-shm", store_sqlite.db_filename(sql->db, "main"));
-        unlink(path); /* there is seldom one */
+        char path[TENON_PATH_MAX]; /* SQLite's own limit is lower */
+        (void)snprintf(path, sizeof path, "%s-shm", libsqlite.db_filename(sql->db, "main"));
+        sqlite3_vfs *system = libsqlite.vfs_find(NULL);
+        system->xDelete(system, path, false); /* there is seldom one */
     }
     store_sql_finish(sql, true);
 }
@@ -200,7 +212,7 @@ static store_error try_begin(struct store *store, enum store_access access) {
     store_sql *sql = &store->sql;
     sql->failure = SQLITE_OK;
     STORE_TRY(find_file(store, access == STORE_WRITE));
-    if (access == STORE_WRITE && !store->status.st_size)
+    if (access == STORE_WRITE && !store->file.size)
         drop_stale_log_index(sql);
     if (access == STORE_WRITE && !store->in_wal_mode)
         store_sql_script(sql, "PRAGMA journal_mode = WAL");
@@ -222,10 +234,11 @@ static store_error try_begin(struct store *store, enum store_access access) {
 
 /* SQLite's busy handler is not called in every case, the race to enter WAL mode among them, so
  * this starts over instead. Nothing after the start of a transaction has to wait. */
-static store_error begin_patiently(const store_job *job) {
-    enum { FIRST_PAUSE_NS = 50000, LONGEST_PAUSE_NS = 2000000 };
+static store_error begin_when_free(const store_job *job) {
+    enum { FIRST_PAUSE_US = 50, LONGEST_PAUSE_US = 2000 };
+    sqlite3_vfs *system = libsqlite.vfs_find(NULL);
     struct store *store = job->store;
-    for (long pause = FIRST_PAUSE_NS;; pause += pause < LONGEST_PAUSE_NS ? pause / 2 : 0) {
+    for (int pause = FIRST_PAUSE_US;; pause += pause < LONGEST_PAUSE_US ? pause / 2 : 0) {
         store_error error = try_begin(store, store->access);
         if (!error.fault)
             return error;
@@ -238,15 +251,15 @@ static store_error begin_patiently(const store_job *job) {
             disconnect(store);
         if (!busy)
             return error;
-        if (job->should_stop(job->caller))
+        if (tenon_should_stop(job->call))
             return STORE_ERROR(STORE_STOPPED);
-        nanosleep(&(struct timespec){.tv_nsec = pause}, NULL);
+        system->xSleep(system, pause);
     }
 }
 
 static store_error load_sqlite(const store_job *job) {
     tenon_error error;
-    if (store_sqlite_load(&error))
+    if (libsqlite_load(&error))
         return STORE_FINE;
     tenon_buffer_puts(job->memory, error.message);
     return STORE_ERROR(STORE_NO_SQLITE, .text = tenon_buffer_string(job->memory));
@@ -260,23 +273,23 @@ store_error store_begin(const store_job *job, enum store_access access) {
         return STORE_ERROR(STORE_READ_ONLY);
     STORE_TRY(load_sqlite(job));
 
-    pthread_mutex_lock(&store->turn);
+    uv_mutex_lock(&store->turn);
     store->access = access;
-    store_error error = begin_patiently(job);
+    store_error error = begin_when_free(job);
     if (error.fault)
-        pthread_mutex_unlock(&store->turn);
+        uv_mutex_unlock(&store->turn);
     return error;
 }
 
 store_error store_end(const store_job *job, store_error outcome) {
     struct store *store = job->store;
-    if (!outcome.fault && job->should_stop(job->caller))
+    if (!outcome.fault && tenon_should_stop(job->call))
         outcome = STORE_ERROR(STORE_STOPPED);
     store_sql_finish(&store->sql, !outcome.fault && store->access != STORE_INSPECT);
     if (store->sql.failure)
         outcome = sql_error(store);
     if (store->sql.failure == SQLITE_READONLY) /* SQLite settles for that after a passing fault */
         disconnect(store);
-    pthread_mutex_unlock(&store->turn);
+    uv_mutex_unlock(&store->turn);
     return outcome;
 }

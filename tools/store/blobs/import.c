@@ -3,14 +3,15 @@
  * Files are read and hashed between transactions, so that servers get their turn to write. They
  * are taken in order, which makes each batch touch few pages of the index.
  */
-#include "disk.h"
-#include "tables.h"
+#include "database/tables.h"
+#include "show.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
-#include <unistd.h>
+
+TENON_STRUCT(import_args,
+    required(folder, cstring, "A folder of blobs, such as FunctionalScript's ~/.cas",
+        .placeholder = "DIR"));
 
 enum { FOLDER_LETTERS = 2, FOLDER_LEVELS = 2, BATCH_BLOBS = 4096, BATCH_BYTES = 8 << 20 };
 
@@ -40,11 +41,11 @@ static const char *path_of(const struct import *import, size_t letters) {
     return tenon_buffer_string(path).data;
 }
 
-static store_error go_on_after(const struct import *import, size_t letters, store_error problem) {
+static store_error report(const struct import *import, size_t letters, store_error problem) {
     if (problem.cause == ENOMEM)
         return STORE_ERROR(STORE_NO_MEMORY);
     problem.path = path_of(import, letters);
-    store_report(import->job, import->tally, problem);
+    store_report(import->job->call, import->tally, problem);
     return STORE_FINE;
 }
 
@@ -67,25 +68,33 @@ static store_error flush(struct import *import) {
     return store_end(import->job, insert_batch(import));
 }
 
-static store_error take_file(struct import *import, int folder, const char *name) {
+static int read_entry(tenon_file folder, const char *name, tenon_buffer *out) {
+    tenon_file file;
+    int error = tenon_entry_open(folder, name, TENON_OPEN_READ, &file);
+    if (!error)
+        error = tenon_file_read_all(file, STORE_MAX_BLOB, out);
+    tenon_file_close(&file);
+    return error;
+}
+
+static store_error import_file(struct import *import, tenon_file folder, const char *name) {
     struct entry entry;
     if (!store_hash_parse(tenon_string_of(import->spelled.text), &entry.hash))
         return STORE_FINE;
 
     tenon_buffer *contents = &import->contents;
     size_t start = contents->size;
-    store_error problem = {.hash = entry.hash};
-    if (store_read_file(folder, name, STORE_MAX_BLOB, contents)) {
+    store_error problem = {.hash = entry.hash, .cause = read_entry(folder, name, contents)};
+    if (!problem.cause) {
         entry.size = contents->size - start;
         store_hash found = store_hash_of((tenon_string){contents->data + start, entry.size});
         problem.fault = store_hash_compare(&found, &entry.hash) ? STORE_FILE_MISNAMED : STORE_OK;
     } else {
-        problem.cause = errno;
-        problem.fault = errno == EFBIG ? STORE_FILE_TOO_LARGE : STORE_FILE_UNREADABLE;
+        problem.fault = problem.cause == EFBIG ? STORE_FILE_TOO_LARGE : STORE_FILE_UNREADABLE;
     }
     if (problem.fault) {
         contents->size = start;
-        return go_on_after(import, STORE_HASH_LETTERS, problem);
+        return report(import, STORE_HASH_LETTERS, problem);
     }
 
     tenon_buffer_append(&import->entries, &entry, sizeof entry);
@@ -94,79 +103,71 @@ static store_error take_file(struct import *import, int folder, const char *name
     return full ? flush(import) : STORE_FINE;
 }
 
-/* Some file systems do not say what an entry is. One that cannot be asked about is tried. */
-static bool has_type(DIR *folder, const struct dirent *entry, int type) {
-    struct stat status;
-    if (entry->d_type != DT_UNKNOWN)
-        return entry->d_type == type;
-    return fstatat(dirfd(folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) < 0 ||
-           (int)IFTODT(status.st_mode) == type;
-}
+/* The names of one type and size, as spellings. An entry of unknown type is tried. */
+struct listing {
+    enum tenon_file_type type;
+    size_t size;
+    tenon_buffer names;
+};
 
-/* Appends, as spellings, the names of this type and size. Returns an errno, or 0. */
-static int list_names(DIR *folder, int type, size_t size, tenon_buffer *names) {
-    for (const struct dirent *entry; errno = 0, (entry = readdir(folder));) {
-        tenon_string name = tenon_string_of(entry->d_name);
-        if (name.size == size && store_is_word(name) && has_type(folder, entry, type)) {
-            store_spelling kept = {0};
-            memcpy(kept.text, name.data, size);
-            tenon_buffer_append(names, &kept, sizeof kept);
-        }
+static int list_name(void *context, const tenon_folder_entry *entry) {
+    struct listing *listing = context;
+    bool has_type = entry->type == listing->type || entry->type == TENON_FILE_MISSING;
+    if (has_type && entry->name.size == listing->size && store_is_word(entry->name)) {
+        store_spelling name = {0};
+        memcpy(name.text, entry->name.data, entry->name.size);
+        tenon_buffer_append(&listing->names, &name, sizeof name);
     }
-    return names->failed ? ENOMEM : errno;
+    return listing->names.failed ? ENOMEM : 0;
 }
 
 static int compare_names(const void *one, const void *other) {
     return strcmp(one, other);
 }
 
-static store_error take_folder(struct import *import, int above, const char *name, size_t level);
-
-static store_error take_entries(struct import *import, DIR *folder, size_t level) {
+/* At level 0, `name` is the path that the person gave. */
+static store_error import_folder(struct import *import, tenon_file above, const char *name,
+                                 size_t level) {
     size_t at = level * FOLDER_LETTERS;
     bool files = level == FOLDER_LEVELS;
-    size_t size = files ? STORE_HASH_LETTERS - at : FOLDER_LETTERS;
-    tenon_buffer listing = {0};
-    int cause = list_names(folder, files ? DT_REG : DT_DIR, size, &listing);
+    struct listing listing = {files ? TENON_FILE_REGULAR : TENON_FILE_FOLDER,
+                              .size = files ? STORE_HASH_LETTERS - at : FOLDER_LETTERS};
+    tenon_file folder;
+    int cause = level ? tenon_entry_open(above, name, TENON_OPEN_FOLDER, &folder)
+                      : tenon_path_open(name, TENON_OPEN_FOLDER, &folder);
+    if (!cause)
+        cause = tenon_folder_each(folder, list_name, &listing);
     store_error error =
-        cause ? go_on_after(import, at, STORE_ERROR(STORE_CANNOT_READ, .cause = cause))
-              : STORE_FINE;
+        cause ? report(import, at, STORE_ERROR(STORE_CANNOT_READ, .cause = cause)) : STORE_FINE;
 
-    store_spelling *names = (store_spelling *)listing.data;
-    size_t count = listing.size / sizeof *names;
+    store_spelling *names = (store_spelling *)listing.names.data;
+    size_t count = listing.names.size / sizeof *names;
     if (count)
         qsort(names, count, sizeof *names, compare_names);
     for (size_t i = 0; i < count && !error.fault; i++) {
-        memcpy(import->spelled.text + at, names[i].text, size);
-        error = files ? take_file(import, dirfd(folder), names[i].text)
-                      : take_folder(import, dirfd(folder), names[i].text, level + 1);
+        memcpy(import->spelled.text + at, names[i].text, listing.size);
+        error = files ? import_file(import, folder, names[i].text)
+                      : import_folder(import, folder, names[i].text, level + 1);
         if (level == 0)
-            import->job->progress(import->job->caller, i + 1, count);
+            tenon_progress(import->job->call, (double)i + 1, (double)count, NULL);
     }
-    tenon_buffer_free(&listing);
+    tenon_buffer_free(&listing.names);
+    tenon_file_close(&folder);
     return error;
 }
 
-static store_error take_folder(struct import *import, int above, const char *name, size_t level) {
-    int descriptor = openat(above, name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    DIR *folder = descriptor < 0 ? NULL : fdopendir(descriptor);
-    if (!folder) {
-        store_error problem = {STORE_CANNOT_READ, .cause = errno};
-        if (descriptor >= 0)
-            close(descriptor);
-        return go_on_after(import, level * FOLDER_LETTERS, problem);
-    }
-    store_error error = take_entries(import, folder, level);
-    closedir(folder);
-    return error;
-}
-
-store_error store_import(store_job job, const char *folder, store_tally *tally) {
-    struct import import = {.job = &job, .tally = tally, .folder = folder};
-    store_error error = take_folder(&import, AT_FDCWD, folder, 0);
+static tenon_result store_import(tenon_call *call, struct store_state *state,
+                                 const struct import_args *args) {
+    const store_job job = store_job_for(call, state);
+    store_tally tally = {0};
+    struct import import = {.job = &job, .tally = &tally, .folder = args->folder};
+    store_error error = import_folder(&import, TENON_NO_FILE, args->folder, 0);
     if (!error.fault)
         error = flush(&import);
     tenon_buffer_free(&import.entries);
     tenon_buffer_free(&import.contents);
-    return error;
+    return error.fault ? store_explain(call, error) : store_show_copied(call, "imported", tally);
 }
+
+TENON_EXTERN_TOOL(store_import, (writes, uses(store_state), takes(import_args)),
+    "Add the blobs in a folder to the store", .key = "import");
