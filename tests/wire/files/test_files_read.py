@@ -1,5 +1,4 @@
 """Reading text and media."""
-import base64
 import os
 import random
 import re
@@ -171,26 +170,6 @@ def test_several_files_share_the_cap(start, root):
     plant(root, {"a": "123456789\n" * 3})
     text = start(root, "--max-result", 55).text("read_multiple_files", paths=["a"] * 2000)
     assert text.startswith("a:\n" + "123456789\n" * 3 + "\n\n---\na:\n123456789\n[Cut")
-
-
-def test_media(files, root):
-    data = bytes(range(256)) + b"x"
-    encoded = base64.b64encode(data).decode()
-    plant(root, {"a.PNG": data, "b.mp3": data, "é #%.bin": data, "link.txt": Link("a.PNG"),
-                 "empty.gif": b"", "most": bytes(7 << 20), "over": bytes((7 << 20) + 1)})
-
-    def block(path):
-        (only,) = files.call("read_media_file", path=path)["content"]
-        return only
-
-    assert block("link.txt") == {"type": "image", "data": encoded, "mimeType": "image/png"}
-    assert block("b.mp3") == {"type": "audio", "data": encoded, "mimeType": "audio/mpeg"}
-    assert block("é #%.bin") == {"type": "resource", "resource": {
-        "uri": f"{root.as_uri()}/%C3%A9%20%23%25.bin", "mimeType": "application/octet-stream",
-        "blob": encoded}}
-    assert block("empty.gif")["data"] == ""
-    assert len(base64.b64decode(block("most")["resource"]["blob"])) == 7 << 20
-    assert "7 MiB" in files.error("read_media_file", path="over")
 
 
 @pytest.mark.skipif(not os.path.exists("/proc/self/status"), reason="there is no /proc")

@@ -109,8 +109,10 @@ def lock(value):
 MEDIA = {
     "image/png": [b"\x89PNG\r\n\x1a\n"],
     "image/jpeg": [b"\xff\xd8\xff\xe0"],
-    "image/gif": ["GIF87a", "GIF89a is text"],
-    "image/webp": [b"RIFF\0\1\2\3WEBP", "RIFF????WEBPx"],
+    "image/gif": [b"GIF87a\1\0", b"GIF89a\1\0"],
+    "image/webp": [b"RIFF\0\1\2\3WEBP"],
+    "application/gzip": [b"\x1f\x8b\x08"],
+    "image/svg+xml": ["<svg/>"],
     "application/pdf": ["%PDF-1.7"],
     "application/zip": [b"PK\3\4", b"PK\5\6", b"PK\7\x08"],
     "application/octet-stream": [
@@ -118,7 +120,7 @@ MEDIA = {
         *("x" * before + chr(code) + "y" * after for code in (0, 8, 14, 27, 31, 127, 128, 159)
           for before, after in ((0, 0), (63, 70), (1000, 0))), revision("\x7f")],
     "text/plain": [
-        "", "\t\n\v\f\r ~\xa0\u2028\uffff🍵", "GIF88a", "RIFF1234WEB", "%PDF", "PK", "{}", "[]",
+        "", "\t\n\v\f\r ~\xa0\u2028\uffff🍵", "GIF89a!", "RIFF1234WEB", "%PDF", "PK", "{}", "[]",
         "\ufeff" + note(), note(text=1), note(priority="P6"), note(priority=None),
         note(dependencies=[1]), note(dependencies="a"), lock("a"), lock({"a": "u"}), lock([]),
         note(text="x" * (131073 - len(note())))],
@@ -132,7 +134,7 @@ MEDIA = {
 
 @pytest.mark.parametrize("mime_type", MEDIA)
 def test_media_type(server, mime_type):
-    type = "text" if mime_type.endswith(("plain", "json")) else "base64"
+    type = "text" if mime_type.endswith(("plain", "json", "xml")) else "base64"
     for content in MEDIA[mime_type]:
         answer = get(server, add(server, content))
         assert (answer["mimeType"], answer["type"]) == (mime_type, type), content[:80]

@@ -1,26 +1,14 @@
-/* media.c - a whole file as one block of base64. */
+/* read_media.c - a whole file as one block, of the kind that its bytes call for. */
 #include "answer.h"
+#include "base64/base64.h"
 #include "io.h"
+#include "media/media.h"
 #include "parameters.h"
 
 #include <errno.h>
-#include <nettle/base64.h>
-#include <strings.h>
 
 /* In base64 this stays below the 10 MiB that the TypeScript SDK accepts in one message. */
 enum { MAX_MEDIA = 7 << 20 };
-
-static const struct {
-    const char *extension, *mime_type;
-    tenon_result (*block)(tenon_call *, const char *, tenon_string);
-} kinds[] = {
-    {".png", "image/png", tenon_image},     {".jpg", "image/jpeg", tenon_image},
-    {".jpeg", "image/jpeg", tenon_image},   {".gif", "image/gif", tenon_image},
-    {".webp", "image/webp", tenon_image},   {".bmp", "image/bmp", tenon_image},
-    {".svg", "image/svg+xml", tenon_image}, {".mp3", "audio/mpeg", tenon_audio},
-    {".wav", "audio/wav", tenon_audio},     {".ogg", "audio/ogg", tenon_audio},
-    {".flac", "audio/flac", tenon_audio},
-};
 
 static const char *file_url(tenon_call *call, const char *path) {
     tenon_buffer *url = tenon_call_buffer(call);
@@ -33,6 +21,24 @@ static const char *file_url(tenon_call *call, const char *path) {
             tenon_buffer_putc(url, *path);
     }
     return tenon_buffer_string(url).data;
+}
+
+static tenon_result block_of(tenon_call *call, const char *path, tenon_string bytes) {
+    const media_format *format = media_format_of(bytes);
+    enum media_kind kind = format ? format->kind : MEDIA_BINARY;
+    const char *type = format ? format->type : "application/octet-stream";
+    if (kind == MEDIA_TEXT && bytes.size <= tenon_max_result(call) &&
+        tenon_utf8_prefix(bytes) == bytes.size)
+        return tenon_text_resource(call, file_url(call, path), type, tenon_copy(call, bytes));
+
+    tenon_buffer *encoded = tenon_call_buffer(call);
+    base64_append_encoded(encoded, bytes);
+    tenon_string data = tenon_buffer_string(encoded);
+    if (kind == MEDIA_IMAGE)
+        return tenon_image(call, type, data);
+    if (kind == MEDIA_AUDIO)
+        return tenon_audio(call, type, data);
+    return tenon_blob_resource(call, file_url(call, path), type, data);
 }
 
 static tenon_result files_read_media(tenon_call *call, const struct files_path_args *args) {
@@ -49,24 +55,10 @@ static tenon_result files_read_media(tenon_call *call, const struct files_path_a
                             limit, limit >> 20);
     TENON_STEP(files_check(&target, "read", error));
 
-    size_t size = BASE64_ENCODE_RAW_LENGTH(bytes.size);
-    char *encoded = tenon_buffer_reserve(tenon_call_buffer(call), size);
-    if (!encoded)
-        return tenon_no_memory(call);
-    base64_encode_raw(encoded, bytes.size, (const uint8_t *)bytes.data);
-    encoded[size] = '\0';
-    tenon_string data = {encoded, size};
-
-    /* A name's leading dot starts no extension. */
-    const char *extension = strrchr(target.place.name + 1, '.');
-    for (size_t i = 0; extension && i < TENON_COUNT(kinds); i++)
-        if (!strcasecmp(extension, kinds[i].extension))
-            return kinds[i].block(call, kinds[i].mime_type, data);
-    return tenon_blob_resource(call, file_url(call, target.place.path), "application/octet-stream",
-                               data);
+    return block_of(call, target.place.path, tenon_buffer_string(&bytes));
 }
 
 TENON_EXTERN_TOOL(files_read_media, (reads, takes(files_path_args)),
-    "Reads an image or an audio file, or any other binary file as an embedded resource, and "
-    "returns it in base64 with its MIME type. For text use read_text_file.",
+    "Reads an image (JPEG, PNG, GIF or WebP) or an audio file, or any other file as an embedded "
+    "resource, and returns it in base64 with its MIME type. For text use read_text_file.",
     .key = "read_media_file", .title = "Read an image, audio or binary file");
