@@ -19,6 +19,7 @@ store_sources = files(
   'database/check.c',
   'database/checkpoint.c',
   'database/connection.c',
+  'database/idle.c',
   'database/sql.c',
   'database/tables.c',
   'subjects/evo_add.c',

@@ -6,6 +6,7 @@
 #include "unit.h"
 
 #include <sqlite3.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -16,8 +17,8 @@ enum { CHECKPOINT_LOCK = 1 };
 static sqlite3_vfs watched_vfs, *real_vfs;
 static sqlite3_io_methods watched_methods;
 static const sqlite3_io_methods *real_methods;
-static sqlite3 *rival;
-static int checkpoints, intrusions;
+static sqlite3 *_Atomic rival;
+static atomic_int checkpoints, intrusions;
 
 static bool rival_can_write(void) {
     return sqlite3_exec(rival, "BEGIN IMMEDIATE; ROLLBACK", NULL, NULL, NULL) == SQLITE_OK;
@@ -70,21 +71,28 @@ START_TEST(a_checkpoint_keeps_writers_out_and_the_log_short) {
     tenon_registry *registry = tenon_registry_open(TENON_TOOLSETS(store_toolset()),
                                                    (const char *[]){"--store", path, NULL}, NULL);
     add_megabyte(registry, 0);
-    ck_assert_int_eq(sqlite3_open_v2(path, &rival, SQLITE_OPEN_READWRITE, real_vfs->zName), 0);
+    sqlite3 *other;
+    ck_assert_int_eq(sqlite3_open_v2(path, &other, SQLITE_OPEN_READWRITE, real_vfs->zName), 0);
+    rival = other;
 
     for (int number = 1; number < 14; number++) {
         add_megabyte(registry, number);
-        ck_assert(rival_can_write());
+        while (!rival_can_write()) /* the lock is given back, if not at once after a pause */
+            usleep(1000);
     }
     ck_assert_int_ge(checkpoints, 2);
-    ck_assert_int_eq(intrusions, 0);
+    int so_far = checkpoints;
+    add_megabyte(registry, 14);
+    while (checkpoints == so_far) /* until the one for the pause that now begins */
+        usleep(1000);
     struct stat log;
     ck_assert_int_eq(stat(log_path, &log), 0);
     ck_assert_int_lt(log.st_size, 6 << 20);
 
-    sqlite3_close(rival);
-    rival = NULL;
     tenon_registry_free(registry);
+    ck_assert_int_eq(intrusions, 0);
+    rival = NULL;
+    sqlite3_close(other);
     ck_assert(unlink(path) == 0 && rmdir(folder) == 0);
 }
 END_TEST

@@ -15,7 +15,8 @@
 
 enum trouble { NONE, FULL_DISK, BROKEN_DISK, NO_MEMORY };
 
-static struct {
+/* Of the test's own thread, so that a checkpoint in a pause takes none of its steps. */
+static _Thread_local struct {
     enum trouble trouble;
     bool lasting, struck;
     int steps_left;
@@ -35,7 +36,7 @@ static struct methods {
 
 static sqlite3_vfs faulty_vfs, *real_vfs;
 static sqlite3_mem_methods real_memory;
-static int unsynced_writes;
+static _Thread_local int unsynced_writes;
 
 static const sqlite3_io_methods *real(const sqlite3_file *file) {
     return ((const struct methods *)file->pMethods)->real;

@@ -4,13 +4,16 @@ import os
 import pathlib
 import re
 import shutil
+import sqlite3
 import stat
 import subprocess
 import sys
+import time
 
 import pytest
 
 from commands import complaint, need_toolsets
+from core import eventually
 from harness import ROOT
 from wire.store.rules import (SNAPSHOT, add, assert_sound, command, content_of, database,
                               everything, files_in, get, hash_of, heads, overwrite, revision, root)
@@ -159,6 +162,43 @@ def test_store_that_is_moved_away_takes_its_writes_along(serve, server, store, t
         assert add(server, "new") == server.text("cas_list")
     server.close()
     assert serve("--store", moved).text("cas_list") == hash
+
+
+def blobs_in_a_copy(store, copy):
+    """Those in the file alone, or None if it was caught in the middle of a checkpoint."""
+    shutil.copy(store, copy)
+    try:
+        with database(copy) as db:
+            return {bytes for (bytes,) in db.execute("SELECT bytes FROM blobs")}
+    except sqlite3.DatabaseError:
+        return None
+
+
+def test_a_copy_of_an_idle_store_needs_no_log(server, store, tmp_path):
+    written = set()
+    for burst in range(3):
+        for number in range(20):
+            add(server, text := f"{burst} {number}")
+            written.add(text.encode())
+        eventually(lambda: blobs_in_a_copy(store, tmp_path / "copy.db") == written)
+
+
+def test_the_file_catches_up_once_a_reader_lets_go(server, store, tmp_path):
+    add(server, "first")
+    with database(store) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM blobs").fetchall()
+        add(server, "second")
+        time.sleep(0.3)  # so that a checkpoint is likely to meet the reader
+    eventually(lambda: blobs_in_a_copy(store, tmp_path / "copy.db") == {b"first", b"second"})
+
+
+def test_the_file_catches_up_with_the_log_of_a_killed_server(start, store, tmp_path):
+    killed = start()
+    hash = add(killed, "kept")
+    killed.kill()
+    assert start().text("cas_list") == hash
+    eventually(lambda: blobs_in_a_copy(store, tmp_path / "copy.db") == {b"kept"})
 
 
 def test_unreachable_place_is_named(server, store):

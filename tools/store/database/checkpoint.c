@@ -11,16 +11,22 @@ static bool set_write_lock(sqlite3_file *file, int action) {
            SQLITE_OK;
 }
 
+int store_checkpoint(sqlite3 *db) {
+    sqlite3_file *file;
+    if (libsqlite.file_control(db, "main", SQLITE_FCNTL_FILE_POINTER, &file) != SQLITE_OK ||
+        !set_write_lock(file, SQLITE_SHM_LOCK))
+        return SQLITE_BUSY;
+    int logged, moved;
+    int code = libsqlite.wal_checkpoint_v2(db, "main", SQLITE_CHECKPOINT_PASSIVE, &logged, &moved);
+    set_write_lock(file, SQLITE_SHM_UNLOCK);
+    return code == SQLITE_OK && moved < logged ? SQLITE_BUSY : code;
+}
+
 /* The commit stands whatever happens here, and the next one, in any process, tries again. */
 static int after_commit(void *unused, sqlite3 *db, const char *name, int pages) {
-    (void)unused;
-    sqlite3_file *file;
-    if (pages >= LONG_LOG &&
-        libsqlite.file_control(db, name, SQLITE_FCNTL_FILE_POINTER, &file) == SQLITE_OK &&
-        set_write_lock(file, SQLITE_SHM_LOCK)) {
-        libsqlite.wal_checkpoint_v2(db, name, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
-        set_write_lock(file, SQLITE_SHM_UNLOCK);
-    }
+    (void)unused, (void)name;
+    if (pages >= LONG_LOG)
+        store_checkpoint(db);
     return SQLITE_OK;
 }
 

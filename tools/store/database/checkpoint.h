@@ -8,6 +8,10 @@
 
 #include "sqlite/sqlite.h"
 
+/* Returns SQLITE_BUSY if another process kept all or part of the log from being moved. The
+ * connection must have the log open, and be in no transaction. */
+int store_checkpoint(sqlite3 *db);
+
 /* Takes the place of the connection's automatic checkpoints. */
 void store_guard_checkpoints(sqlite3 *db);
 

@@ -11,7 +11,7 @@ struct store *store_create(const char *path, bool read_only) {
     struct store *store = malloc(sizeof *store);
     if (!store)
         return NULL;
-    *store = (struct store){path, .read_only = read_only};
+    *store = (struct store){path, read_only, .idle = {&store->sql, .lock = &store->turn}};
     if (!uv_mutex_init(&store->turn))
         return store;
     free(store);
@@ -25,10 +25,12 @@ static void forget_contents(struct store *store) {
     }
 }
 
-static bool log_is_empty(sqlite3 *db) {
+/* -1 if there is none. */
+static int64_t log_size(sqlite3 *db) {
     const char *path = libsqlite.db_filename(db, "main");
     tenon_file_info log;
-    return path && *path && !tenon_path_describe(libsqlite.filename_wal(path), &log) && !log.size;
+    return path && *path && !tenon_path_describe(libsqlite.filename_wal(path), &log) ? log.size
+                                                                                     : -1;
 }
 
 /* The last connection to close moves the log into the file and deletes it. That is a change to the
@@ -38,15 +40,16 @@ static void disconnect(struct store *store) {
     sqlite3 *db = store->sql.db;
     if (db && store->may_checkpoint && tenon_path_describe(store->path, &(tenon_file_info){0}))
         libsqlite.wal_checkpoint_v2(db, "main", SQLITE_CHECKPOINT_FULL, NULL, NULL);
-    else if (db && (store->may_checkpoint || log_is_empty(db)))
+    else if (db && (store->may_checkpoint || !log_size(db)))
         libsqlite.db_config(db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
     store_sql_close(&store->sql);
-    store->recognized = store->in_wal_mode = store->may_checkpoint = false;
+    store->recognized = store->in_wal_mode = store->may_checkpoint = store->idle.due = false;
     forget_contents(store);
 }
 
 void store_free(struct store *store) {
     if (store) {
+        store_idle_stop(&store->idle);
         disconnect(store);
         uv_mutex_destroy(&store->turn);
         free(store);
@@ -228,7 +231,12 @@ static store_error try_begin(struct store *store, enum store_access access) {
         disconnect(store);
         return STORE_FINE;
     }
-    store->may_checkpoint |= access != STORE_INSPECT && !store->read_only;
+    if (access != STORE_INSPECT && !store->read_only) {
+        /* The first read may find the log of a server that was killed. */
+        store->uses_log = access == STORE_WRITE ? log_size(sql->db) >= 0
+                                                : !store->may_checkpoint && log_size(sql->db) > 0;
+        store->may_checkpoint = true;
+    }
     return sql_error(store);
 }
 
@@ -275,6 +283,7 @@ store_error store_begin(const store_job *job, enum store_access access) {
 
     uv_mutex_lock(&store->turn);
     store->access = access;
+    store->uses_log = false;
     store_error error = begin_when_free(job);
     if (error.fault)
         uv_mutex_unlock(&store->turn);
@@ -290,6 +299,8 @@ store_error store_end(const store_job *job, store_error outcome) {
         outcome = sql_error(store);
     if (store->sql.failure == SQLITE_READONLY) /* SQLite settles for that after a passing fault */
         disconnect(store);
+    if (store->uses_log && store->sql.db)
+        store_idle_note_write(&store->idle);
     uv_mutex_unlock(&store->turn);
     return outcome;
 }

@@ -9,9 +9,7 @@
 #define STORE_CONNECTION_H
 
 #include "content/type.h"
-#include "sql.h"
-
-#include <uv.h>
+#include "idle.h"
 
 /* A verified copy of a blob that is being read part by part. */
 struct store_cached {
@@ -32,11 +30,13 @@ struct store {
 
     uv_mutex_t turn; /* held from store_begin to store_end; guards the rest */
     store_sql sql;
+    store_idle idle;
     enum store_access access; /* of the transaction */
     tenon_file_info file;     /* as last seen */
     int64_t data_version;     /* SQLite's count of other connections' commits, as last seen */
     bool recognized;          /* the file is a store, and has not changed since that was found */
     bool in_wal_mode;         /* a write on this connection has made sure of it */
+    bool uses_log;            /* the transaction writes to it, or is the first to find it in use */
     bool may_checkpoint;      /* closing may move the log into the file */
     struct store_cached cached[2]; /* the latest first; dropped whenever the file changes */
 };
