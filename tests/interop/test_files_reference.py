@@ -14,8 +14,8 @@ from interop.installed import node, npm_package
 from wire.files.trees import Link, plant, snapshot
 
 WORDS = ["alpha", "beta", "gamma", "é", "😀", "$&", "```", "{", "}", "x = 1", "\\n", '"']
-NAMES = ["a", "b", "src", "lib", "main.c", "util.h", "Notes.md", "data1", "data2", "img.png",
-         "tune.mp3", "my file", "z" * 35]
+NAMES = ["a", "b", "src", "lib", "main.c", "util.h", "Notes.md", "data1", "data2", "img.dat",
+         "tune.bin", "my file", "z" * 35]
 GLOBS = ["*", "**", "*.c", "**/*.c", "**/*.{c,h}", "src/**", "**/a/**", "*/*", "**/data?", "a",
          "**/[a-c]", "**/[!a-m]*", "{a,b}/**/*.md", "!*.c", "**/*[[:digit:]]", "src/*/main.c",
          "**/my\\ file", "lib", "a/b", "**/.*", "*/**/b", "data1"]
