@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from harness import tool_call
 from wire.files.trees import Link, plant
 
 TEXT = "".join(f"line {i}\n" for i in range(1, 101))
@@ -142,6 +143,19 @@ def test_a_change_is_noticed_after_the_bytes_have_made_room(files, root):
     assert f"had {6 << 20} bytes, and now has 4" in refusal(files, "a")
     assert "\n-a\n" in refusal(files, "f")
     write(files, "b")
+
+
+def test_the_files_used_last_are_remembered(files, root):
+    names = [str(i) for i in range(4097)]
+    plant(root, dict.fromkeys(names, "old"))
+    read(files, "0"), read(files, "1"), read(files, "0")
+    batches = [names[i:i + 100] for i in range(2, len(names), 100)]
+    files.send(*[tool_call(f"batch {batch[0]}", "read_multiple_files", {"paths": batch})
+                 for batch in batches])
+    assert not any(files.receive()["result"].get("isError") for _ in batches)
+    plant(root, dict.fromkeys(["0", "1", "4096"], "new"))
+    assert "+new" in refusal(files, "0") and "+new" in refusal(files, "4096")
+    write(files, "1")
 
 
 @pytest.mark.parametrize("other", ["./d/../f", "link", "hard", "{root}/f"])

@@ -19,7 +19,7 @@ struct record {
     tenon_file_info latest;
     struct span shown;
 
-    size_t path_size;
+    uint32_t hash; /* of the path, ignoring case */
     char path[];
 };
 
@@ -59,6 +59,7 @@ void files_seen_free(struct seen *seen) {
     free(seen);
 }
 
+/* Brings the record back within its bounds first. */
 static void unlock(struct seen *seen) {
     size_t count = 0, kept = 0;
     struct record **link = &seen->newest;
@@ -76,22 +77,28 @@ static void unlock(struct seen *seen) {
 
 /* Another path can lead to the same file: a hard link, or other case where case is ignored. An id
  * alone proves nothing, since a deleted file's is used again. */
-static bool is_of(const struct record *record, const tenon_place *place, size_t path_size) {
-    bool same_size = record->path_size == path_size;
-    if (same_size && !memcmp(record->path, place->path, path_size))
-        return true;
+static bool is_of(const struct record *record, const tenon_place *place, uint32_t hash) {
+    if (record->hash != hash && !tenon_file_id_equal(record->latest.id, place->info.id))
+        return false;
     tenon_file_info now;
-    return (tenon_file_id_equal(record->latest.id, place->info.id) ||
-            (same_size && !tenon_ascii_compare(record->path, place->path, path_size))) &&
-           !tenon_path_describe(record->path, &now) && tenon_file_id_equal(now.id, place->info.id);
+    return !strcmp(record->path, place->path) || (!tenon_path_describe(record->path, &now) &&
+                                                  tenon_file_id_equal(now.id, place->info.id));
+}
+
+static uint32_t hash_of(const char *path) {
+    uint32_t hash = 0;
+    for (; *path; path++)
+        hash = hash * 31 + (uint8_t)tenon_ascii_lower(*path);
+    return hash;
 }
 
 /* Takes the lock, and makes the file's record the newest. NULL if there is none. */
 static struct record *lock_record(struct seen *seen, const tenon_place *place, bool create) {
     size_t path_size = strlen(place->path);
+    uint32_t hash = hash_of(place->path);
     uv_mutex_lock(&seen->lock);
     struct record **link = &seen->newest;
-    while (*link && !is_of(*link, place, path_size))
+    while (*link && !is_of(*link, place, hash))
         link = &(*link)->older;
 
     struct record *record = *link;
@@ -102,7 +109,7 @@ static struct record *lock_record(struct seen *seen, const tenon_place *place, b
         if (!record)
             return NULL;
         memcpy(record->path, place->path, path_size);
-        record->path_size = path_size;
+        record->hash = hash;
         seen->count++;
     }
     record->older = seen->newest;
