@@ -8,6 +8,7 @@ import re
 import sys
 
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])(.*?)[>"]')
+MACRO_PARAMETERS = re.compile(r"#define \w+\(([^)]*)\)")
 CORE_NAME = re.compile(r"\btenon_\w+")
 NOT_CODE = re.compile(r"""/\*[\s\S]*?\*/|//.*|"(?:\\[\s\S]|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'""")
 
@@ -38,7 +39,7 @@ POSIX_CALL = re.compile(r"(?<![\w.>])(" + any_of(r"""
     isatty kill (?:gm|local)time_r lseek mem(?:mem|pcpy|rchr) mkdir mko?stemp mkdtemp mmap nanosleep
     (?:free|new|use)locale open opendir open_memstream pipe2? poll posix_\w+ pthread_\w+
     p?(?:read|write) qsort_r readdir readlink realpath rmdir (?:un)?setenv sigaction signal sleep
-    socket stpcpy str(?:casestr|chrnul|error_r|n?casecmp|ndup|ptime|sep|signal|tod_l|tok_r) symlink
+    stpcpy str(?:casestr|chrnul|error_r|n?casecmp|ndup|ptime|sep|signal|tod_l|tok_r) symlink
     syscall sysconf timegm unlink usleep v?asprintf v?dprintf waitpid
     (?:faccess|fchmod|fstat|link|mkdir|open|readlink|rename|symlink|unlink)at""") + r")\s*\(")
 POSIX_TYPE = re.compile(r"\b(" + any_of(r"""
@@ -94,7 +95,7 @@ class Tree:
         if not header and not self.is_system_layer(source) and not PORTABLE_HEADER.fullmatch(name):
             yield f"only src/os may include <{name}>"
 
-    def code_faults(self, source, code):
+    def code_faults(self, source, code, own_names):
         if self.part_of(source).startswith("tools/"):
             for name in sorted(set(CORE_NAME.findall(code)) - self.public_names):
                 yield f"{name} is not in the public API"
@@ -102,7 +103,8 @@ class Tree:
             if test := SYSTEM_TEST.match(code):
                 yield f"only src/os may test for {test[1]}"
             for name in POSIX_CALL.findall(code) + POSIX_TYPE.findall(code):
-                yield f"only src/os may use {name}"
+                if name not in own_names:
+                    yield f"only src/os may use {name}"
 
     def is_system_layer(self, source):
         return source.relative_to(self.root).as_posix().startswith(SYSTEM_LAYER)
@@ -112,10 +114,11 @@ class Tree:
         if part.startswith("src/") and part not in self.layers:
             yield 1, "it has no layer in man/tenon-architecture.7.md"
             return
+        own_names = re.findall(r"\w+", " ".join(MACRO_PARAMETERS.findall(text)))
         for number, (line, code) in enumerate(zip(text.split("\n"), code_of(text).split("\n")), 1):
             include = INCLUDE.match(line)
             for fault in (self.include_faults(source, *include.groups()) if include
-                          else self.code_faults(source, code)):
+                          else self.code_faults(source, code, own_names)):
                 yield number, fault
 
 

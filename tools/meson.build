@@ -1,7 +1,7 @@
 # Each folder adds its library to this table, unless it is left out or lacks a component.
 toolsets = {}
-# What a program must link beside the archives of these toolsets.
-toolset_libraries = []
+# What a program must link beside the archives of these toolsets. Any of them may call libuv.
+toolset_libraries = [libuv]
 subdir('lib')
 subdir('examples')
 foreach name : ['files', 'store', 'basics', 'process', 'web']

@@ -36,6 +36,7 @@ VIOLATIONS = [
 ]
 
 ALLOWED = [
+    ("include/tenon/a.h", "#define END(close, state) close(state)"),
     ("src/cli/commands/a.c", '#include "cli/options/x.h"\n#include "os/x.h"'),
     ("tools/web/a.c", '#include "media/x.h"\n#include <tenon/tenon.h>\n#include <uv.h>'),
     ("tools/web/a.c", '/* no\n fork() */ puts("close(0)"); it->close(it); uv_close(it);'),

@@ -1,4 +1,3 @@
-toolset_libraries += libuv
 toolsets += {'process': declare_dependency(
   link_with: static_library('tenon-process',
     'process.c', 'allowed.c', 'capture.c',
