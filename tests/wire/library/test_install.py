@@ -86,6 +86,7 @@ def test_the_archives_keep_to_their_prefixes(installed):
     theirs = symbols(installed, installed.lib / "libtenon-toolsets.a")
     prefixes = tuple(name.removesuffix("toolset") for name in theirs if name.endswith("_toolset"))
     assert "examples_" in prefixes
+    prefixes += tuple(f"{folder.name}_" for folder in ROOT.glob("tools/lib/*/"))
     assert {name for name in theirs if not name.startswith(prefixes)} == set()
 
 
@@ -112,3 +113,23 @@ def test_a_server_links_through_pkg_config(installed, serve, tmp_path, static):
     server = serve(program=program)
     server.initialize()
     assert server.text("ping") == "pong"
+
+
+@elf
+@pytest.mark.parametrize("static", [False, True], ids=["shared", "static"])
+def test_every_toolset_links_through_pkg_config(installed, serve, tmp_path, static):
+    libraries = installed.flags("--libs", "tenon-toolsets", *["--static"] * static)
+    if static:
+        libraries = [installed.lib / "libtenon.a" if flag == "-ltenon" else flag
+                     for flag in libraries]
+    archive = symbols(installed, installed.lib / "libtenon-toolsets.a")
+    toolsets = ", ".join(f"{name}()" for name in sorted(archive) if name.endswith("_toolset"))
+    (tmp_path / "server.c").write_text(
+        SERVER.replace("tenon/tenon.h", "tenon/toolsets.h").replace(
+            "own_toolset()", f"own_toolset(), {toolsets}"))
+    program = installed.build(tmp_path / "server.c", libraries=libraries)
+
+    assert ("libtenon" in needed(installed, program)) != static
+    server = serve("--tools", "examples", program=program)
+    server.initialize()
+    assert server.text("add", a=2, b=3) == "5"
