@@ -40,11 +40,6 @@ double tenon_clock(void);
 /* Returns false if it woke early because the call should stop. */
 bool tenon_sleep(tenon_call *call, double seconds);
 
-/* poll(2) for up to 15 descriptors that also wakes when the call should stop. Waits for at most
- * `seconds`, which may be INFINITY. With FAILED, errno says why. */
-enum tenon_wake { TENON_WAKE_READY, TENON_WAKE_ELAPSED, TENON_WAKE_STOP, TENON_WAKE_FAILED };
-enum tenon_wake tenon_wait(tenon_call *call, struct pollfd *fds, size_t count, double seconds);
-
 /* Does nothing unless the client asked for progress and `done` is above its last value. `total` is
  * 0 where unknown, and `message` may be NULL. */
 void tenon_progress(tenon_call *call, double done, double total, const char *message);

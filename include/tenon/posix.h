@@ -6,7 +6,19 @@
 #include <sys/stat.h>
 #include <sys/types.h>
 
+#pragma GCC visibility push(default)
+
 /* What the system itself says of a file, beside tenon_file_info. */
 typedef struct stat tenon_native_info;
+
+/* poll(2) for up to 15 descriptors that also wakes when the call should stop. Waits for at most
+ * `seconds`, which may be INFINITY. With FAILED, errno says why. Its twins are tenon_sleep and
+ * tenon_process_wait. */
+struct tenon_call;
+enum tenon_wake { TENON_WAKE_READY, TENON_WAKE_ELAPSED, TENON_WAKE_STOP, TENON_WAKE_FAILED };
+enum tenon_wake tenon_wait(struct tenon_call *call, struct pollfd *fds, size_t count,
+                           double seconds);
+
+#pragma GCC visibility pop
 
 #endif

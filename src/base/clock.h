@@ -4,11 +4,13 @@
 
 #include <limits.h>
 #include <tenon/tenon.h>
+#include <uv.h>
 
-/* Rounded up, so that a wait of this length reaches the deadline or is as long as poll allows. */
-static inline int clock_milliseconds_until(double deadline) {
+/* Starts `timer` for `deadline`, rounded up. One that is weeks away fires early. */
+static inline void clock_start_timer(uv_timer_t *timer, uv_timer_cb on_due, double deadline) {
+    uv_update_time(timer->loop);
     double left = (deadline - tenon_clock()) * 1000;
-    return left >= INT_MAX - 1 ? INT_MAX : left > 0 ? (int)left + 1 : 0;
+    uv_timer_start(timer, on_due, left >= INT_MAX ? INT_MAX : left > 0 ? (uint64_t)left + 1 : 0, 0);
 }
 
 #endif

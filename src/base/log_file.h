@@ -6,12 +6,11 @@
 #ifndef TENON_LOG_FILE_H
 #define TENON_LOG_FILE_H
 
-#include <tenon/tenon.h>
-#include <time.h>
+#include "os/log.h"
 
 typedef struct tenon_log_file {
-    int fd;
-    bool is_file, ends_mid_line;
+    tenon_log_target target;
+    bool ends_mid_line;
     tenon_buffer lines;
     time_t second; /* which `stamp` spells out */
     char stamp[32];

@@ -10,7 +10,5 @@ library_sources += files(
   'log_file.c',
   'message.c',
   'number.c',
-  'spawn.c',
-  'system.c',
   'utf8.c',
 )

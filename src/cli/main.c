@@ -1,13 +1,13 @@
 /* main.c - tenon_main: read the command line, and run the command that it names. */
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "cli/commands/commands.h"
 #include "cli/options/lookup.h"
+#include "os/signals.h"
+#include "os/streams.h"
 #include "run/isolate.h"
-#include "stdio/streams.h"
 
 static const tenon_command *const commands[] = {
     &tenon_serve_command,
@@ -44,11 +44,7 @@ static int run_command(const tenon_program *program, const tenon_command_line *l
 int tenon_main(const tenon_program *program, int argc, char **argv) {
     if (!tenon_streams_ensure())
         return EXIT_FAILURE;
-    /* A closed pipe and a file at its size limit are errors like any other, and a child's exit
-     * status must not be thrown away. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-    signal(SIGCHLD, SIG_DFL);
+    tenon_signals_prepare();
 
     tenon_program named = *program;
     named.name = program->name ? program->name : "tenon";

@@ -120,16 +120,16 @@ static void write_members(tenon_buffer *out, const tenon_result *result, enum re
     }
 }
 
-void tenon_reply_result(const struct asker *asker, const tenon_tool *tool,
+void tenon_reply_result(const struct request *request, const tenon_tool *tool,
                         const tenon_result *result) {
-    struct draft draft = tenon_result_begin(asker);
-    write_members(draft.out, result, asker->revision);
+    struct envelope envelope = tenon_result_begin(request);
+    write_members(envelope.out, result, request->revision);
     bool failed = result->outcome != TENON_OK;
     if (failed) {
-        tenon_result_begin_meta(&draft);
-        write_error(draft.out, tool, result);
+        tenon_result_begin_meta(&envelope);
+        write_error(envelope.out, tool, result);
     }
-    tenon_result_end(&draft, failed);
+    tenon_result_end(&envelope, failed);
 }
 
 void tenon_write_result(tenon_buffer *out, const tenon_tool *tool, const tenon_result *result) {

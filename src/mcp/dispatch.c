@@ -20,7 +20,7 @@ static const struct method {
 };
 
 /* An id is copied into its reply, so one in a line that is over the limit needs its own limit. */
-enum { LONGEST_SKIMMED_ID = 1 << 20 };
+enum { LONGEST_SKIPPED_ID = 1 << 20 };
 
 static const struct method *method_named(tenon_string name) {
     for (size_t i = 0; i < TENON_COUNT(methods); i++)
@@ -51,62 +51,62 @@ static bool is_id(const json_t *value) {
 
 /* Returns false without memory. The session must then end: an error with no id would leave the
  * client waiting for ever. */
-static bool take_id(struct asker *asker, const json_t *id, tenon_string text,
+static bool take_id(struct request *request, const json_t *id, tenon_string text,
                     const char *const *path) {
-    tenon_buffer *buffer = &asker->session->id;
+    tenon_buffer *buffer = &request->session->id;
     buffer->size = 0;
     buffer->failed = false;
     if (is_id(id))
         tenon_write_as_sent(buffer, id, text, path);
-    asker->id = (tenon_string){buffer->data, buffer->failed ? 0 : buffer->size};
+    request->id = (tenon_string){buffer->data, buffer->failed ? 0 : buffer->size};
     return !buffer->failed;
 }
 
 static void refuse_line(tenon_session *session, tenon_finder *finder,
                         const tenon_json_error *error) {
-    struct asker asker = {.session = session, .revision = session->revision};
+    struct request request = {.session = session, .revision = session->revision};
     tenon_string raw = tenon_buffer_string(&finder->value);
     tenon_json_error of_id = {.fault = TENON_JSON_INVALID};
     bool is_nested = raw.data[0] == '{' || raw.data[0] == '[';
     json_t *id = is_nested ? NULL : tenon_json_parse(raw, 0, &of_id);
-    session->broken |= !take_id(&asker, id, raw, (const char *const[]){NULL}) ||
+    session->broken |= !take_id(&request, id, raw, (const char *const[]){NULL}) ||
                        of_id.fault == TENON_JSON_NO_MEMORY || finder->value.failed ||
                        finder->name.failed;
     json_decref(id);
     tenon_finder_free(finder);
 
     if (error->fault == TENON_JSON_NO_MEMORY)
-        tenon_reply_no_memory(&asker);
+        tenon_reply_no_memory(&request);
     else if (error->fault == TENON_JSON_OVER_LIMIT)
-        tenon_reply_error(&asker, RPC_INVALID_REQUEST, "Invalid request: %s", error->message);
+        tenon_reply_error(&request, RPC_INVALID_REQUEST, "Invalid request: %s", error->message);
     else if (error->column > 0)
-        tenon_reply_error(&asker, RPC_PARSE_ERROR, "Parse error at column %d: %s", error->column,
+        tenon_reply_error(&request, RPC_PARSE_ERROR, "Parse error at column %d: %s", error->column,
                           error->message);
     else
-        tenon_reply_error(&asker, RPC_PARSE_ERROR, "Parse error: %s", error->message);
+        tenon_reply_error(&request, RPC_PARSE_ERROR, "Parse error: %s", error->message);
 }
 
-static void refuse_version(const struct asker *asker, const json_t *version) {
-    struct draft draft = tenon_error_begin(asker, RPC_UNSUPPORTED_VERSION,
-                                           tenon_string_of("Unsupported protocol version"));
-    tenon_buffer_puts(draft.out, ",\"data\":{\"supported\":");
-    tenon_write_supported_revisions(draft.out);
-    tenon_json_write_key(draft.out, "requested");
-    tenon_json_write(draft.out, version, 0);
-    tenon_buffer_putc(draft.out, '}');
-    tenon_error_end(&draft);
+static void refuse_version(const struct request *request, const json_t *version) {
+    struct envelope envelope = tenon_error_begin(request, RPC_UNSUPPORTED_VERSION,
+                                                 tenon_string_of("Unsupported protocol version"));
+    tenon_buffer_puts(envelope.out, ",\"data\":{\"supported\":");
+    tenon_write_supported_revisions(envelope.out);
+    tenon_json_write_key(envelope.out, "requested");
+    tenon_json_write(envelope.out, version, 0);
+    tenon_buffer_putc(envelope.out, '}');
+    tenon_error_end(&envelope);
 }
 
 /* Gives the request its revision, or refuses it and returns false. */
 static bool choose_revision(struct message *message, const struct method *method) {
-    struct asker *asker = &message->asker;
+    struct request *request = &message->request;
     const json_t *meta = json_object_get(message->params, "_meta");
     const json_t *version = json_object_get(meta, MCP_META("protocolVersion"));
     const json_t *capabilities = json_object_get(meta, MCP_META("clientCapabilities"));
     bool stateless = version || capabilities || (method && method->eras == STATELESS);
 
-    if (asker->batch && (stateless || (method && method->serve == tenon_mcp_initialize))) {
-        tenon_reply_error(asker, RPC_INVALID_REQUEST,
+    if (request->batch && (stateless || (method && method->serve == tenon_mcp_initialize))) {
+        tenon_reply_error(request, RPC_INVALID_REQUEST,
                           "Invalid request: this request cannot be part of a batch");
         return false;
     }
@@ -115,39 +115,39 @@ static bool choose_revision(struct message *message, const struct method *method
 
     enum revision revision = revision_named(tenon_json_string(version), false);
     if (!json_is_string(version)) {
-        tenon_reply_error(asker, RPC_INVALID_PARAMS, "Invalid params: _meta needs the string %s",
+        tenon_reply_error(request, RPC_INVALID_PARAMS, "Invalid params: _meta needs the string %s",
                           MCP_META("protocolVersion"));
     } else if (revision == REVISION_COUNT) {
-        refuse_version(asker, version);
+        refuse_version(request, version);
     } else if (!json_is_object(capabilities)) {
-        tenon_reply_error(asker, RPC_INVALID_PARAMS, "Invalid params: _meta needs the object %s",
+        tenon_reply_error(request, RPC_INVALID_PARAMS, "Invalid params: _meta needs the object %s",
                           MCP_META("clientCapabilities"));
     } else {
-        asker->revision = revision;
+        request->revision = revision;
         return true;
     }
     return false;
 }
 
-static void refuse_method(const struct asker *asker, tenon_string name, bool in_other_era) {
+static void refuse_method(const struct request *request, tenon_string name, bool in_other_era) {
     tenon_buffer shown = {0};
     tenon_buffer_excerpt(&shown, name);
-    tenon_reply_error(asker, RPC_METHOD_NOT_FOUND, "Method not found: %s%s%s",
+    tenon_reply_error(request, RPC_METHOD_NOT_FOUND, "Method not found: %s%s%s",
                       tenon_buffer_string(&shown).data, in_other_era ? " is no request in " : "",
-                      in_other_era ? revision_name(asker->revision) : "");
+                      in_other_era ? revision_name(request->revision) : "");
     tenon_buffer_free(&shown);
 }
 
 static void serve_request(struct message *message, tenon_string name, bool has_bad_params) {
-    const struct asker *asker = &message->asker;
+    const struct request *request = &message->request;
     const struct method *method = method_named(name);
     if (!choose_revision(message, method))
         return;
-    enum era era = revision_has(asker->revision, HAS_HANDSHAKE) ? HANDSHAKE : STATELESS;
+    enum era era = revision_has(request->revision, HAS_HANDSHAKE) ? HANDSHAKE : STATELESS;
     if (!method || !(method->eras & era))
-        refuse_method(asker, name, method != NULL);
+        refuse_method(request, name, method != NULL);
     else if (has_bad_params)
-        tenon_reply_error(asker, RPC_INVALID_PARAMS, "Invalid params: params must be an object");
+        tenon_reply_error(request, RPC_INVALID_PARAMS, "Invalid params: params must be an object");
     else
         method->serve(message);
 }
@@ -162,7 +162,7 @@ static const char *fault_of_envelope(const struct message *message, const json_t
         return "method must be a string";
     if (id && !is_id(id))
         return "id must be a string or a number";
-    if (id && batch_is_full(message->asker.batch))
+    if (id && batch_is_full(message->request.batch))
         return BATCH_IS_FULL;
     return NULL;
 }
@@ -171,21 +171,21 @@ static void serve_message(tenon_session *session, json_t *root, tenon_string tex
                           struct batch *batch) {
     json_t *id = json_object_get(root, "id"), *name = json_object_get(root, "method");
     if (!name && (json_object_get(root, "result") || json_object_get(root, "error"))) {
-        tenon_roots_hear(session, root);
+        tenon_client_requests_receive(session, root);
         return;
     }
     json_t *params = json_object_get(root, "params");
     struct message message = {
-        .asker = {.session = session, .revision = session->revision, .batch = batch},
+        .request = {.session = session, .revision = session->revision, .batch = batch},
         .text = text,
         .root = root,
         .params = json_is_object(params) ? params : NULL};
     const char *fault = fault_of_envelope(&message, id, name);
 
-    if (!take_id(&message.asker, id, text, (const char *const[]){"id", NULL})) {
+    if (!take_id(&message.request, id, text, (const char *const[]){"id", NULL})) {
         session->broken = true;
     } else if (fault) {
-        tenon_reply_error(&message.asker, RPC_INVALID_REQUEST, "Invalid request: %s", fault);
+        tenon_reply_error(&message.request, RPC_INVALID_REQUEST, "Invalid request: %s", fault);
     } else if (id) {
         serve_request(&message, tenon_json_string(name),
                       params && !message.params && !json_is_null(params));
@@ -197,7 +197,7 @@ static void serve_message(tenon_session *session, json_t *root, tenon_string tex
 }
 
 static void serve_batch(tenon_session *session, json_t *members, tenon_string text) {
-    const struct asker nobody = {.session = session, .revision = session->revision};
+    const struct request nobody = {.session = session, .revision = session->revision};
     if (!revision_has(session->revision, HAS_BATCHES)) {
         tenon_reply_error(&nobody, RPC_INVALID_REQUEST,
                           "Invalid request: revision %s has no batches; send one message a line",
@@ -232,7 +232,7 @@ void tenon_session_read(tenon_session *session, tenon_string line) {
     if (!text.size)
         return;
 
-    tenon_session_take_swap(session);
+    tenon_server_take_swap(session->server);
     tenon_json_error error;
     json_t *root = tenon_json_parse(line, 0, &error);
     if (json_is_array(root)) {
@@ -247,15 +247,15 @@ void tenon_session_read(tenon_session *session, tenon_string line) {
     json_decref(root);
 }
 
-void tenon_session_skim(tenon_session *session, tenon_string piece) {
+void tenon_session_skip(tenon_session *session, tenon_string piece) {
     if (!session->overlong.key) {
-        session->overlong = (tenon_finder){.key = "id", .limit = LONGEST_SKIMMED_ID};
+        session->overlong = (tenon_finder){.key = "id", .limit = LONGEST_SKIPPED_ID};
         piece = without_bom(piece);
     }
     tenon_finder_feed(&session->overlong, piece);
 }
 
-void tenon_session_refuse_skimmed(tenon_session *session, bool too_long) {
+void tenon_session_refuse_skipped(tenon_session *session, bool too_long) {
     /* The parser has the words for this, and judges a text's size before it looks at any of it. */
     tenon_json_error error = {.fault = TENON_JSON_NO_MEMORY};
     if (too_long)

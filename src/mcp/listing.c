@@ -49,19 +49,19 @@ static void free_listing(struct listing *listing) {
     tenon_buffer_free(&listing->starts);
 }
 
-void tenon_listings_free(tenon_session *session) {
+void tenon_listings_free(tenon_server *server) {
     for (enum revision revision = 0; revision < REVISION_COUNT; revision++)
-        free_listing(&session->listings[revision]);
+        free_listing(&server->listings[revision]);
 }
 
 /* Returns NULL when memory runs out, never a partial list: a missing tool would go unnoticed. */
-static const struct listing *listing_of(tenon_session *session, enum revision revision) {
-    struct listing *listing = &session->listings[revision];
+static const struct listing *listing_of(tenon_server *server, enum revision revision) {
+    struct listing *listing = &server->listings[revision];
     if (listing->starts.size)
         return listing;
     tenon_buffer_append(&listing->starts, &listing->entries.size, sizeof(size_t));
-    for (size_t i = 0; i < tenon_registry_count(session->registry); i++) {
-        tenon_write_tool(&listing->entries, tenon_registry_entry(session->registry, i), revision);
+    for (size_t i = 0; i < tenon_registry_count(server->registry); i++) {
+        tenon_write_tool(&listing->entries, tenon_registry_entry(server->registry, i), revision);
         tenon_buffer_putc(&listing->entries, ',');
         tenon_buffer_append(&listing->starts, &listing->entries.size, sizeof(size_t));
     }
@@ -72,55 +72,55 @@ static const struct listing *listing_of(tenon_session *session, enum revision re
 }
 
 /* A cursor names its registry too, so that one from before a swap skips no tool in silence. */
-static const char *spell_cursor(char *cursor, const tenon_session *session, size_t first) {
-    snprintf(cursor, CURSOR_SIZE, "%zu.%zu", first, session->generation);
+static const char *spell_cursor(char *cursor, const tenon_server *server, size_t first) {
+    snprintf(cursor, CURSOR_SIZE, "%zu.%zu", first, server->generation);
     return cursor;
 }
 
-static bool read_cursor(const tenon_session *session, const json_t *cursor, size_t *first) {
+static bool read_cursor(const tenon_server *server, const json_t *cursor, size_t *first) {
     *first = 0;
     if (!cursor || json_is_null(cursor))
         return true;
-    size_t page = session->service->page_size;
+    size_t page = server->service->page_size;
     if (!json_is_string(cursor) || !page)
         return false;
     char issued[CURSOR_SIZE];
     *first = strtoul(json_string_value(cursor), NULL, 10);
-    return *first > 0 && *first % page == 0 && *first < tenon_registry_count(session->registry) &&
-           tenon_string_is(tenon_json_string(cursor), spell_cursor(issued, session, *first));
+    return *first > 0 && *first % page == 0 && *first < tenon_registry_count(server->registry) &&
+           tenon_string_is(tenon_json_string(cursor), spell_cursor(issued, server, *first));
 }
 
 void tenon_mcp_list_tools(const struct message *message) {
-    const struct asker *asker = &message->asker;
-    tenon_session *session = asker->session;
+    const struct request *request = &message->request;
+    tenon_server *server = request->session->server;
     size_t first;
-    if (!read_cursor(session, json_object_get(message->params, "cursor"), &first)) {
-        tenon_reply_error(asker, RPC_INVALID_PARAMS,
+    if (!read_cursor(server, json_object_get(message->params, "cursor"), &first)) {
+        tenon_reply_error(request, RPC_INVALID_PARAMS,
                           "Invalid params: the cursor is unknown, or the tools have changed since "
                           "it was given; list them again with no cursor");
         return;
     }
-    const struct listing *listing = listing_of(session, asker->revision);
+    const struct listing *listing = listing_of(server, request->revision);
     if (!listing) {
-        tenon_reply_no_memory(asker);
+        tenon_reply_no_memory(request);
         return;
     }
 
-    size_t count = tenon_registry_count(session->registry), page = session->service->page_size;
+    size_t count = tenon_registry_count(server->registry), page = server->service->page_size;
     size_t end = page && page < count - first ? first + page : count;
     const size_t *starts = (const void *)listing->starts.data;
-    struct draft draft = tenon_result_begin(asker);
-    tenon_json_write_key(draft.out, "tools");
-    tenon_buffer_putc(draft.out, '[');
+    struct envelope envelope = tenon_result_begin(request);
+    tenon_json_write_key(envelope.out, "tools");
+    tenon_buffer_putc(envelope.out, '[');
     if (end > first)
-        tenon_buffer_append(draft.out, listing->entries.data + starts[first],
+        tenon_buffer_append(envelope.out, listing->entries.data + starts[first],
                             starts[end] - starts[first] - 1);
-    tenon_buffer_putc(draft.out, ']');
+    tenon_buffer_putc(envelope.out, ']');
 
     char cursor[CURSOR_SIZE];
     if (end < count)
-        tenon_json_write_member(draft.out, "nextCursor", spell_cursor(cursor, session, end));
-    if (!revision_has(asker->revision, HAS_HANDSHAKE))
-        tenon_write_cache_hints(draft.out, session);
-    tenon_result_end(&draft, false);
+        tenon_json_write_member(envelope.out, "nextCursor", spell_cursor(cursor, server, end));
+    if (!revision_has(request->revision, HAS_HANDSHAKE))
+        tenon_write_cache_hints(envelope.out, request->session);
+    tenon_result_end(&envelope, false);
 }

@@ -5,7 +5,7 @@
 #include "mcp/reply.h"
 
 struct message {
-    struct asker asker;
+    struct request request;
     tenon_string text;
     json_t *root;
     json_t *params; /* an object, or NULL */
@@ -21,9 +21,24 @@ static inline bool tenon_session_is_backed_up(const tenon_session *session) {
     return session->out.size - session->sent >= MOST_UNSENT;
 }
 
-/* session.c */
-void tenon_session_take_swap(tenon_session *session);
-void tenon_session_note_new_tools(tenon_session *session);
+/* server.c */
+void tenon_server_take_swap(tenon_server *server);
+void tenon_server_note_new_tools(tenon_server *server);
+
+/* session.c and lines.c: each returns whether there was anything to serve. */
+bool tenon_session_serve(tenon_session *session);
+bool tenon_lines_serve(tenon_session *session);
+
+/* dispatch.c: a line that cannot be kept is skipped in pieces, and is then refused. */
+void tenon_session_skip(tenon_session *session, tenon_string piece);
+void tenon_session_refuse_skipped(tenon_session *session, bool too_long);
+
+/* client_requests.c: the caller of the first fills the request, and sends it. To withdraw one,
+ * remove its link. Expiring returns when the next is due. */
+void tenon_client_request_await(tenon_session *session, struct client_request *request);
+void tenon_client_requests_receive(tenon_session *session, const json_t *response);
+double tenon_client_requests_expire(tenon_session *session);
+void tenon_client_requests_end(tenon_session *session);
 
 /* lifecycle.c */
 void tenon_mcp_initialize(const struct message *message);
@@ -35,7 +50,7 @@ void tenon_write_cache_hints(tenon_buffer *out, const tenon_session *session);
 
 /* listing.c */
 void tenon_mcp_list_tools(const struct message *message);
-void tenon_listings_free(tenon_session *session);
+void tenon_listings_free(tenon_server *server);
 
 /* calls.c */
 void tenon_mcp_call_tool(const struct message *message);
@@ -43,7 +58,7 @@ void tenon_mcp_cancelled(const struct message *message);
 extern const tenon_job_hooks tenon_mcp_job_hooks;
 
 /* content.c */
-void tenon_reply_result(const struct asker *asker, const tenon_tool *tool,
+void tenon_reply_result(const struct request *request, const tenon_tool *tool,
                         const tenon_result *result);
 
 /* subscriptions.c */
@@ -57,8 +72,7 @@ bool tenon_subscriptions_resume(tenon_session *session, const json_t *state);
 /* roots.c */
 void tenon_mcp_roots_changed(const struct message *message);
 void tenon_roots_ask(tenon_session *session);
-void tenon_roots_hear(tenon_session *session, const json_t *response);
-void tenon_roots_adopt(tenon_session *session, const json_t *roots);
 json_t *tenon_roots_state_create(const tenon_session *session); /* as a client lists them */
+void tenon_roots_resume(tenon_session *session, int64_t id, double due, const json_t *roots);
 
 #endif

@@ -4,27 +4,28 @@
 
 #include "tool/result.h"
 
-static struct draft begin(const struct asker *asker) {
-    tenon_buffer *out = asker->batch ? &asker->batch->replies : &asker->session->out;
-    struct draft draft = {asker, out, out->size};
+static struct envelope begin(const struct request *request) {
+    tenon_buffer *out = request->batch ? &request->batch->replies : &request->session->out;
+    struct envelope envelope = {request, out, out->size};
     tenon_buffer_puts(out, "{\"jsonrpc\":\"2.0\",");
-    if (asker->id.size) {
+    if (request->id.size) {
         tenon_buffer_puts(out, "\"id\":");
-        tenon_buffer_append(out, asker->id.data, asker->id.size);
+        tenon_buffer_append(out, request->id.data, request->id.size);
         tenon_buffer_putc(out, ',');
-    } else if (revision_has(asker->session->revision, HAS_NULL_ID)) {
+    } else if (revision_has(request->session->revision, HAS_NULL_ID)) {
         tenon_buffer_puts(out, "\"id\":null,");
     }
-    return draft;
+    return envelope;
 }
 
 /* Closes the message, or takes it all back and returns false. */
-static bool end(struct draft *draft) {
-    tenon_buffer_append(draft->out, draft->asker && draft->asker->batch ? "}}," : "}}\n", 3);
-    if (!draft->out->failed)
+static bool end(struct envelope *envelope) {
+    tenon_buffer_append(envelope->out,
+                        envelope->request && envelope->request->batch ? "}}," : "}}\n", 3);
+    if (!envelope->out->failed)
         return true;
-    draft->out->failed = false;
-    draft->out->size = draft->start;
+    envelope->out->failed = false;
+    envelope->out->size = envelope->start;
     return false;
 }
 
@@ -40,86 +41,89 @@ void tenon_write_server_info(tenon_buffer *out, const tenon_program *program,
     tenon_buffer_putc(out, '}');
 }
 
-struct draft tenon_result_begin(const struct asker *asker) {
-    struct draft draft = begin(asker);
-    tenon_buffer_puts(draft.out, "\"result\":{");
-    if (!revision_has(asker->revision, HAS_HANDSHAKE))
-        tenon_buffer_puts(draft.out, "\"resultType\":\"complete\"");
-    return draft;
+struct envelope tenon_result_begin(const struct request *request) {
+    struct envelope envelope = begin(request);
+    tenon_buffer_puts(envelope.out, "\"result\":{");
+    if (!revision_has(request->revision, HAS_HANDSHAKE))
+        tenon_buffer_puts(envelope.out, "\"resultType\":\"complete\"");
+    return envelope;
 }
 
-void tenon_result_begin_meta(struct draft *draft) {
-    const struct asker *asker = draft->asker;
-    json_write_comma(draft->out);
-    tenon_buffer_puts(draft->out, "\"_meta\":{");
-    if (revision_has(asker->revision, HAS_HANDSHAKE))
+void tenon_result_begin_meta(struct envelope *envelope) {
+    const struct request *request = envelope->request;
+    json_write_comma(envelope->out);
+    tenon_buffer_puts(envelope->out, "\"_meta\":{");
+    if (revision_has(request->revision, HAS_HANDSHAKE))
         return;
-    tenon_buffer_puts(draft->out, "\"" MCP_META("serverInfo") "\":");
-    tenon_write_server_info(draft->out, asker->session->service->program, asker->revision);
+    tenon_buffer_puts(envelope->out, "\"" MCP_META("serverInfo") "\":");
+    tenon_write_server_info(envelope->out, request->session->server->service->program,
+                            request->revision);
 }
 
-void tenon_result_end(struct draft *draft, bool has_meta) {
-    bool needs_meta = !revision_has(draft->asker->revision, HAS_HANDSHAKE);
+void tenon_result_end(struct envelope *envelope, bool has_meta) {
+    bool needs_meta = !revision_has(envelope->request->revision, HAS_HANDSHAKE);
     if (needs_meta && !has_meta)
-        tenon_result_begin_meta(draft);
+        tenon_result_begin_meta(envelope);
     if (needs_meta || has_meta)
-        tenon_buffer_putc(draft->out, '}');
-    if (!end(draft))
-        tenon_reply_no_memory(draft->asker);
+        tenon_buffer_putc(envelope->out, '}');
+    if (!end(envelope))
+        tenon_reply_no_memory(envelope->request);
 }
 
-struct draft tenon_error_begin(const struct asker *asker, enum rpc_error code,
-                               tenon_string message) {
-    struct draft draft = begin(asker);
-    tenon_buffer_puts(draft.out, "\"error\":{\"code\":");
-    tenon_buffer_integer(draft.out, code);
-    tenon_buffer_puts(draft.out, ",\"message\":");
-    tenon_json_write_string(draft.out, message);
-    return draft;
+struct envelope tenon_error_begin(const struct request *request, enum rpc_error code,
+                                  tenon_string message) {
+    struct envelope envelope = begin(request);
+    tenon_buffer_puts(envelope.out, "\"error\":{\"code\":");
+    tenon_buffer_integer(envelope.out, code);
+    tenon_buffer_puts(envelope.out, ",\"message\":");
+    tenon_json_write_string(envelope.out, message);
+    return envelope;
 }
 
-void tenon_error_end(struct draft *draft) {
-    if (!end(draft))
-        tenon_reply_no_memory(draft->asker);
+void tenon_error_end(struct envelope *envelope) {
+    if (!end(envelope))
+        tenon_reply_no_memory(envelope->request);
 }
 
-void tenon_reply_no_memory(const struct asker *asker) {
-    const char *message = asker->asked_to_write
+void tenon_reply_no_memory(const struct request *request) {
+    const char *message = request->asked_to_write
                               ? "Internal error: out of memory." TENON_MAY_HAVE_ACTED
                               : "Internal error: out of memory";
-    struct draft draft = tenon_error_begin(asker, RPC_INTERNAL_ERROR, tenon_string_of(message));
-    asker->session->broken |= !end(&draft);
+    struct envelope envelope =
+        tenon_error_begin(request, RPC_INTERNAL_ERROR, tenon_string_of(message));
+    request->session->broken |= !end(&envelope);
 }
 
-void tenon_reply_error(const struct asker *asker, enum rpc_error code, const char *format, ...) {
+void tenon_reply_error(const struct request *request, enum rpc_error code, const char *format,
+                       ...) {
     tenon_buffer message = {0};
     va_list values;
     va_start(values, format);
     tenon_buffer_vprintf(&message, format, values);
     va_end(values);
     if (message.failed) {
-        tenon_reply_no_memory(asker);
+        tenon_reply_no_memory(request);
     } else {
-        struct draft draft = tenon_error_begin(asker, code, tenon_buffer_string(&message));
-        tenon_error_end(&draft);
+        struct envelope envelope = tenon_error_begin(request, code, tenon_buffer_string(&message));
+        tenon_error_end(&envelope);
     }
     tenon_buffer_free(&message);
 }
 
-struct draft tenon_notice_begin(tenon_session *session, const char *method, int64_t id) {
-    struct draft draft = {NULL, &session->out, session->out.size};
-    tenon_buffer_puts(draft.out, "{\"jsonrpc\":\"2.0\"");
+struct envelope tenon_message_begin(tenon_session *session, const char *method, int64_t id) {
+    struct envelope envelope = {NULL, &session->out, session->out.size};
+    tenon_buffer_puts(envelope.out, "{\"jsonrpc\":\"2.0\"");
     if (id > 0) {
-        tenon_json_write_key(draft.out, "id");
-        tenon_buffer_integer(draft.out, id);
+        tenon_json_write_key(envelope.out, "id");
+        tenon_buffer_integer(envelope.out, id);
     }
-    tenon_json_write_member(draft.out, "method", method);
-    tenon_buffer_puts(draft.out, ",\"params\":{");
-    return draft;
+    tenon_json_write_member(envelope.out, "method", method);
+    tenon_buffer_puts(envelope.out, ",\"params\":{");
+    return envelope;
 }
 
-void tenon_notice_end(struct draft *draft, tenon_session *session) {
-    session->broken |= !end(draft);
+void tenon_message_end(struct envelope *envelope, tenon_session *session) {
+    session->broken |= !end(envelope);
 }
 
 struct batch *tenon_batch_create(void) {

@@ -26,8 +26,8 @@ static inline bool batch_is_full(const struct batch *batch) {
 
 #define BATCH_IS_FULL "the batch's reply is already past the limit for a line"
 
-/* Who is owed a reply, and in what form. */
-struct asker {
+/* A request that is owed a reply, and the form that the reply takes. */
+struct request {
     tenon_session *session;
     tenon_string id; /* as JSON; empty if unknown */
     enum revision revision;
@@ -35,36 +35,36 @@ struct asker {
     struct batch *batch;
 };
 
-static inline bool asker_has_id(const struct asker *asker, tenon_string id) {
-    return asker->id.size == id.size && memcmp(asker->id.data, id.data, id.size) == 0;
+static inline bool request_has_id(const struct request *request, tenon_string id) {
+    return tenon_string_equal(request->id, id);
 }
 
 /* A message being written. Its members go straight into `out`. */
-struct draft {
-    const struct asker *asker;
+struct envelope {
+    const struct request *request;
     tenon_buffer *out;
     size_t start;
 };
 
 /* Opens the result object. */
-struct draft tenon_result_begin(const struct asker *asker);
+struct envelope tenon_result_begin(const struct request *request);
 
 /* Opens its _meta, which must come last. */
-void tenon_result_begin_meta(struct draft *draft);
-void tenon_result_end(struct draft *draft, bool has_meta);
+void tenon_result_begin_meta(struct envelope *envelope);
+void tenon_result_end(struct envelope *envelope, bool has_meta);
 
 /* Opens the error object, and writes its code and message. */
-struct draft tenon_error_begin(const struct asker *asker, enum rpc_error code,
-                               tenon_string message);
-void tenon_error_end(struct draft *draft);
+struct envelope tenon_error_begin(const struct request *request, enum rpc_error code,
+                                  tenon_string message);
+void tenon_error_end(struct envelope *envelope);
 
-void tenon_reply_error(const struct asker *asker, enum rpc_error code, const char *format, ...)
+void tenon_reply_error(const struct request *request, enum rpc_error code, const char *format, ...)
     TENON_PRINTF(3, 4);
-void tenon_reply_no_memory(const struct asker *asker);
+void tenon_reply_no_memory(const struct request *request);
 
 /* Opens the params of a message from the server. With an `id` above 0 it is a request. */
-struct draft tenon_notice_begin(tenon_session *session, const char *method, int64_t id);
-void tenon_notice_end(struct draft *draft, tenon_session *session);
+struct envelope tenon_message_begin(tenon_session *session, const char *method, int64_t id);
+void tenon_message_end(struct envelope *envelope, tenon_session *session);
 
 void tenon_write_server_info(tenon_buffer *out, const tenon_program *program,
                              enum revision revision);

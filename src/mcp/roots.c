@@ -1,5 +1,5 @@
 /* roots.c - asking the client which folders to allow, where the command line names none. */
-#include <strings.h>
+#include <math.h>
 
 #include "base/log.h"
 #include "mcp/methods.h"
@@ -9,26 +9,12 @@ static const double PATIENCE_SECONDS = 5;
 
 static bool wants_roots(const tenon_session *session) {
     if (!session->initialized || !session->client_has_roots ||
-        session->service->settings->names_folders)
+        session->server->service->settings->names_folders)
         return false;
-    for (size_t i = 0; i < tenon_registry_count(session->registry); i++)
-        if (tenon_registry_entry(session->registry, i)->mount->toolset.needs_folders)
+    for (size_t i = 0; i < tenon_registry_count(session->server->registry); i++)
+        if (tenon_registry_entry(session->server->registry, i)->mount->toolset.needs_folders)
             return true;
     return false;
-}
-
-void tenon_roots_ask(tenon_session *session) {
-    if (!wants_roots(session))
-        return;
-    struct draft draft = tenon_notice_begin(session, "roots/list", ++session->roots_request);
-    tenon_notice_end(&draft, session);
-    double half_a_call = session->service->settings->timeout / 2;
-    tenon_scheduler_await_roots(&session->scheduler,
-                                half_a_call < PATIENCE_SECONDS ? half_a_call : PATIENCE_SECONDS);
-}
-
-void tenon_mcp_roots_changed(const struct message *message) {
-    tenon_roots_ask(message->asker.session);
 }
 
 /* Appends the path of a file: URI of this machine, or returns false. */
@@ -36,7 +22,7 @@ static bool decode_uri(tenon_buffer *path, tenon_string uri) {
     static const char *const starts[] = {"file://localhost/", "file:///"};
     const char *at = NULL, *end = uri.data + uri.size;
     for (size_t i = 0; i < TENON_COUNT(starts) && !at; i++)
-        if (strncasecmp(uri.data, starts[i], strlen(starts[i])) == 0)
+        if (tenon_ascii_starts_with(uri, starts[i]))
             at = uri.data + strlen(starts[i]) - 1;
 
     for (; at && at < end; at++) {
@@ -60,27 +46,57 @@ static void add_root(const tenon_session *session, json_t *paths, const json_t *
     } else {
         path.size = 0;
         tenon_buffer_excerpt(&path, tenon_json_string(uri));
-        tenon_log(session->service->program->name, "the root '%s' is no local file:// URI",
+        tenon_log(session->server->service->program->name, "the root '%s' is no local file:// URI",
                   tenon_buffer_string(&path).data);
     }
     tenon_buffer_free(&path);
 }
 
-void tenon_roots_adopt(tenon_session *session, const json_t *roots) {
+static void adopt(tenon_session *session, const json_t *roots) {
     json_t *paths = json_array();
     for (size_t i = 0; i < json_array_size(roots); i++) {
         const json_t *uri = json_object_get(json_array_get(roots, i), "uri");
         if (json_is_string(uri))
             add_root(session, paths, uri);
     }
-    tenon_scheduler_set_roots(&session->scheduler, paths);
+    tenon_client_set_roots(&session->client, paths);
     json_decref(paths);
 }
 
-void tenon_roots_hear(tenon_session *session, const json_t *response) {
-    if (session->roots_request &&
-        json_integer_value(json_object_get(response, "id")) == session->roots_request)
-        tenon_roots_adopt(session, json_object_get(json_object_get(response, "result"), "roots"));
+static void on_response(tenon_session *session, struct client_request *request,
+                        const json_t *response) {
+    (void)request;
+    adopt(session, json_object_get(json_object_get(response, "result"), "roots"));
+}
+
+/* Only the response to the latest request counts. */
+static void await(tenon_session *session, int64_t id, double due) {
+    struct client_request *request = &session->roots_request;
+    request->id = id;
+    request->due = due;
+    request->on_response = on_response;
+    tenon_client_request_await(session, request);
+    tenon_client_await_roots(&session->client);
+}
+
+void tenon_roots_ask(tenon_session *session) {
+    if (!wants_roots(session))
+        return;
+    double half_a_call = session->server->service->settings->timeout / 2;
+    await(session, ++session->last_request_id,
+          tenon_clock() + (half_a_call < PATIENCE_SECONDS ? half_a_call : PATIENCE_SECONDS));
+    struct envelope envelope = tenon_message_begin(session, "roots/list", session->last_request_id);
+    tenon_message_end(&envelope, session);
+}
+
+void tenon_mcp_roots_changed(const struct message *message) {
+    tenon_roots_ask(message->request.session);
+}
+
+void tenon_roots_resume(tenon_session *session, int64_t id, double due, const json_t *roots) {
+    await(session, id, due > 0 ? due : INFINITY);
+    if (due <= 0)
+        adopt(session, roots);
 }
 
 /* A URI, because a path need not be UTF-8. */
@@ -95,7 +111,7 @@ static json_t *root_create(const char *path) {
 }
 
 json_t *tenon_roots_state_create(const tenon_session *session) {
-    const json_t *paths = session->scheduler.roots;
+    const json_t *paths = session->client.roots;
     json_t *roots = paths ? json_array() : json_null();
     for (size_t i = 0; i < json_array_size(paths); i++) {
         const char *path = json_string_value(json_array_get(paths, i));

@@ -1,75 +1,115 @@
-/* session.c - a session's life, and the registry that it serves. dispatch.c reads its lines. */
+/* session.c - a session's life, which may go on in another program. */
 #include "mcp/methods.h"
-#include "run/live.h"
 
-static tenon_registry *admit(const tenon_service *service, const tenon_registry *registry) {
-    return tenon_registry_admit(registry, service->middleware, service->middleware_count);
+void tenon_session_open(tenon_session *session, tenon_server *server) {
+    *session = (tenon_session){.server = server, .revision = REVISION_BY_DEFAULT};
+    list_init(&session->client_requests);
+    list_init(&session->subscriptions);
+    list_append(&server->sessions, &session->link);
+    tenon_client_open(&session->client, &server->scheduler, &tenon_mcp_job_hooks);
 }
 
-bool tenon_session_open(tenon_session *session, const tenon_service *service, uv_loop_t *loop,
-                        const struct bell *bell) {
-    *session = (tenon_session){.service = service,
-                               .revision = REVISION_BY_DEFAULT,
-                               .registry = admit(service, service->registry),
-                               .scheduler = {.hooks = &tenon_mcp_job_hooks,
-                                             .settings = service->settings,
-                                             .middleware = service->middleware,
-                                             .middleware_count = service->middleware_count}};
-    list_init(&session->subscriptions);
-    if (!session->registry || !tenon_scheduler_open(&session->scheduler, loop, bell)) {
-        tenon_registry_free(session->registry);
+bool tenon_session_serve(tenon_session *session) {
+    if (session->closing)
         return false;
-    }
-    tenon_live_attach(service->program->live, service->registry, bell);
+    bool served = tenon_lines_serve(session);
+    if (!session->in.ended || session->in.bytes.size || session->in.fate != LINE_KEPT)
+        return served;
+    session->closing = true;
+    session->client_has_roots = false;
+    tenon_subscriptions_end(session);
+    tenon_client_requests_end(session);
     return true;
 }
 
-void tenon_session_note_new_tools(tenon_session *session) {
-    session->generation++;
-    tenon_listings_free(session);
-    tenon_announce_new_tools(session);
-    if (!session->roots_request)
-        tenon_roots_ask(session);
+void tenon_session_abandon(tenon_session *session) {
+    session->closing = true;
+    tenon_client_abandon(&session->client);
 }
 
-void tenon_session_take_swap(tenon_session *session) {
-    tenon_registry *swapped = tenon_live_take(session->service->program->live);
-    if (!swapped)
-        return;
-    tenon_registry *admitted = admit(session->service, swapped);
-    tenon_registry_free(swapped);
-    if (!admitted) {
-        session->broken = true;
-        return;
-    }
-    tenon_registry_free(session->registry);
-    session->registry = admitted;
-    tenon_session_note_new_tools(session);
-}
-
-bool tenon_session_has_room(const tenon_session *session) {
-    return !tenon_session_is_backed_up(session) && tenon_scheduler_has_room(&session->scheduler);
-}
-
-void tenon_session_advance(tenon_session *session) {
-    tenon_session_take_swap(session);
-    tenon_scheduler_advance(&session->scheduler);
-}
-
-void tenon_session_end_input(tenon_session *session) {
-    tenon_subscriptions_end(session);
-    session->client_has_roots = false;
-    if (session->scheduler.roots_due)
-        tenon_scheduler_set_roots(&session->scheduler, NULL);
+bool tenon_session_is_finished(const tenon_session *session) {
+    return session->closing && list_is_empty(&session->client.unanswered);
 }
 
 void tenon_session_close(tenon_session *session) {
-    tenon_live_detach(session->service->program->live);
     tenon_subscriptions_end(session);
-    tenon_scheduler_close(&session->scheduler);
-    tenon_listings_free(session);
-    tenon_registry_free(session->registry);
+    tenon_client_close(&session->client);
+    list_remove(&session->link);
     tenon_finder_free(&session->overlong);
     tenon_buffer_free(&session->id);
+    tenon_buffer_free(&session->in.bytes);
     tenon_buffer_free(&session->out);
+}
+
+bool tenon_session_can_be_saved(const tenon_session *session) {
+    return !session->closing && session->in.fate == LINE_KEPT;
+}
+
+void tenon_session_save(const tenon_session *session, const char *input, tenon_buffer *out) {
+    const struct lines *in = &session->in;
+    tenon_buffer unserved = {0};
+    if (input)
+        tenon_buffer_puts(&unserved, input);
+    else if (in->bytes.size)
+        tenon_buffer_append(&unserved, in->bytes.data + in->start, in->bytes.size - in->start);
+    tenon_string unsent = input ? (tenon_string){0} : tenon_session_output(session);
+
+    json_t *head = json_pack(
+        "{s:{s:s, s:b, s:b, s:I, s:I, s:f, s:o, s:o}, s:I}", "session", "revision",
+        revision_name(session->revision), "initialized", session->initialized, "client_has_roots",
+        session->client_has_roots, "generation", (json_int_t)session->server->generation,
+        "roots_request", (json_int_t)session->roots_request.id, "roots_due",
+        session->client.awaits_roots ? session->roots_request.due : 0, "roots",
+        tenon_roots_state_create(session), "subscriptions",
+        tenon_subscriptions_state_create(session), "unserved", (json_int_t)unserved.size);
+    tenon_json_write(out, head, 0);
+    tenon_buffer_putc(out, '\n');
+    tenon_buffer_append(out, unserved.data, unserved.size);
+    tenon_buffer_append(out, unsent.data, unsent.size);
+    out->failed |= !head || unserved.failed;
+    json_decref(head);
+    tenon_buffer_free(&unserved);
+}
+
+/* `rest` is what follows the line of `head`. */
+static bool resume_from(tenon_session *session, json_t *head, tenon_string rest) {
+    const char *revision;
+    int initialized, client_has_roots;
+    json_int_t generation, roots_request, unserved;
+    json_t *roots_due, *roots, *subscriptions;
+    if (json_unpack(head, "{s:{s:s, s:b, s:b, s:I, s:I, s:o, s:o, s:o}, s:I}", "session",
+                    "revision", &revision, "initialized", &initialized, "client_has_roots",
+                    &client_has_roots, "generation", &generation, "roots_request", &roots_request,
+                    "roots_due", &roots_due, "roots", &roots, "subscriptions", &subscriptions,
+                    "unserved", &unserved) < 0 ||
+        (uint64_t)unserved > rest.size)
+        return false;
+    enum revision agreed = revision_named(tenon_string_of(revision), true);
+    if (agreed == REVISION_COUNT || !tenon_subscriptions_resume(session, subscriptions))
+        return false;
+
+    tenon_buffer_append(&session->in.bytes, rest.data, (size_t)unserved);
+    tenon_buffer_append(&session->out, rest.data + unserved, rest.size - (size_t)unserved);
+    if (session->in.bytes.failed || session->out.failed)
+        return false;
+    session->revision = agreed;
+    session->initialized = initialized;
+    session->client_has_roots = client_has_roots;
+    session->server->generation = (size_t)generation;
+    session->last_request_id = roots_request;
+    if (roots_request)
+        tenon_roots_resume(session, roots_request, json_number_value(roots_due), roots);
+    tenon_server_note_new_tools(session->server);
+    return true;
+}
+
+bool tenon_session_resume(tenon_session *session, tenon_string saved) {
+    const char *end = memchr(saved.data, '\n', saved.size);
+    if (!end)
+        return false;
+    size_t size = (size_t)(end - saved.data);
+    json_t *head = tenon_json_parse((tenon_string){saved.data, size}, 0, NULL);
+    bool resumed = resume_from(session, head, (tenon_string){end + 1, saved.size - size - 1});
+    json_decref(head);
+    return resumed;
 }

@@ -1,92 +1,95 @@
-/* session.h - one client's conversation: lines come in, and bytes gather in `out`. It does no I/O.
+/* session.h - one client's conversation with a server: bytes in, and bytes out. It does no I/O.
  *
- * Whoever carries the bytes hands over lines while the session has room, calls advance once a turn
- * of the loop, and drains `out`.
+ * A transport feeds it while it wants input, advances its server, and sends its output.
  */
 #ifndef TENON_MCP_SESSION_H
 #define TENON_MCP_SESSION_H
 
-#include "mcp/revision.h"
-#include "run/scheduler.h"
+#include "mcp/server.h"
 #include "json/raw.h"
 
-/* What is served. The session borrows all of it. */
-typedef struct tenon_service {
-    const tenon_program *program;
-    const tenon_settings *settings;
-    tenon_registry *registry;
-    const tenon_middleware *middleware;
-    size_t middleware_count;
-    size_t page_size; /* 0 for one page */
-    bool reloads;     /* another program may take the session over */
-} tenon_service;
+typedef struct tenon_session tenon_session;
 
-/* Lets the middleware write what it gathered in a turn of the loop. */
-static inline void tenon_service_flush(const tenon_service *service) {
-    for (size_t i = 0; i < service->middleware_count; i++)
-        if (service->middleware[i].flush)
-            service->middleware[i].flush(service->middleware[i].state);
-}
+/* A request from the server to the client. It is part of the record of whoever needs the reply. */
+struct client_request {
+    struct link link;
+    int64_t id;
+    double due; /* INFINITY once nothing waits for it; a late reply is still passed on */
 
-static inline bool tenon_service_can_change(const tenon_service *service) {
-    return service->program->live || service->reloads;
-}
-
-/* A tools/list, rendered once for each registry and revision. */
-struct listing {
-    tenon_buffer entries; /* each followed by a comma */
-    tenon_buffer starts;  /* a size_t for each entry, and one for the end */
+    /* `response` is NULL when the time is up, or the input has ended. */
+    void (*on_response)(tenon_session *session, struct client_request *request,
+                        const json_t *response);
 };
 
-typedef struct tenon_session {
-    const tenon_service *service;
-    tenon_scheduler scheduler;
+struct lines {
+    tenon_buffer bytes;
+    size_t start, searched; /* the next line starts here, and has no line feed before there */
+    enum { LINE_KEPT, LINE_TOO_LONG, LINE_WITHOUT_MEMORY } fate; /* of that line */
+    bool ended;
+};
 
+struct tenon_session {
+    tenon_server *server;
+    struct link link;
+    tenon_client client;
+
+    struct lines in;
     tenon_buffer out;
-    size_t sent; /* how much of `out` has gone; its carrier keeps this */
-    bool broken; /* there was no memory even for an error, so a request went unanswered */
-
-    tenon_registry *registry; /* what the middleware admitted */
-    size_t generation;        /* how many swaps there have been */
-    struct listing listings[REVISION_COUNT];
+    size_t sent;      /* how much of `out` has gone */
+    bool closing;     /* no more input will be served */
+    bool holds_calls; /* the transport wants no new call to begin */
+    bool broken;      /* there was no memory even for an error, so a request went unanswered */
 
     enum revision revision; /* of the handshake */
     bool initialized, client_has_roots;
-    int64_t roots_request; /* the id of the latest roots/list */
-    struct link subscriptions;
+    struct link client_requests, subscriptions;
     size_t subscription_count;
+    int64_t last_request_id;
+    struct client_request roots_request; /* the latest; its id is 0 before the first */
 
     tenon_buffer id;       /* of the message being read */
     tenon_finder overlong; /* looks for the id of a line that is too long to keep */
-} tenon_session;
+};
 
-bool tenon_session_open(tenon_session *session, const tenon_service *service, uv_loop_t *loop,
-                        const struct bell *bell);
+void tenon_session_open(tenon_session *session, tenon_server *server);
 
-/* `line` is without its line feed. */
-void tenon_session_read(tenon_session *session, tenon_string line);
+/* Only when its client has no jobs. */
+void tenon_session_close(tenon_session *session);
 
-/* A line that cannot be kept comes in pieces instead, and is then refused. */
-void tenon_session_skim(tenon_session *session, tenon_string piece);
-void tenon_session_refuse_skimmed(tenon_session *session, bool too_long);
+/* False once the input has ended, and while it must wait. */
+bool tenon_session_wants_input(const tenon_session *session);
 
-/* False while replies or waiting calls are past their budget. */
-bool tenon_session_has_room(const tenon_session *session);
+/* The buffer to append input to, with room for a read. Without memory it is NULL, and the line
+ * that has begun will be refused. */
+tenon_buffer *tenon_session_input(tenon_session *session);
 
-/* Takes up a swapped registry, and starts the calls that can start. */
-void tenon_session_advance(tenon_session *session);
-
-/* Closes the subscriptions. Calls go on until they are answered. */
+/* What was fed is still served. Then subscriptions close, and calls go on until answered. */
 void tenon_session_end_input(tenon_session *session);
 
-/* All that another program needs to go on where no call is unanswered. NULL without memory. */
-json_t *tenon_session_state_create(const tenon_session *session);
+/* Serves no more, and cancels the calls that can be cut short. */
+void tenon_session_abandon(tenon_session *session);
 
-/* Has a session that was just opened go on from `state`, and tell the client that the tools have
- * changed. False if the state is not understood, or without memory. */
-bool tenon_session_resume(tenon_session *session, json_t *state);
+/* What is to be sent; and how much of it now has been. */
+tenon_string tenon_session_output(const tenon_session *session);
+void tenon_session_note_sent(tenon_session *session, size_t size);
 
-/* Only when the scheduler has no jobs. */
-void tenon_session_close(tenon_session *session);
+/* Whether no more input will be served, and all that was has its reply in the output. */
+bool tenon_session_is_finished(const tenon_session *session);
+
+/* Frees the buffers that are empty. */
+void tenon_session_trim(tenon_session *session);
+
+/* For a transport that finds the lines itself. `line` is without its line feed. */
+void tenon_session_read(tenon_session *session, tenon_string line);
+
+/* Appends all that another program needs to go on, where no call is unanswered and the session can
+ * be saved: a line of JSON, the input that was not served, and the output that was not sent. With
+ * an `input` of the caller's, that replaces both of these. */
+bool tenon_session_can_be_saved(const tenon_session *session);
+void tenon_session_save(const tenon_session *session, const char *input, tenon_buffer *out);
+
+/* Has a session that was just opened go on from there, and tell the client that the tools have
+ * changed. False if `saved` is not understood, or without memory. */
+bool tenon_session_resume(tenon_session *session, tenon_string saved);
 
 #endif

@@ -1,6 +1,5 @@
 #include "run/execute.h"
 
-#include "base/clock.h"
 #include "run/isolate.h"
 
 tenon_result tenon_execute(tenon_call *call) {

@@ -1,10 +1,10 @@
 /* isolate.h - a call in a process of its own.
  *
  * The child leads a process group, which is killed when the call ends for any reason. Its stdin is
- * a socket: one line of JSON comes in with the call, and lines go out with progress and the result.
- * A child that can give no result sends a line of plain text instead, which says why. When the
- * parent is gone, the child kills the group itself. Its stdout is a pipe, so that the parent can
- * tell what it printed.
+ * a channel: one line of JSON comes in with the call, and lines go out with progress and the
+ * result. A child that can give no result sends a line of plain text instead, which says why. When
+ * the parent is gone, the child kills the group itself. Its stdout is a pipe, so that the parent
+ * can tell what it printed.
  */
 #ifndef TENON_RUN_ISOLATE_H
 #define TENON_RUN_ISOLATE_H

@@ -2,25 +2,24 @@
 
 #include <stdlib.h>
 
-#include "base/clock.h"
 #include "folders/folders.h"
 #include "run/execute.h"
 
 /* A handler that reports faster than the loop can pass it on loses reports, not memory. */
 enum { MOST_REPORTS_UNDER_WAY = 1024 };
 
-struct progress_letter {
-    tenon_letter letter;
+struct progress_event {
+    tenon_event event;
     tenon_job *job;
     tenon_report report;
     char message[];
 };
 
-static void deliver_progress(tenon_letter *letter) {
-    struct progress_letter *progress = ITEM_OF(letter, struct progress_letter, letter);
+static void on_progress(tenon_event *event) {
+    struct progress_event *progress = ITEM_OF(event, struct progress_event, event);
     tenon_job *job = progress->job;
     if (!job->answered)
-        job->scheduler->hooks->progress(job, &progress->report);
+        job->client->hooks->progress(job, &progress->report);
     job->reports_under_way--;
     free(progress);
 }
@@ -28,19 +27,19 @@ static void deliver_progress(tenon_letter *letter) {
 static void post_progress(tenon_call *call, const tenon_report *report) {
     tenon_job *job = ITEM_OF(call, tenon_job, call);
     if (tenon_job_is_inline(job)) {
-        job->scheduler->hooks->progress(job, report);
+        job->client->hooks->progress(job, report);
         return;
     }
     size_t size = report->message ? strlen(report->message) + 1 : 0;
     bool has_room = job->reports_under_way < MOST_REPORTS_UNDER_WAY;
-    struct progress_letter *progress = has_room ? malloc(sizeof *progress + size) : NULL;
+    struct progress_event *progress = has_room ? malloc(sizeof *progress + size) : NULL;
     if (!progress)
         return;
-    *progress = (struct progress_letter){{.deliver = deliver_progress}, job, *report};
+    *progress = (struct progress_event){{.handle = on_progress}, job, *report};
     if (size)
         progress->report.message = memcpy(progress->message, report->message, size);
     job->reports_under_way++;
-    tenon_pool_post(&job->scheduler->pool, &progress->letter);
+    tenon_pool_post(&job->client->scheduler->pool, &progress->event);
 }
 
 static tenon_request request_of(const tenon_job *job) {
@@ -52,7 +51,7 @@ static tenon_request request_of(const tenon_job *job) {
 }
 
 bool tenon_job_open(tenon_job *job, const tenon_entry *entry) {
-    const tenon_scheduler *scheduler = job->scheduler;
+    const tenon_scheduler *scheduler = job->client->scheduler;
     tenon_call *call = &job->call;
     tenon_call_open(call, entry->tool, &entry->mount->toolset, scheduler->settings);
     call->argv = entry->mount->settings->argv;
@@ -74,8 +73,8 @@ bool tenon_job_open(tenon_job *job, const tenon_entry *entry) {
 }
 
 void tenon_job_bind_roots(tenon_job *job) {
-    job->call.roots = json_incref(job->scheduler->roots);
-    job->call.folders = tenon_folders_retain(job->scheduler->root_folders);
+    job->call.roots = json_incref(job->client->roots);
+    job->call.folders = tenon_folders_retain(job->client->root_folders);
     job->uses_roots = false;
 }
 
@@ -88,9 +87,9 @@ void tenon_job_answer(tenon_job *job, const tenon_result *result) {
         return;
     job->answered = true;
     list_remove(&job->unanswered);
-    job->scheduler->unanswered_bytes -= job->weight;
+    job->client->unanswered_bytes -= job->weight;
 
-    const tenon_scheduler *scheduler = job->scheduler;
+    const tenon_scheduler *scheduler = job->client->scheduler;
     tenon_request request = request_of(job);
     request.seconds = tenon_clock() - job->call.started;
     for (size_t i = 0; i < scheduler->middleware_count; i++) {
@@ -98,7 +97,7 @@ void tenon_job_answer(tenon_job *job, const tenon_result *result) {
         if (hooks->after)
             hooks->after(hooks->state, &request, job->notes ? job->notes[i] : NULL, result);
     }
-    scheduler->hooks->answer(job, result);
+    job->client->hooks->answer(job, result);
 }
 
 void tenon_job_close(tenon_job *job) {
@@ -106,5 +105,5 @@ void tenon_job_close(tenon_job *job) {
     json_decref(job->call.roots);
     tenon_folders_free(job->call.folders);
     tenon_registry_free(job->registry);
-    job->scheduler->hooks->release(job);
+    job->client->hooks->release(job);
 }

@@ -20,7 +20,7 @@ void tenon_job_answer(tenon_job *job, const tenon_result *result);
 void tenon_job_close(tenon_job *job);
 
 static inline bool tenon_job_is_inline(const tenon_job *job) {
-    return job->call.tool->run == TENON_INLINE && !job->scheduler->never_inline;
+    return job->call.tool->run == TENON_INLINE && !job->client->scheduler->never_inline;
 }
 
 #endif

@@ -2,12 +2,10 @@
 #ifndef TENON_RUN_LIVE_H
 #define TENON_RUN_LIVE_H
 
-#include <tenon/tenon.h>
+#include "os/wakeup.h"
 
-#include "base/bell.h"
-
-/* From now until the detach, a swap rings `bell`. Both arguments are borrowed. */
-void tenon_live_attach(tenon_live *live, tenon_registry *initial, const struct bell *bell);
+/* From now until the detach, a swap sends `wakeup`. Both arguments are borrowed. */
+void tenon_live_attach(tenon_live *live, tenon_registry *initial, tenon_wakeup *wakeup);
 void tenon_live_detach(tenon_live *live);
 
 /* The latest registry that was swapped in and not yet taken, or NULL. Cheap if there is none. */

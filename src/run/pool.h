@@ -7,44 +7,40 @@
 #ifndef TENON_RUN_POOL_H
 #define TENON_RUN_POOL_H
 
-#include <tenon/tenon.h>
-
-#include "base/bell.h"
 #include "base/list.h"
+#include "os/wakeup.h"
 
 /* Something for the loop to do. */
-typedef struct tenon_letter {
+typedef struct tenon_event {
     struct link link;
-    void (*deliver)(struct tenon_letter *letter);
-} tenon_letter;
+    void (*handle)(struct tenon_event *event);
+} tenon_event;
 
 typedef struct tenon_task {
-    tenon_letter end; /* its link also holds the task's place in the queue */
+    tenon_event end; /* its link also holds the task's place in the queue */
     void (*work)(struct tenon_task *task);
 } tenon_task;
 
 typedef struct tenon_pool {
-    const struct bell *bell; /* wakes the loop */
-    uv_mutex_t lock;         /* guards all below, and is never held while a task works */
+    tenon_wakeup *wakeup; /* of the loop, which others may send too */
+    uv_mutex_t lock;      /* guards all below, and is never held while a task works */
     uv_cond_t wanted;
-    struct link tasks, letters;
+    struct link tasks, events;
     tenon_buffer threads;
     size_t idle;
-    bool recruiting, closing;
+    bool worker_is_coming, closing;
 } tenon_pool;
 
-bool tenon_pool_open(tenon_pool *pool, const struct bell *bell);
+/* Returns an errno, or 0. */
+int tenon_pool_open(tenon_pool *pool, uv_loop_t *loop);
 
 /* Returns false if there is no thread and none can be started. */
 bool tenon_pool_submit(tenon_pool *pool, tenon_task *task);
 
 /* From a task. */
-void tenon_pool_post(tenon_pool *pool, tenon_letter *letter);
+void tenon_pool_post(tenon_pool *pool, tenon_event *event);
 
-/* On the loop, after the bell. */
-void tenon_pool_deliver(tenon_pool *pool);
-
-/* Only once the end of every task has been delivered. */
+/* Only once the end of every task has been handled. */
 void tenon_pool_close(tenon_pool *pool);
 
 #endif

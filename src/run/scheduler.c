@@ -1,5 +1,6 @@
 #include "run/scheduler.h"
 
+#include <assert.h>
 #include <math.h>
 
 #include "base/clock.h"
@@ -9,7 +10,7 @@
 #include "schema/decode.h"
 
 /* A toolset with no call running gets a worker even past MOST_WORKERS: it waits for no other. */
-enum { MOST_WORKERS = 64, MOST_JOBS = 2048, MOST_QUEUED_BYTES = 16 << 20 };
+enum { MOST_WORKERS = 64, MOST_WAITING = 2048, MOST_WAITING_BYTES = 16 << 20 };
 
 /* Running calls count only towards the larger budget, so that one with the largest arguments can
  * still be cancelled. A value costs jansson far more than the three bytes that can spell it. */
@@ -17,20 +18,21 @@ enum { MOST_UNANSWERED_BYTES = 256 << 20, BYTES_FOR_A_VALUE = 192 };
 
 static void on_timer(uv_timer_t *timer);
 
-bool tenon_scheduler_open(tenon_scheduler *scheduler, uv_loop_t *loop, const struct bell *bell) {
-    list_init(&scheduler->unanswered);
+int tenon_scheduler_open(tenon_scheduler *scheduler, uv_loop_t *loop) {
+    list_init(&scheduler->clients);
     list_init(&scheduler->lanes);
     scheduler->timer_due = INFINITY;
-    uv_timer_init(loop, &scheduler->timer);
-    return tenon_pool_open(&scheduler->pool, bell);
+    int error = tenon_pool_open(&scheduler->pool, loop);
+    if (!error)
+        uv_timer_init(loop, &scheduler->timer);
+    return error;
 }
 
 static void wake_by(tenon_scheduler *scheduler, double due) {
     if (due >= scheduler->timer_due)
         return;
     scheduler->timer_due = due;
-    uv_update_time(scheduler->timer.loop);
-    uv_timer_start(&scheduler->timer, on_timer, (uint64_t)clock_milliseconds_until(due), 0);
+    clock_start_timer(&scheduler->timer, on_timer, due);
 }
 
 static bool writes(const tenon_job *job) {
@@ -41,13 +43,22 @@ static bool runs_alone(const tenon_job *job) {
     return writes(job) && !job->call.toolset->independent;
 }
 
+static bool is_backed_up(const tenon_client *client) {
+    return client->hooks->is_backed_up(client);
+}
+
+static void stop_waiting(tenon_job *job) {
+    list_remove(&job->place);
+    job->client->waiting--;
+    job->client->waiting_bytes -= job->weight;
+}
+
 /* Answers the job if nothing has yet, and gives up whatever its stage holds. */
 static void finish(tenon_job *job, const tenon_result *result) {
-    tenon_scheduler *scheduler = job->scheduler;
+    tenon_scheduler *scheduler = job->client->scheduler;
     tenon_job_answer(job, result);
-    list_remove(&job->place);
     if (job->stage == JOB_IN_LINE || job->stage == JOB_READY)
-        scheduler->queued_bytes -= job->weight;
+        stop_waiting(job);
     if (job->stage == JOB_READY || job->stage == JOB_RUNNING)
         job->lane->turns--;
     if (job->stage == JOB_RUNNING) {
@@ -56,6 +67,7 @@ static void finish(tenon_job *job, const tenon_result *result) {
         scheduler->running_writers -= writes(job);
     }
     scheduler->jobs--;
+    job->client->jobs--;
     tenon_job_close(job);
 }
 
@@ -69,7 +81,7 @@ static void interrupt(tenon_job *job, const tenon_result *result) {
     tenon_job_answer(job, result);
 }
 
-void tenon_scheduler_cancel(tenon_job *job) {
+void tenon_job_cancel(tenon_job *job) {
     static const tenon_block block = {.data = {"cancelled", sizeof "cancelled" - 1}};
     static const tenon_result cancelled = {
         .outcome = TENON_CANCELLED, .blocks = &block, .block_count = 1};
@@ -79,7 +91,7 @@ void tenon_scheduler_cancel(tenon_job *job) {
 static const char *reason_for_wait(const tenon_job *job) {
     if (job->stage == JOB_RUNNING)
         return NULL;
-    if (!job->scheduler->hooks->may_start(job->scheduler))
+    if (is_backed_up(job->client))
         return "the client to read earlier replies";
     if (job->stage == JOB_READY)
         return "a free worker";
@@ -99,18 +111,15 @@ static void time_out(tenon_job *job) {
 static void on_timer(uv_timer_t *timer) {
     tenon_scheduler *scheduler = ITEM_OF(timer, tenon_scheduler, timer);
     double now = tenon_clock(), next = INFINITY;
-    if (scheduler->roots_due > now)
-        next = scheduler->roots_due;
-    else if (scheduler->roots_due > 0)
-        tenon_scheduler_set_roots(scheduler, NULL);
-
-    LIST_EACH(link, &scheduler->unanswered) {
-        tenon_job *job = ITEM_OF(link, tenon_job, unanswered);
-        double deadline = tenon_call_deadline(&job->call);
-        if (deadline <= now)
-            time_out(job);
-        else if (deadline < next)
-            next = deadline;
+    LIST_EACH(each, &scheduler->clients) {
+        LIST_EACH(link, &ITEM_OF(each, tenon_client, link)->unanswered) {
+            tenon_job *job = ITEM_OF(link, tenon_job, unanswered);
+            double deadline = tenon_call_deadline(&job->call);
+            if (deadline <= now)
+                time_out(job);
+            else if (deadline < next)
+                next = deadline;
+        }
     }
     scheduler->timer_due = INFINITY;
     wake_by(scheduler, next);
@@ -125,32 +134,39 @@ static void work(tenon_task *task) {
     tenon_job_run(ITEM_OF(task, tenon_job, task));
 }
 
-static void on_worked(tenon_letter *end) {
+static void on_worked(tenon_event *end) {
     tenon_job *job = ITEM_OF(end, tenon_job, task.end);
     finish(job, &job->result);
 }
 
 static void run_on_worker(tenon_job *job) {
-    tenon_scheduler *scheduler = job->scheduler;
-    list_remove(&job->place);
+    tenon_scheduler *scheduler = job->client->scheduler;
+    stop_waiting(job);
     job->stage = JOB_RUNNING;
     job->lane->workers++;
-    scheduler->queued_bytes -= job->weight;
     scheduler->running++;
     scheduler->running_writers += writes(job);
 
-    job->task = (tenon_task){.end.deliver = on_worked, .work = work};
+    job->task = (tenon_task){.end.handle = on_worked, .work = work};
     if (!tenon_pool_submit(&scheduler->pool, &job->task)) {
         job->result = tenon_fail(&job->call, "the system has no thread to run it on.");
         finish(job, &job->result);
     }
 }
 
+/* A client that is not ready holds up its own later calls, and no other's. */
 static void give_turns(tenon_scheduler *scheduler, struct lane *lane) {
+    uint64_t pass = ++scheduler->passes;
+    bool has_one_client = scheduler->clients.next == scheduler->clients.previous;
     LIST_EACH(link, &lane->in_line) {
         tenon_job *job = ITEM_OF(link, tenon_job, place);
-        if (job->uses_roots || !scheduler->hooks->may_start(scheduler) ||
-            !lane_take_turn(lane, runs_alone(job)))
+        if (job->client->skipped_in == pass || job->uses_roots || is_backed_up(job->client)) {
+            job->client->skipped_in = pass;
+            if (has_one_client)
+                return;
+            continue;
+        }
+        if (!lane_take_turn(lane, runs_alone(job)))
             return;
         list_remove(link);
         job->stage = JOB_READY;
@@ -161,18 +177,24 @@ static void give_turns(tenon_scheduler *scheduler, struct lane *lane) {
     }
 }
 
+static tenon_job *first_ready(const struct lane *lane) {
+    LIST_EACH(link, &lane->ready) {
+        tenon_job *job = ITEM_OF(link, tenon_job, place);
+        if (!is_backed_up(job->client))
+            return job;
+    }
+    return NULL;
+}
+
 /* The next worker goes to the toolset that has the fewest. */
 static tenon_job *next_for_worker(tenon_scheduler *scheduler) {
-    struct lane *neediest = NULL;
+    tenon_job *next = NULL;
     LIST_EACH(link, &scheduler->lanes) {
-        struct lane *lane = ITEM_OF(link, struct lane, link);
-        if (!list_is_empty(&lane->ready) && (!neediest || lane->workers < neediest->workers))
-            neediest = lane;
+        tenon_job *job = first_ready(ITEM_OF(link, struct lane, link));
+        if (job && (!next || job->lane->workers < next->lane->workers))
+            next = job;
     }
-    if (!neediest || (neediest->workers && scheduler->running >= MOST_WORKERS) ||
-        !scheduler->hooks->may_start(scheduler))
-        return NULL;
-    return ITEM_OF(neediest->ready.next, tenon_job, place);
+    return next && next->lane->workers && scheduler->running >= MOST_WORKERS ? NULL : next;
 }
 
 void tenon_scheduler_advance(tenon_scheduler *scheduler) {
@@ -187,24 +209,40 @@ void tenon_scheduler_advance(tenon_scheduler *scheduler) {
     LIST_EACH(link, &scheduler->lanes)
         lane_free_if_unused(ITEM_OF(link, struct lane, link));
 
-    if (list_is_empty(&scheduler->unanswered) && !scheduler->roots_due) {
+    if (!scheduler->jobs) {
         uv_timer_stop(&scheduler->timer);
         scheduler->timer_due = INFINITY;
     }
 }
 
-void tenon_scheduler_submit(tenon_scheduler *scheduler, tenon_job *job, tenon_registry *registry,
-                            const tenon_entry *entry) {
+void tenon_scheduler_close(tenon_scheduler *scheduler) {
+    assert(list_is_empty(&scheduler->clients));
+    tenon_scheduler_advance(scheduler);
+    uv_close((uv_handle_t *)&scheduler->timer, NULL);
+    tenon_pool_close(&scheduler->pool);
+}
+
+void tenon_client_open(tenon_client *client, tenon_scheduler *scheduler,
+                       const tenon_job_hooks *hooks) {
+    *client = (tenon_client){.scheduler = scheduler, .hooks = hooks};
+    list_init(&client->unanswered);
+    list_append(&scheduler->clients, &client->link);
+}
+
+void tenon_client_submit(tenon_client *client, tenon_job *job, tenon_registry *registry,
+                         const tenon_entry *entry) {
+    tenon_scheduler *scheduler = client->scheduler;
     const tenon_toolset *toolset = &entry->mount->toolset;
-    job->scheduler = scheduler;
+    job->client = client;
     job->registry = tenon_registry_retain(registry);
     job->uses_roots &= toolset->needs_folders;
     scheduler->jobs++;
+    client->jobs++;
     if (!tenon_job_open(job, entry)) {
         finish(job, &job->result);
         return;
     }
-    if (job->uses_roots && !scheduler->roots_due)
+    if (job->uses_roots && !client->awaits_roots)
         tenon_job_bind_roots(job);
 
     job->lane = lane_find(&scheduler->lanes, toolset);
@@ -219,57 +257,56 @@ void tenon_scheduler_submit(tenon_scheduler *scheduler, tenon_job *job, tenon_re
     }
     job->stage = JOB_IN_LINE;
     job->weight = job->size + tenon_count_values(job->arguments) * BYTES_FOR_A_VALUE;
-    scheduler->queued_bytes += job->weight;
-    scheduler->unanswered_bytes += job->weight;
-    list_append(&scheduler->unanswered, &job->unanswered);
+    client->waiting++;
+    client->waiting_bytes += job->weight;
+    client->unanswered_bytes += job->weight;
+    list_append(&client->unanswered, &job->unanswered);
     list_append(&job->lane->in_line, &job->place);
     wake_by(scheduler, tenon_call_deadline(&job->call));
     give_turns(scheduler, job->lane);
 }
 
-bool tenon_scheduler_has_room(const tenon_scheduler *scheduler) {
-    return scheduler->jobs - scheduler->running < MOST_JOBS &&
-           scheduler->queued_bytes < MOST_QUEUED_BYTES &&
-           scheduler->unanswered_bytes < MOST_UNANSWERED_BYTES;
+bool tenon_client_has_room(const tenon_client *client) {
+    return client->waiting < MOST_WAITING && client->waiting_bytes < MOST_WAITING_BYTES &&
+           client->unanswered_bytes < MOST_UNANSWERED_BYTES;
 }
 
-static void drop_roots(tenon_scheduler *scheduler) {
-    json_decref(scheduler->roots);
-    tenon_folders_free(scheduler->root_folders);
-    scheduler->roots = NULL;
-    scheduler->root_folders = NULL;
+static void drop_roots(tenon_client *client) {
+    json_decref(client->roots);
+    tenon_folders_free(client->root_folders);
+    client->roots = NULL;
+    client->root_folders = NULL;
 }
 
-void tenon_scheduler_await_roots(tenon_scheduler *scheduler, double seconds) {
-    drop_roots(scheduler);
-    scheduler->roots_due = tenon_clock() + seconds;
-    wake_by(scheduler, scheduler->roots_due);
+void tenon_client_await_roots(tenon_client *client) {
+    drop_roots(client);
+    client->awaits_roots = true;
 }
 
-void tenon_scheduler_set_roots(tenon_scheduler *scheduler, json_t *paths) {
-    drop_roots(scheduler);
-    scheduler->roots_due = 0;
-    scheduler->roots = json_incref(paths);
-    scheduler->root_folders =
-        paths ? tenon_settings_roots_create(scheduler->settings, paths) : NULL;
-    LIST_EACH(link, &scheduler->unanswered) {
+void tenon_client_set_roots(tenon_client *client, json_t *paths) {
+    drop_roots(client);
+    client->awaits_roots = false;
+    client->roots = json_incref(paths);
+    client->root_folders =
+        paths ? tenon_settings_roots_create(client->scheduler->settings, paths) : NULL;
+    LIST_EACH(link, &client->unanswered) {
         tenon_job *job = ITEM_OF(link, tenon_job, unanswered);
         if (job->uses_roots)
             tenon_job_bind_roots(job);
     }
 }
 
-void tenon_scheduler_abandon(tenon_scheduler *scheduler) {
-    LIST_EACH(link, &scheduler->unanswered) {
+void tenon_client_abandon(tenon_client *client) {
+    LIST_EACH(link, &client->unanswered) {
         tenon_job *job = ITEM_OF(link, tenon_job, unanswered);
         /* A call that waits on the outside world cannot hurry: it needs the time to clean up. */
         if (job->stage != JOB_RUNNING || !writes(job) || job->call.tool->open_world)
-            tenon_scheduler_cancel(job);
+            tenon_job_cancel(job);
     }
 }
 
-void tenon_scheduler_close(tenon_scheduler *scheduler) {
-    tenon_scheduler_advance(scheduler);
-    drop_roots(scheduler);
-    tenon_pool_close(&scheduler->pool);
+void tenon_client_close(tenon_client *client) {
+    assert(!client->jobs);
+    drop_roots(client);
+    list_remove(&client->link);
 }

@@ -1,51 +1,70 @@
 #include "stdio/loop.h"
 
-#include <errno.h>
-#include <signal.h>
-#include <stdlib.h>
+#include "base/list.h"
+#include "os/signals.h"
+#include "os/streams.h"
 
-#include "base/log.h"
-
-static const char *starting; /* the program's name, while aborts are explained */
-static struct sigaction action_found;
-
-/* abort(3) leaves errno as it was. With any other cause, the abort goes on. */
-static void on_abort(int number) {
-    (void)number;
-    if (!tenon_is_shortage(errno))
-        return;
-    tenon_log(starting, "cannot start: %s", strerror(errno)); // NOLINT(bugprone-signal-handler)
-    _exit(EXIT_FAILURE);
-}
-
-void tenon_loop_started(void) {
-    if (starting)
-        sigaction(SIGABRT, &action_found, NULL);
-    starting = NULL;
-}
-
-int tenon_loop_open(uv_loop_t *loop, struct bell *bell, const char *program) {
-    if (!bell_open(bell))
-        return uv_translate_sys_error(errno);
-    starting = program;
-    sigaction(SIGABRT, &(struct sigaction){.sa_handler = on_abort}, &action_found);
-    int error = uv_loop_init(loop);
-    if (error) {
-        tenon_loop_started();
-        bell_close(bell);
-    }
-    return error;
-}
+enum { GRACE_MILLISECONDS = 100, WRITERS_GRACE_MILLISECONDS = 800 };
 
 static void close_handle(uv_handle_t *handle, void *unused) {
     (void)unused;
-    uv_close(handle, NULL);
+    if (!uv_is_closing(handle))
+        uv_close(handle, NULL);
 }
 
-void tenon_loop_close(uv_loop_t *loop, const struct bell *bell) {
-    tenon_loop_started();
+static void close_uv_loop(uv_loop_t *loop) {
+    tenon_signals_explain_aborts(NULL);
     uv_walk(loop, close_handle, NULL);
     uv_run(loop, UV_RUN_DEFAULT);
     uv_loop_close(loop);
-    bell_close(bell);
+}
+
+int tenon_loop_open(tenon_loop *loop, const tenon_service *service) {
+    tenon_signals_explain_aborts(service->program->name);
+    int error = -uv_loop_init(&loop->uv);
+    if (error)
+        tenon_signals_explain_aborts(NULL);
+    else if ((error = tenon_server_open(&loop->server, service, &loop->uv)))
+        close_uv_loop(&loop->uv);
+    return error;
+}
+
+static void on_grace_over(uv_timer_t *timer) {
+    uv_stop(timer->loop);
+}
+
+static void on_turn_end(uv_prepare_t *prepare) {
+    tenon_loop *loop = ITEM_OF(prepare, tenon_loop, turn_end);
+    const tenon_scheduler *scheduler = &loop->server.scheduler;
+    enum tenon_loop_state state = loop->take_turn(loop);
+    tenon_server_flush(&loop->server);
+
+    if (state == TENON_LOOP_DONE && !scheduler->jobs) {
+        uv_stop(&loop->uv);
+    } else if (state != TENON_LOOP_WORKING && !uv_is_active((uv_handle_t *)&loop->grace)) {
+        uv_update_time(&loop->uv);
+        uv_timer_start(&loop->grace, on_grace_over,
+                       scheduler->running_writers ? WRITERS_GRACE_MILLISECONDS : GRACE_MILLISECONDS,
+                       0);
+    }
+}
+
+bool tenon_loop_run(tenon_loop *loop, enum tenon_loop_state (*take_turn)(tenon_loop *loop)) {
+    loop->take_turn = take_turn;
+    uv_timer_init(&loop->uv, &loop->grace);
+    uv_prepare_init(&loop->uv, &loop->turn_end);
+    uv_prepare_start(&loop->turn_end, on_turn_end);
+    tenon_signals_explain_aborts(NULL);
+
+    tenon_signals_catch(loop->server.scheduler.pool.wakeup);
+    uv_run(&loop->uv, UV_RUN_DEFAULT);
+    tenon_streams_restore();
+    tenon_signals_release();
+    return !loop->server.scheduler.jobs;
+}
+
+void tenon_loop_close(tenon_loop *loop) {
+    tenon_server_close(&loop->server);
+    close_uv_loop(&loop->uv);
+    tenon_streams_close();
 }

@@ -1,19 +1,35 @@
-/* loop.h - a libuv loop and the bell that wakes it, which begin and end together.
+/* loop.h - a server on a libuv loop of its own, in a program that has nothing else to do.
  *
- * libuv aborts if it lacks descriptors for its first loop, or memory when a descriptor is first
- * watched. From tenon_loop_open until tenon_loop_started, that becomes an exit with a message; so
- * every poll is started once between them.
+ * Callbacks only note what happened. Each turn then ends in `take_turn`, which does the work.
  */
 #ifndef TENON_STDIO_LOOP_H
 #define TENON_STDIO_LOOP_H
 
-#include "base/bell.h"
+#include "mcp/server.h"
 
-/* Returns a libuv error, or 0. */
-int tenon_loop_open(uv_loop_t *loop, struct bell *bell, const char *program);
-void tenon_loop_started(void);
+/* With either of the last two, handlers that still run get under a second to return. */
+enum tenon_loop_state {
+    TENON_LOOP_WORKING,
+    TENON_LOOP_FLUSHING, /* output is left, which gets as long as the handlers */
+    TENON_LOOP_DONE,
+};
 
-/* Closes all its handles too. */
-void tenon_loop_close(uv_loop_t *loop, const struct bell *bell);
+typedef struct tenon_loop {
+    uv_loop_t uv;
+    tenon_server server;
+    enum tenon_loop_state (*take_turn)(struct tenon_loop *loop);
+    uv_prepare_t turn_end;
+    uv_timer_t grace;
+} tenon_loop;
+
+/* Returns an errno, or 0. */
+int tenon_loop_open(tenon_loop *loop, const tenon_service *service);
+
+/* Catches requests to end, and runs until `take_turn` is done. If it returns false a handler is
+ * still running: exit then, since that must not see its state freed. */
+bool tenon_loop_run(tenon_loop *loop, enum tenon_loop_state (*take_turn)(tenon_loop *loop));
+
+/* Closes all its handles too, and the streams if they were taken. */
+void tenon_loop_close(tenon_loop *loop);
 
 #endif

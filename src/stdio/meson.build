@@ -1,10 +1,6 @@
 library_sources += files(
-  'handover.c',
-  'lines.c',
   'loop.c',
   'reload.c',
-  'server.c',
-  'signals.c',
-  'streams.c',
+  'serve.c',
   'trace.c',
 )

@@ -1,53 +1,55 @@
 #include "stdio/reload.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <sys/wait.h>
 
-#include "base/clock.h"
 #include "base/log.h"
-#include "base/spawn.h"
-#include "base/system.h"
-#include "stdio/handover.h"
+#include "os/streams.h"
+#include "os/system.h"
 
 enum { LOOK_MILLISECONDS = 100, TRIAL_SECONDS = 10, STRAGGLER_SECONDS = 2 };
 
+#define VARIABLE "TENON_HANDOVER"
 #define TRIAL_ID "\"id\":\"trial\""
 
 static void decline(tenon_reload *reload, const char *why) {
-    tenon_log(reload->session->service->program->name,
+    tenon_log(reload->session->server->service->program->name,
               "the new '%s' cannot take over, so the old program goes on: %s", reload->path, why);
     reload->stage = RELOAD_IDLE;
 }
 
 /* With the path in argv[0], the next program need not look for it. NULL without memory. */
-static char **arguments_for(const tenon_reload *reload, tenon_arena *arena) {
-    char **own = reload->session->service->settings->argv;
+static const char **arguments_for(const tenon_reload *reload, tenon_arena *arena) {
+    char **own = reload->session->server->service->settings->argv;
     size_t count = 0;
     while (own[count])
         count++;
-    char **argv = tenon_arena_alloc(arena, count + 1, sizeof *argv);
+    const char **argv = tenon_arena_alloc(arena, count + 1, sizeof *argv);
     for (size_t i = 0; argv && i < count; i++)
-        argv[i] = i ? own[i] : (char *)reload->path;
+        argv[i] = i ? own[i] : reload->path;
     return argv;
 }
 
-/* Returns an errno, or 0. */
-static int spawn_trial(tenon_reload *reload, int handover) {
-    int unmade = tenon_file_create_scratch(&reload->trial_output);
-    if (unmade)
-        return unmade;
+/* These two return an errno, or 0. Close `file` in either case. */
+static int write_handover(const tenon_reload *reload, const char *input, tenon_file *file) {
+    tenon_buffer saved = {0};
+    tenon_session_save(reload->session, input, &saved);
+    int error = saved.failed ? ENOMEM : tenon_file_create_scratch(file);
+    if (!error)
+        error = tenon_file_write(*file, TENON_AT_POSITION, tenon_buffer_string(&saved));
+    tenon_buffer_free(&saved);
+    return error;
+}
+
+static int start_trial(tenon_reload *reload, tenon_file file) {
     tenon_arena arena = {0};
-    const tenon_launch launch = {.program = reload->path,
-                                 .argv = arguments_for(reload, &arena),
-                                 .environment =
-                                     tenon_handover_environment(&arena, TENON_HANDOVER_OF_TRIAL),
-                                 .streams = {handover, reload->trial_output, STDERR_FILENO}};
-    int error = launch.argv && launch.environment ? tenon_spawn(&reload->trial, &launch) : ENOMEM;
+    const tenon_process_options options = {.program = reload->path,
+                                           .arguments = arguments_for(reload, &arena),
+                                           .variables = (const char *const[]){VARIABLE "=0", NULL},
+                                           .streams = {{TENON_REDIRECT_FILE, file},
+                                                       {TENON_REDIRECT_FILE, reload->trial_output},
+                                                       {.kind = TENON_REDIRECT_INHERIT}}};
+    int error = options.arguments ? tenon_process_start(&options, &reload->trial) : ENOMEM;
     tenon_arena_free(&arena);
-    if (error)
-        close(reload->trial_output);
     return error;
 }
 
@@ -57,11 +59,12 @@ static void begin_trial(tenon_reload *reload) {
         return;
     }
     const char *request = "{\"jsonrpc\":\"2.0\"," TRIAL_ID ",\"method\":\"tools/list\"}\n";
-    int handover =
-        tenon_handover_write(reload->session, tenon_string_of(request), (tenon_string){0});
-    int error = handover < 0 ? errno : spawn_trial(reload, handover);
-    if (handover >= 0)
-        close(handover);
+    tenon_file handover = TENON_NO_FILE;
+    int error = write_handover(reload, request, &handover);
+    if (!error && !(error = tenon_file_create_scratch(&reload->trial_output)) &&
+        (error = start_trial(reload, handover)))
+        tenon_file_close(&reload->trial_output);
+    tenon_file_close(&handover);
 
     if (!error) {
         reload->stage = RELOAD_ON_TRIAL;
@@ -74,19 +77,17 @@ static void begin_trial(tenon_reload *reload) {
 static void end_trial(tenon_reload *reload) {
     if (reload->stage != RELOAD_ON_TRIAL)
         return;
-    if (reload->trial) {
-        kill(reload->trial, SIGKILL);
-        waitpid(reload->trial, NULL, 0);
-    }
-    close(reload->trial_output);
+    tenon_process_free(reload->trial);
+    tenon_file_close(&reload->trial_output);
     reload->stage = RELOAD_IDLE;
 }
 
-static const char *fault_of_trial(const tenon_reload *reload, int status) {
-    if (WIFSIGNALED(status))
-        return "it crashed";
-    if (WEXITSTATUS(status) != 0)
-        return "it exited with an error";
+static const char *fault_of_trial(const tenon_reload *reload) {
+    const tenon_process_status *status = tenon_process_get_status(reload->trial);
+    if (!status->has_ended)
+        return "it hung";
+    if (status->code)
+        return status->signal ? "it crashed" : "it exited with an error";
     tenon_buffer output = {0};
     int error = tenon_file_read_all(reload->trial_output, SIZE_MAX, &output);
     const char *fault = error ? strerror(error) : NULL;
@@ -99,12 +100,9 @@ static const char *fault_of_trial(const tenon_reload *reload, int status) {
 }
 
 static void judge_trial(tenon_reload *reload) {
-    int status = 0;
-    if (waitpid(reload->trial, &status, WNOHANG) != 0)
-        reload->trial = 0;
-    else if (tenon_clock() - reload->since < TRIAL_SECONDS)
+    if (tenon_process_wait(reload->trial, NULL, 0) && tenon_clock() - reload->since < TRIAL_SECONDS)
         return;
-    const char *fault = reload->trial ? "it hung" : fault_of_trial(reload, status);
+    const char *fault = fault_of_trial(reload);
     end_trial(reload);
     if (fault) {
         decline(reload, fault);
@@ -112,8 +110,8 @@ static void judge_trial(tenon_reload *reload) {
     }
     reload->stage = RELOAD_READY;
     reload->since = tenon_clock();
-    if (reload->session->scheduler.jobs)
-        tenon_log(reload->session->service->program->name,
+    if (reload->session->client.jobs)
+        tenon_log(reload->session->server->service->program->name,
                   "the new '%s' is waiting for the calls in flight", reload->path);
 }
 
@@ -155,54 +153,64 @@ void tenon_reload_close(tenon_reload *reload) {
     end_trial(reload);
 }
 
-/* While a call from before is unanswered, lines are served as ever, so that it can be cancelled.
- * So are they while calls wait for the client's roots, which come in a line. */
-bool tenon_reload_holds_input(const tenon_reload *reload) {
+/* While a call from before is unanswered, which may be for long, others are served as ever. */
+bool tenon_reload_holds_calls(const tenon_reload *reload) {
     if (reload->stage != RELOAD_READY)
         return false;
-    const tenon_scheduler *scheduler = &reload->session->scheduler;
-    return !list_is_empty(&scheduler->unanswered) && !scheduler->roots_due &&
-           ITEM_OF(scheduler->unanswered.next, tenon_job, unanswered)->call.started > reload->since;
+    const tenon_client *client = &reload->session->client;
+    return !list_is_empty(&client->unanswered) && !client->awaits_roots &&
+           ITEM_OF(client->unanswered.next, tenon_job, unanswered)->call.started > reload->since;
 }
 
 /* A reader that was told to stop, and has not, is not waited for long. A writer always is. */
-bool tenon_reload_is_due(const tenon_reload *reload) {
-    if (reload->stage != RELOAD_READY)
+static bool is_due(const tenon_reload *reload) {
+    if (reload->stage != RELOAD_READY || !tenon_session_can_be_saved(reload->session))
         return false;
-    const tenon_scheduler *scheduler = &reload->session->scheduler;
-    return !scheduler->jobs ||
-           (list_is_empty(&scheduler->unanswered) && !scheduler->running_writers &&
+    const tenon_client *client = &reload->session->client;
+    return !client->jobs ||
+           (list_is_empty(&client->unanswered) && !client->scheduler->running_writers &&
             tenon_clock() - reload->since > STRAGGLER_SECONDS);
 }
 
 /* Returns the errno of its failure. */
-static int execute(const tenon_reload *reload, tenon_stream *input, tenon_stream *output,
-                   int handover) {
+static int become_new_program(const tenon_reload *reload, tenon_file handover) {
     tenon_arena arena = {0};
-    char **argv = arguments_for(reload, &arena);
-    char **environment = tenon_handover_environment(&arena, handover);
-    errno = ENOMEM;
-    if (argv && environment && fcntl(handover, F_SETFD, 0) == 0 &&
-        tenon_streams_give_back(input, output))
-        execve(reload->path, argv, environment);
-    int error = errno;
-    tenon_streams_take_again(output);
+    const char **arguments = arguments_for(reload, &arena);
+    int error = arguments ? tenon_streams_give_back() : ENOMEM;
+    if (!error)
+        error = tenon_system_become(arguments, VARIABLE, handover);
+    tenon_streams_take_again();
     tenon_arena_free(&arena);
     return error;
 }
 
-void tenon_reload_now(tenon_reload *reload, tenon_stream *input, tenon_stream *output,
-                      tenon_string unserved) {
-    const tenon_session *session = reload->session;
-    tenon_string unsent = {session->out.size ? session->out.data + session->sent : NULL,
-                           session->out.size - session->sent};
-    int handover = tenon_handover_write(session, unserved, unsent);
-    if (handover < 0) {
-        decline(reload, strerror(errno));
+void tenon_reload_if_due(tenon_reload *reload) {
+    if (!is_due(reload))
         return;
-    }
+    tenon_server_flush(reload->session->server);
+    tenon_file handover = TENON_NO_FILE;
+    int error = write_handover(reload, NULL, &handover);
     /* One last look, since only the file that passed the trial may be started. */
-    if (!notice_change(reload))
-        decline(reload, strerror(execute(reload, input, output, handover)));
-    close(handover);
+    if (!error && !notice_change(reload))
+        error = become_new_program(reload, handover);
+    if (error)
+        decline(reload, strerror(error));
+    tenon_file_close(&handover);
+}
+
+tenon_file tenon_reload_claim_handover(void) {
+    return tenon_system_claim_file(VARIABLE);
+}
+
+const char *tenon_reload_take_over(tenon_session *session, tenon_file handover) {
+    tenon_buffer saved = {0};
+    errno = tenon_file_read_all(handover, SIZE_MAX, &saved);
+    const char *fault = NULL;
+    if (errno || !tenon_session_resume(session, tenon_buffer_string(&saved)))
+        fault = tenon_is_shortage(errno) ? strerror(errno)
+                                         : "the old program's session could not be read";
+    tenon_buffer_free(&saved);
+    if (handover != TENON_HANDOVER_OF_TRIAL)
+        tenon_file_close(&handover);
+    return fault;
 }

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "base/clock.h"
 #include "schema/decode.h"
 #include "schema/encode.h"
 #include "schema/type.h"
@@ -10,14 +9,13 @@
 
 void tenon_call_open(tenon_call *call, const tenon_tool *tool, const tenon_toolset *toolset,
                      const tenon_settings *settings) {
-    memset(call, 0, offsetof(tenon_call, no_memory));
-    call->tool = tool;
-    call->toolset = toolset;
-    call->settings = settings;
-    call->started = tenon_clock();
-    call->limit =
-        tool->timeout > 0 && tool->timeout < settings->timeout ? tool->timeout : settings->timeout;
-    call->last_progress = -INFINITY;
+    bool has_own_limit = tool->timeout > 0 && tool->timeout < settings->timeout;
+    *call = (tenon_call){.tool = tool,
+                         .toolset = toolset,
+                         .settings = settings,
+                         .started = tenon_clock(),
+                         .limit = has_own_limit ? tool->timeout : settings->timeout,
+                         .last_progress = -INFINITY};
 }
 
 tenon_result tenon_call_settle(tenon_call *call, tenon_result result) {
@@ -94,12 +92,11 @@ tenon_result tenon_call_timeout(tenon_call *call, const char *why) {
 
 void tenon_call_stop(tenon_call *call) {
     call->stop = true;
-    if (call->has_bell)
-        bell_ring(&call->bell);
+    if (call->wakeup)
+        tenon_wakeup_send(call->wakeup);
 }
 
 void tenon_call_close(tenon_call *call) {
-    if (call->has_bell)
-        bell_close(&call->bell);
+    tenon_wakeup_free(call->wakeup);
     tenon_arena_free(&call->arena);
 }

@@ -5,7 +5,7 @@
 #ifndef TENON_TOOL_CALL_H
 #define TENON_TOOL_CALL_H
 
-#include "base/bell.h"
+#include "os/wakeup.h"
 #include "tool/settings.h"
 
 typedef struct tenon_report {
@@ -34,10 +34,10 @@ struct tenon_call {
     bool is_command; /* so a warning is waited for, and counted */
     size_t warnings;
 
-    /* The handler sets has_bell and then reads stop; a stopper does the reverse. So one of them
+    /* The handler sets wakeup and then reads stop; a stopper does the reverse. So one of them
      * always sees the other, and no wait misses its stop. */
-    atomic_bool stop, has_bell;
-    struct bell bell;
+    atomic_bool stop;
+    _Atomic(tenon_wakeup *) wakeup;
 
     /* The one result that needs no memory. */
     tenon_block no_memory;

@@ -1,9 +1,7 @@
 /* services.c - what a handler can ask of its call. */
-#include <errno.h>
 #include <math.h>
 #include <stdio.h>
 
-#include "base/clock.h"
 #include "base/log.h"
 #include "tool/call.h"
 
@@ -54,43 +52,10 @@ double tenon_seconds_left(const tenon_call *call) {
     return left > 0 && !call->stop ? left : 0;
 }
 
-enum tenon_wake tenon_wait(tenon_call *call, struct pollfd *fds, size_t count, double seconds) {
-    /* With no descriptor to spare for a bell, look for a stop this often instead. */
-    enum { MOST_DESCRIPTORS = 15, GLANCE_MILLISECONDS = 20 };
-    if (count > MOST_DESCRIPTORS) {
-        errno = EINVAL;
-        return TENON_WAKE_FAILED;
-    }
-    if (!call->has_bell)
-        call->has_bell = bell_open(&call->bell);
-    struct pollfd all[MOST_DESCRIPTORS + 1];
-    for (size_t i = 0; i < count; i++) {
-        fds[i].revents = 0;
-        all[i] = fds[i];
-    }
-    all[count] = (struct pollfd){.fd = call->has_bell ? call->bell.heard : -1, .events = POLLIN};
-
-    double until = tenon_clock() + seconds, deadline = tenon_call_deadline(call);
-    while (!tenon_should_stop(call)) {
-        int wait = clock_milliseconds_until(until > deadline ? deadline : until);
-        if (!call->has_bell && wait > GLANCE_MILLISECONDS)
-            wait = GLANCE_MILLISECONDS;
-        int ready = poll(all, count + 1, wait);
-        if (ready < 0 && errno != EINTR)
-            return TENON_WAKE_FAILED;
-        if (ready > 0 && !all[count].revents) {
-            for (size_t i = 0; i < count; i++)
-                fds[i].revents = all[i].revents;
-            return TENON_WAKE_READY;
-        }
-        if (ready == 0 && !(tenon_clock() < until))
-            return TENON_WAKE_ELAPSED;
-    }
-    return TENON_WAKE_STOP;
-}
-
-bool tenon_sleep(tenon_call *call, double seconds) {
-    return tenon_wait(call, NULL, 0, seconds) == TENON_WAKE_ELAPSED;
+tenon_wakeup *tenon_call_wakeup(tenon_call *call) {
+    if (!call->wakeup)
+        call->wakeup = tenon_wakeup_create();
+    return call->wakeup;
 }
 
 void tenon_progress(tenon_call *call, double done, double total, const char *message) {

@@ -111,41 +111,40 @@ static void send_line(tenon_session *session, tenon_string line) {
     hear(session);
 }
 
-static void finish_calls(tenon_session *session, const struct bell *bell) {
-    for (tenon_session_advance(session); session->scheduler.jobs; tenon_session_advance(session)) {
-        REQUIRE(poll(&(struct pollfd){.fd = bell->heard, .events = POLLIN}, 1, 60 * 1000));
-        bell_quiet(bell);
-        tenon_pool_deliver(&session->scheduler.pool);
-    }
+static void finish_calls(tenon_session *session) {
+    tenon_server *server = session->server;
+    for (tenon_server_advance(server); session->client.jobs; tenon_server_advance(server))
+        uv_run(uv_default_loop(), UV_RUN_ONCE);
     hear(session);
 }
 
 void fuzz_one(tenon_string input) {
     static const tenon_program program = {.name = "fuzz", .version = "1"};
     static tenon_service service = {.program = &program, .page_size = 1};
-    static struct bell bell;
     if (!service.registry) {
         service.settings = tenon_settings_create();
         service.registry = tenon_registry_create(TENON_TOOLSETS(harmless_toolset()), NULL);
-        REQUIRE(service.settings && service.registry && bell_open(&bell));
+        REQUIRE(service.settings && service.registry);
     }
     owed = fuzz_keep(json_array());
     cancelled = fuzz_keep(json_array());
 
     /* An empty line lets the workers catch up. */
+    tenon_server server;
     tenon_session session;
-    REQUIRE(tenon_session_open(&session, &service, uv_default_loop(), &bell));
+    REQUIRE(tenon_server_open(&server, &service, uv_default_loop()) == 0);
+    tenon_session_open(&session, &server);
     while (input.size) {
         tenon_string line = fuzz_take(&input, '\n');
         send_line(&session, line);
         if (!line.size)
-            finish_calls(&session, &bell);
+            finish_calls(&session);
     }
     tenon_session_end_input(&session);
-    finish_calls(&session, &bell);
+    finish_calls(&session);
     REQUIRE(!json_array_size(owed));
 
     tenon_session_close(&session);
-    uv_close((uv_handle_t *)&session.scheduler.timer, NULL);
+    tenon_server_close(&server);
     uv_run(uv_default_loop(), UV_RUN_NOWAIT);
 }

@@ -2,8 +2,6 @@
 
 #include <stdio.h>
 
-#include "base/clock.h"
-
 enum { BAR_WIDTH = 30, MESSAGE_WIDTH = 40 };
 static const double SECONDS_BETWEEN_DRAWINGS = 0.1;
 
@@ -27,9 +25,9 @@ void tenon_progress_bar_draw(const tenon_report *report) {
         tenon_buffer_number(&line, report->done);
         tenon_buffer_putc(&line, ' ');
     }
-    if (report->message)
-        tenon_buffer_excerpt(
-            &line, (tenon_string){report->message, strnlen(report->message, MESSAGE_WIDTH)});
+    tenon_string message = tenon_string_of(report->message ? report->message : "");
+    message.size = message.size < MESSAGE_WIDTH ? message.size : MESSAGE_WIDTH;
+    tenon_buffer_excerpt(&line, message);
     fprintf(stderr, "\r%s\033[K", tenon_buffer_string(&line).data);
     tenon_buffer_free(&line);
 }

@@ -5,8 +5,7 @@
 #include "cli/options/own_path.h"
 #include "cli/service/service.h"
 #include "run/isolate.h"
-#include "stdio/handover.h"
-#include "stdio/server.h"
+#include "stdio/serve.h"
 
 static int serve_service(const tenon_service *service, const tenon_command_line *line) {
     const struct tenon_options *options = line->options;
@@ -15,8 +14,7 @@ static int serve_service(const tenon_service *service, const tenon_command_line 
     if (options->watch && !tenon_own_path(own_path, line->settings->argv[0], &error))
         return tenon_complain(service->program, error.message, EXIT_FAILURE);
     const tenon_stdio_options stdio = {.trace = line->trace,
-                                       .watched = options->watch ? own_path : NULL,
-                                       .handover = options->watch ? tenon_handover_claim() : -1};
+                                       .watched = options->watch ? own_path : NULL};
     return tenon_serve(service, &stdio);
 }
 
@@ -34,7 +32,7 @@ const tenon_command tenon_serve_command = {
 
 void tenon_command_isolated(const tenon_command_line *line, const char *name) {
     const tenon_toolset *toolset = tenon_toolset_named(line->toolsets, tenon_string_of(name));
-    unsetenv(TENON_ISOLATED_VARIABLE);
+    uv_os_unsetenv(TENON_ISOLATED_VARIABLE);
     tenon_error error = {"the program, started again, has no such toolset"};
     tenon_mount *mount = NULL;
     if (toolset && !toolset->needs_folders) {

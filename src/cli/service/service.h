@@ -6,7 +6,7 @@
 #define TENON_CLI_SERVICE_H
 
 #include "cli/options/options.h"
-#include "mcp/session.h"
+#include "mcp/server.h"
 
 typedef int tenon_service_user(const tenon_service *service, const tenon_command_line *line);
 

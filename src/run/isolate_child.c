@@ -1,10 +1,9 @@
-/* isolated.c - the child's side of an isolated call. */
+/* isolate_child.c - the child's side of an isolated call. */
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "os/parent.h"
 #include "run/isolate.h"
 #include "tool/result.h"
 #include "json/write.h"
@@ -12,17 +11,9 @@
 /* What the parent reports as the exit status when the child cannot even say why. */
 enum { CANNOT_SERVE = 126 };
 
-static int channel;
-static pid_t parent;
-
 static void send_all(tenon_string bytes) {
-    for (size_t sent = 0; sent < bytes.size;) {
-        ssize_t size = write(channel, bytes.data + sent, bytes.size - sent);
-        if (size > 0)
-            sent += (size_t)size;
-        else if (size == 0 || errno != EINTR)
-            _exit(CANNOT_SERVE);
-    }
+    if (tenon_parent_send(bytes))
+        _Exit(CANNOT_SERVE);
 }
 
 /* Needs no memory, since that may be what is lacking. */
@@ -30,7 +21,7 @@ static _Noreturn void give_up(const char *what, const char *why) {
     send_all(tenon_string_of(what));
     send_all(tenon_string_of(why));
     send_all(tenon_string_of("\n"));
-    _exit(0);
+    _Exit(0);
 }
 
 static _Noreturn void give_up_without_memory(void) {
@@ -38,7 +29,7 @@ static _Noreturn void give_up_without_memory(void) {
 }
 
 /* Frees the line. Without memory, sends none of it and returns false. */
-static bool say(tenon_buffer *line) {
+static bool send_line(tenon_buffer *line) {
     tenon_buffer_putc(line, '\n');
     bool whole = !line->failed;
     send_all(tenon_buffer_string(line));
@@ -46,7 +37,7 @@ static bool say(tenon_buffer *line) {
     return whole;
 }
 
-static void say_progress(tenon_call *call, const tenon_report *report) {
+static void send_progress(tenon_call *call, const tenon_report *report) {
     (void)call;
     tenon_buffer line = {0};
     tenon_buffer_puts(&line, "{\"done\":");
@@ -55,80 +46,51 @@ static void say_progress(tenon_call *call, const tenon_report *report) {
     tenon_buffer_number(&line, report->total);
     tenon_json_write_member(&line, "message", report->message);
     tenon_buffer_putc(&line, '}');
-    say(&line); /* a report may be lost */
+    send_line(&line); /* a report may be lost */
 }
 
 /* The mount is closed before the result goes, because the parent kills this process on reading it.
  */
-static _Noreturn void conclude(const tenon_result *result, tenon_call *call, tenon_mount *mount) {
+static _Noreturn void send_result_and_exit(const tenon_result *result, tenon_call *call,
+                                           tenon_mount *mount) {
     tenon_buffer line = {0};
     tenon_result_pack(&line, result);
     if (call)
         tenon_call_close(call);
     tenon_mount_free(mount);
     fflush(stdout);
-    if (!say(&line))
+    if (!send_line(&line))
         give_up_without_memory();
-    _exit(0);
+    _Exit(0);
 }
 
 static void take_channel(void) {
-    parent = getppid();
-    channel = STDIN_FILENO;
-    int moved = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    int nothing = moved < 0 ? -1 : open("/dev/null", O_RDONLY | O_CLOEXEC);
-    if (nothing < 0 || dup2(nothing, STDIN_FILENO) < 0)
-        give_up("its process could not be started: ", strerror(errno));
-    channel = moved;
-    close(nothing);
-}
-
-/* The socket stays open while any other fork of the parent lives, so its end is not enough. */
-static void die_with_parent(void *unused) {
-    (void)unused;
-    enum { LOOK_MILLISECONDS = 100 };
-    struct pollfd ended = {.fd = channel, .events = POLLIN};
-    while (poll(&ended, 1, LOOK_MILLISECONDS) <= 0 && getppid() == parent)
-        continue;
-    kill(-getpid(), SIGKILL);
-    _exit(CANNOT_SERVE);
+    int error = tenon_parent_connect();
+    if (error)
+        give_up("its process could not be started: ", strerror(error));
 }
 
 static _Noreturn void run(tenon_call *call, tenon_mount *mount) {
-    uv_thread_t watcher;
-    uv_thread_options_t small = {UV_THREAD_HAS_STACK_SIZE, 256 << 10};
-    if (uv_thread_create_ex(&watcher, &small, die_with_parent, NULL) < 0)
+    if (tenon_parent_watch())
         give_up("its process could not start a thread: ", "out of memory, or of processes");
-
-    /* A worker started this process, and workers block signals. */
-    sigset_t none;
-    sigemptyset(&none);
-    pthread_sigmask(SIG_SETMASK, &none, NULL);
     tenon_result result = tenon_call_run(call);
-    conclude(&result, mount ? call : NULL, mount);
+    send_result_and_exit(&result, mount ? call : NULL, mount);
 }
 
 void tenon_isolated_continue(tenon_call *call) {
-    static const int the_servers[] = {SIGTERM, SIGINT, SIGHUP, SIGALRM};
-    for (size_t i = 0; i < TENON_COUNT(the_servers); i++)
-        signal(the_servers[i], SIG_DFL);
     take_channel();
-    call->on_progress = call->on_progress ? say_progress : NULL;
+    call->on_progress = call->on_progress ? send_progress : NULL;
     run(call, NULL);
 }
 
 static json_t *read_request(void) {
-    enum { READ_SIZE = 64 << 10 };
     tenon_buffer line = {0};
     while (!line.size || line.data[line.size - 1] != '\n') {
-        char *room = tenon_buffer_reserve(&line, READ_SIZE);
-        if (!room)
+        int fault = tenon_parent_receive(&line);
+        if (fault == ENOMEM)
             give_up_without_memory();
-        ssize_t size = read(channel, room, READ_SIZE);
-        if (size > 0)
-            line.size += (size_t)size;
-        else if (size == 0 || errno != EINTR)
-            _exit(CANNOT_SERVE);
+        if (fault)
+            _Exit(CANNOT_SERVE);
     }
     tenon_json_error error;
     json_t *request = tenon_json_parse((tenon_string){line.data, line.size}, 0, &error);
@@ -166,12 +128,12 @@ void tenon_isolated_serve(tenon_mount *mount, const tenon_error *why_not) {
     if (!tenon_json_take(&call, request))
         give_up_without_memory();
     call.limit = deadline - call.started;
-    call.on_progress = wants_progress ? say_progress : NULL;
+    call.on_progress = wants_progress ? send_progress : NULL;
     if (json_is_array(roots) &&
         !(call.folders = tenon_settings_roots_create(mount->settings, roots)))
         give_up_without_memory();
     tenon_result refusal;
     if (!tenon_call_decode(&call, json_is_null(arguments) ? NULL : arguments, &refusal))
-        conclude(&refusal, &call, mount);
+        send_result_and_exit(&refusal, &call, mount);
     run(&call, mount);
 }
