@@ -8,7 +8,6 @@
 enum { MAX_RECORDS = 4096, MAX_KEPT = 8 << 20, MAX_KEPT_IN_ALL = 32 << 20 };
 
 struct record {
-    struct record *older;
     tenon_file_info info; /* of the version that the model knows */
     tenon_buffer bytes;   /* of that version; without them, `info` alone tells a change */
     char encoding[FILES_MAX_ENCODING_NAME];
@@ -19,14 +18,20 @@ struct record {
     tenon_file_info latest;
     struct span shown;
 
-    uint32_t hash; /* of the path, ignoring case */
     char path[];
+};
+
+/* What a search looks at lies side by side, so that a miss costs little. */
+struct slot {
+    uint64_t hash; /* of the path, ignoring case */
+    uint64_t inode;
+    struct record *record;
 };
 
 struct seen {
     uv_mutex_t lock; /* over everything, and never held while a file is read */
-    struct record *newest;
     size_t count, kept;
+    struct slot slots[MAX_RECORDS]; /* the one used longest ago first */
 };
 
 static void drop_bytes(struct seen *seen, struct record *record) {
@@ -34,12 +39,16 @@ static void drop_bytes(struct seen *seen, struct record *record) {
     tenon_buffer_free(&record->bytes);
 }
 
-static void drop_record(struct seen *seen, struct record **link) {
-    struct record *record = *link;
-    *link = record->older;
+static void free_record(struct seen *seen, struct record *record) {
     drop_bytes(seen, record);
     free(record);
-    seen->count--;
+}
+
+static struct record *take_out(struct seen *seen, size_t index) {
+    struct slot *slot = &seen->slots[index];
+    struct record *record = slot->record;
+    memmove(slot, slot + 1, (--seen->count - index) * sizeof *slot);
+    return record;
 }
 
 struct seen *files_seen_create(void) {
@@ -53,67 +62,63 @@ struct seen *files_seen_create(void) {
 void files_seen_free(struct seen *seen) {
     if (!seen)
         return;
-    while (seen->newest)
-        drop_record(seen, &seen->newest);
+    for (size_t i = 0; i < seen->count; i++)
+        free_record(seen, seen->slots[i].record);
     uv_mutex_destroy(&seen->lock);
     free(seen);
 }
 
-/* Brings the record back within its bounds first. */
+/* Over the budget, it first makes room for many more files. The smallest files fit in half of the
+ * budget, so they keep their bytes. */
 static void unlock(struct seen *seen) {
-    size_t count = 0, kept = 0;
-    struct record **link = &seen->newest;
-    while (*link && (seen->count > MAX_RECORDS || seen->kept > MAX_KEPT_IN_ALL)) {
-        kept += (*link)->bytes.capacity;
-        if (kept > MAX_KEPT_IN_ALL)
-            drop_bytes(seen, *link);
-        if (++count > MAX_RECORDS)
-            drop_record(seen, link);
-        else
-            link = &(*link)->older;
-    }
+    size_t most = seen->kept > MAX_KEPT_IN_ALL ? MAX_KEPT_IN_ALL - MAX_KEPT / 2 : MAX_KEPT_IN_ALL;
+    for (size_t i = 0; i < seen->count && seen->kept > most; i++)
+        if (seen->slots[i].record->bytes.capacity > MAX_KEPT_IN_ALL / MAX_RECORDS / 2)
+            drop_bytes(seen, seen->slots[i].record);
     uv_mutex_unlock(&seen->lock);
 }
 
-/* Another path can lead to the same file: a hard link, or other case where case is ignored. An id
- * alone proves nothing, since a deleted file's is used again. */
-static bool is_of(const struct record *record, const tenon_place *place, uint32_t hash) {
-    if (record->hash != hash && !tenon_file_id_equal(record->latest.id, place->info.id))
+/* Another path can lead to the same file: a hard link, or other case where case is ignored. An
+ * inode alone proves nothing, since a deleted file's is used again. */
+static bool is_of(const struct slot *slot, const tenon_place *place, uint64_t hash) {
+    if (slot->hash != hash && slot->inode != place->info.id.inode)
         return false;
+    const char *path = slot->record->path;
     tenon_file_info now;
-    return !strcmp(record->path, place->path) || (!tenon_path_describe(record->path, &now) &&
-                                                  tenon_file_id_equal(now.id, place->info.id));
+    return !strcmp(path, place->path) ||
+           (!tenon_path_describe(path, &now) && tenon_file_id_equal(now.id, place->info.id));
 }
 
-static uint32_t hash_of(const char *path) {
-    uint32_t hash = 0;
+static uint64_t hash_of(const char *path) {
+    uint64_t hash = 0;
     for (; *path; path++)
-        hash = hash * 31 + (uint8_t)tenon_ascii_lower(*path);
+        hash = hash * 131 + (uint8_t)tenon_ascii_lower(*path);
     return hash;
 }
 
 /* Takes the lock, and makes the file's record the newest. NULL if there is none. */
 static struct record *lock_record(struct seen *seen, const tenon_place *place, bool create) {
-    size_t path_size = strlen(place->path);
-    uint32_t hash = hash_of(place->path);
+    uint64_t hash = hash_of(place->path);
     uv_mutex_lock(&seen->lock);
-    struct record **link = &seen->newest;
-    while (*link && !is_of(*link, place, hash))
-        link = &(*link)->older;
+    size_t end = seen->count;
+    while (end && !is_of(&seen->slots[end - 1], place, hash))
+        end--;
 
-    struct record *record = *link;
-    if (record) {
-        *link = record->older;
+    struct record *record;
+    if (end) {
+        hash = seen->slots[end - 1].hash;
+        record = take_out(seen, end - 1);
     } else {
-        record = create ? calloc(1, sizeof *record + path_size + 1) : NULL;
+        size_t size = strlen(place->path) + 1;
+        record = create ? calloc(1, sizeof *record + size) : NULL;
         if (!record)
             return NULL;
-        memcpy(record->path, place->path, path_size);
-        record->hash = hash;
-        seen->count++;
+        memcpy(record->path, place->path, size);
+        if (seen->count == MAX_RECORDS)
+            free_record(seen, take_out(seen, 0));
     }
-    record->older = seen->newest;
-    return seen->newest = record;
+    seen->slots[seen->count++] = (struct slot){hash, place->info.id.inode, record};
+    return record;
 }
 
 static tenon_string bytes_of(const struct record *record) {
@@ -312,12 +317,14 @@ void files_seen_appended(struct seen *seen, const struct target *target, const t
 void files_seen_forget(struct seen *seen, const char *real_path) {
     size_t size = strlen(real_path);
     uv_mutex_lock(&seen->lock);
-    for (struct record **link = &seen->newest; *link;) {
-        const char *path = (*link)->path;
+    size_t left = 0;
+    for (size_t i = 0; i < seen->count; i++) {
+        const char *path = seen->slots[i].record->path;
         if (!strncmp(path, real_path, size) && (!path[size] || path[size] == '/'))
-            drop_record(seen, link);
+            free_record(seen, seen->slots[i].record);
         else
-            link = &(*link)->older;
+            seen->slots[left++] = seen->slots[i];
     }
+    seen->count = left;
     unlock(seen);
 }
