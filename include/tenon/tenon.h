@@ -31,6 +31,7 @@
 #include <tenon/result.h>
 #include <tenon/setup.h>
 #include <tenon/text.h>
+#include <tenon/zone.h>
 #pragma GCC visibility pop
 
 #endif

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "expression.h"
+#include "calculator/expression.h"
 #include "fuzz.h"
 
 enum { SUM, PRODUCT, POWER, ANY_TEXT_IS_SHALLOW = 64 };

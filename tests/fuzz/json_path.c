@@ -1,9 +1,9 @@
 /* json_path.c - json_tool: every value has a path that leads to it, and jansson agrees on what is
  * valid. A case is a line for the path, and then the JSON. */
-#include "../../tools/basics/json_path.h"
+#include "json_tool/json_path.h"
 
 #include "fuzz.h"
-#include "json_text.h"
+#include "json_tool/json_text.h"
 
 enum { DEEPEST_VISITED = 6 };
 
@@ -43,7 +43,7 @@ static void visit(json_t *root, const char *path, json_t *value, int depth) {
 
 static void check_validity(tenon_string text) {
     const char *fault;
-    tenon_result checked = basics_json_check(fuzz_call(), text, &fault);
+    tenon_result checked = basics_json_check_syntax(fuzz_call(), text, &fault);
     if (checked.outcome) {
         REQUIRE(fuzz_is_message(checked) && text.size > TENON_JSON_MAX_DEPTH);
         return;
@@ -60,7 +60,7 @@ static void check_validity(tenon_string text) {
 
 static void check_shown(tenon_string text, json_t *whole, json_t *part) {
     tenon_string shown;
-    tenon_result result = basics_json_vouch(fuzz_call(), text, whole, part);
+    tenon_result result = basics_json_check_numbers(fuzz_call(), text, whole, part);
     if (!result.outcome)
         result = basics_json_show(fuzz_call(), part, false, &shown);
     REQUIRE(result.outcome ? fuzz_is_message(result)

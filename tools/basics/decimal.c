@@ -7,17 +7,13 @@
 /* Far past any double, even behind the longest run of zeros that a message can hold. */
 enum { MAX_EXPONENT = 200000000 };
 
-static bool is_digit(char byte) {
-    return byte >= '0' && byte <= '9';
-}
-
 static size_t kept_digits(const basics_decimal *number) {
     return number->count < sizeof number->digits ? number->count : sizeof number->digits;
 }
 
 /* `seen` counts from the first digit that is not a zero. */
 static const char *read_digits(const char *text, basics_decimal *number, size_t *seen) {
-    for (; is_digit(*text); text++) {
+    for (; tenon_ascii_is_digit(*text); text++) {
         if (*text == '0' && !*seen)
             continue;
         if (*seen < sizeof number->digits)
@@ -33,11 +29,11 @@ static const char *read_exponent(const char *text, basics_decimal *number) {
     if (*text != 'e' && *text != 'E')
         return text;
     const char *at = text + 1 + (text[1] == '+' || text[1] == '-');
-    if (!is_digit(*at))
+    if (!tenon_ascii_is_digit(*at))
         return text;
 
     long exponent = 0;
-    for (; is_digit(*at); at++)
+    for (; tenon_ascii_is_digit(*at); at++)
         exponent = exponent < MAX_EXPONENT ? exponent * 10 + (*at - '0') : exponent;
     number->exponent += text[1] == '-' ? -exponent : exponent;
     return at;
@@ -46,7 +42,7 @@ static const char *read_exponent(const char *text, basics_decimal *number) {
 const char *basics_decimal_read(const char *text, basics_decimal *number) {
     number->count = 0;
     number->exponent = 0;
-    if (!is_digit(text[*text == '.']))
+    if (!tenon_ascii_is_digit(text[*text == '.']))
         return text;
 
     size_t seen = 0;

@@ -1,10 +1,29 @@
+basics_sources = files(
+  'basics.c',
+  'decimal.c',
+  'generate_uuid.c',
+  'calculator/arithmetic.c',
+  'calculator/calculator.c',
+  'calculator/expression.c',
+  'json_tool/json_path.c',
+  'json_tool/json_text.c',
+  'json_tool/json_tool.c',
+  'time/calendar.c',
+  'time/convert_time.c',
+  'time/get_current_datetime.c',
+  'time/moment.c',
+  'time/old_names.c',
+  'time/tz_string.c',
+  'time/tzif.c',
+  'time/zone.c',
+  'time/zone_hint.c',
+)
+
 libm = cc.find_library('m', required: false)
-toolset_libraries += libm
+toolset_libraries += [libm, libuv]
 toolsets += {'basics': declare_dependency(
-  link_with: static_library('tenon-basics',
-    'basics.c', 'arithmetic.c', 'decimal.c', 'expression.c', 'json_path.c', 'json_text.c',
-    'wall_clock.c', 'zone.c', 'zone_hint.c',
-    dependencies: [libtenon, libm],
+  link_with: static_library('tenon-basics', basics_sources,
+    dependencies: [libtenon, libm, libuv.partial_dependency(compile_args: true)],
   ),
   include_directories: '.',
 )}

@@ -15,4 +15,5 @@ library_sources += files(
   'streams.c',
   'system.c',
   'wakeup.c',
+  'zone.c',
 )

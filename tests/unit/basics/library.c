@@ -1,17 +1,16 @@
 /* The basics inside someone else's program, and with faults that only a program can arrange. */
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/random.h>
-#include <unistd.h>
+#include <uv.h>
 
 #include "basics.h"
 #include "unit.h"
 
-/* The linker takes this in place of libc's. */
-int getentropy(void *buffer, size_t length) {
-    (void)buffer, (void)length;
-    errno = ENOSYS;
-    return -1;
+/* The linker takes this in place of libuv's. */
+int uv_random(uv_loop_t *loop, uv_random_t *request, void *buffer, size_t size, unsigned flags,
+              uv_random_cb done) {
+    (void)loop, (void)request, (void)buffer, (void)size, (void)flags, (void)done;
+    return UV_ENOSYS;
 }
 
 static tenon_answer *invoke(const char *tool, const char *arguments) {

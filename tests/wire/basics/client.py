@@ -3,7 +3,7 @@ import json
 
 from harness import BUILD, text_of, tool_call
 
-UNISOLATED = BUILD / "tests/wire/basics/unisolated-basics"
+IN_LOCALE = BUILD / "tests/wire/basics/basics-in-locale"
 
 
 def answer(server, tool, /, **arguments):

@@ -1,3 +1,3 @@
-test_programs += executable('unisolated-basics', 'unisolated.c',
+test_programs += executable('basics-in-locale', 'in_locale.c',
   dependencies: [libtenon, toolsets['basics']],
 )

@@ -14,7 +14,7 @@ from decimal import ROUND_HALF_UP, Decimal
 import pytest
 
 from harness import text_of
-from wire.basics.client import UNISOLATED, answer, results
+from wire.basics.client import IN_LOCALE, answer, results
 
 
 @pytest.fixture
@@ -221,8 +221,8 @@ def test_a_locale_with_a_decimal_comma_changes_nothing(serve, tmp_path):
                        capture_output=True)
     if not (tmp_path / "comma/LC_NUMERIC").exists():
         pytest.skip("localedef cannot build a locale here")
-    server = serve(program=UNISOLATED, env={"PATH": os.environ["PATH"], "LOCPATH": str(tmp_path),
-                                            "LC_NUMERIC": "comma"})
+    server = serve(program=IN_LOCALE, env={"PATH": os.environ["PATH"], "LOCPATH": str(tmp_path),
+                                           "LC_NUMERIC": "comma"})
     calculated = calculate(server, "1.2345678901234567 * 2")
     assert (calculated["result"], calculated["formatted"]) == (
         "2.4691357802469134", "2.46913578024691")

@@ -1,6 +1,7 @@
 """get_current_datetime and convert_time."""
 import os
 import pathlib
+import random
 import re
 import shutil
 import time
@@ -10,7 +11,7 @@ from datetime import datetime, timedelta, timezone
 import pytest
 
 from harness import text_of
-from wire.basics.client import UNISOLATED, answer, results
+from wire.basics.client import answer, results
 
 TZDATA = pathlib.Path("/usr/share/zoneinfo")
 
@@ -87,7 +88,7 @@ def test_offsets_count_eastward(basics, zone, offset, difference):
 
 
 @pytest.mark.parametrize("zone", ["+14:00", "-12:00"])
-@pytest.mark.parametrize("date", [None, ""])
+@pytest.mark.parametrize("date", [None, "", "null"])
 def test_the_default_date_is_today_in_the_source_zone(basics, zone, date):
     def today():
         return str(datetime.now(timezone(timedelta(hours=int(zone[:3])))).date())
@@ -213,6 +214,74 @@ def test_a_damaged_zone_is_refused(serve, tmp_path):
         assert "'Oslo'" in refusal(server, "Whole", "12:00", "Oslo")
 
 
+def test_damage_anywhere_in_a_zone_gets_an_answer_or_a_refusal(serve, tmp_path):
+    whole, dice = (TZDATA / "Europe/Oslo").read_bytes(), random.Random(1)
+    server = serve_with(serve, TZDIR=str(tmp_path))
+    for size in range(4, len(whole), 7):
+        (tmp_path / "Oslo").write_bytes(whole[:size])
+        assert "damaged" in refusal(server, "Oslo", "12:00", "UTC")
+    outcomes = set()
+    for _ in range(500):
+        damaged = bytearray(whole)
+        for _ in range(3):
+            damaged[dice.randrange(-200, len(whole))] = dice.randrange(256)
+        (tmp_path / "Oslo").write_bytes(damaged)
+        date = f"{dice.randint(1850, 2100)}-03-28"
+        result = server.call("convert_time", **conversion("Oslo", "02:30", "UTC", date))
+        outcomes.add(bool(result.get("isError")))
+    assert outcomes == {False, True}
+
+
+def test_old_names_work_on_a_system_without_them(basics, serve, tmp_path):
+    table = (TZDATA / "zone.tab").read_text().splitlines()
+    present = {row.split()[2] for row in table if row[0] != "#"} | {"Etc/UTC", "Etc/GMT"}
+    for name in present:
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(TZDATA / name, tmp_path / name)
+    server = serve_with(serve, TZDIR=str(tmp_path), TZ="US/Pacific")
+    for name in zoneinfo.available_timezones() - present - {"localtime", "Factory"}:
+        if not re.match(r"Etc/GMT[+-][1-9]", name):
+            for date in "2027-01-15", "2027-07-15":
+                words = "UTC", "12:00", name, date
+                assert convert(server, *words) == convert(basics, *words)
+    for name, offset in ("US/Eastern", "-04:00"), ("Asia/Calcutta", "+05:30"), ("local", "-07:00"):
+        converted = convert(server, "UTC", "12:00", name, "2027-07-15")
+        assert converted["target"]["datetime"].endswith(offset)
+    assert "Did you mean US/Eastern?" in refusal(server, "us/eastern", "12:00", "UTC")
+
+
+@pytest.mark.parametrize("rule", [
+    "AAA3BBB", "AAA-10BBB,M10.1.0,M4.1.0/3", "AAA5BBB,J60,J300/1:30", "AAA5BBB4:30,59/0,300",
+    "<-02>2<-01>,M3.5.0/-1,M10.5.0/0", "AAA-2BBB,M3.4.4/50,M10.4.4/50", "IST-1GMT0,M10.5.0,M3.5.0/1"])
+def test_a_rule_in_tz_agrees_with_libc(serve, monkeypatch, rule):
+    instants = range(1798761600, 1798761600 + 2 * 366 * 86400, 86400 - 1800)  # 2027 and 2028
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", rule if "," in rule else rule + ",M3.2.0,M11.1.0")
+        time.tzset()
+        expected = [time.strftime("%FT%T", time.localtime(instant)) for instant in instants]
+    time.tzset()
+    calls = [conversion("UTC", str(at.time()), "local", str(at.date()))
+             for at in map(reading_of, instants)]
+    assert [result["structuredContent"]["target"]["datetime"][:19]
+            for result in results(serve_with(serve, TZ=rule), "convert_time", calls)] == expected
+
+
+def test_the_calendar_agrees_with_python(basics):
+    dice = random.Random(1)
+    days = [datetime(dice.randint(2, 9999), 1, 1) + timedelta(dice.choice([0, -1, 59, 60, 200]))
+            for _ in range(2000)]
+    calls = [conversion("UTC", "00:30", "-01:00", str(day.date())) for day in days]
+    for day, result in zip(days, results(basics, "convert_time", calls)):
+        target, before = result["structuredContent"]["target"], day - timedelta(1)
+        assert (target["datetime"][:10], target["day_of_week"]) == (
+            str(before.date()), f"{before:%A}")
+
+
+@pytest.mark.parametrize("blank", ["", "null", None])
+def test_a_blank_zone_is_utc(basics, blank):
+    assert answer(basics, "get_current_datetime", timezone=blank)["timezone"] == "UTC"
+
+
 def state_at(zone, instant):
     at = datetime.fromtimestamp(instant, zone)
     return int(at.utcoffset().total_seconds()), bool(at.dst())
@@ -249,7 +318,7 @@ def cases_around(name, zone, instant):
 
 
 def test_every_zone_agrees_with_zoneinfo(serve):
-    server = serve(program=UNISOLATED)
+    server = serve("--tools", "basics")
     names = sorted(zoneinfo.available_timezones() - {"localtime", "Factory"})
     assert len(names) > 400
     seen, checked = set(), 0

@@ -30,7 +30,7 @@ const basics_function *basics_function_named(tenon_string name) {
     return NULL;
 }
 
-double basics_give_up(basics_calculation *calculation, const char *format, ...) {
+double basics_refuse(basics_calculation *calculation, const char *format, ...) {
     if (calculation->refusal.outcome)
         return 0;
     tenon_buffer *message = tenon_call_buffer(calculation->call);
@@ -49,12 +49,11 @@ double basics_operand(basics_calculation *calculation, double value) {
 
 static double refuse_step(basics_calculation *calculation, const char *step, double result) {
     if (isnan(result) && tenon_is_shortage(errno)) /* libm may be loaded only when needed */
-        return basics_give_up(calculation, "%s could not be worked out: %s.", step,
-                              strerror(errno));
+        return basics_refuse(calculation, "%s could not be worked out: %s.", step, strerror(errno));
     if (isnan(result))
-        return basics_give_up(calculation, "%s is not a real number.", step);
-    return basics_give_up(calculation,
-                          "%s is not finite: every step must stay within 1.8e308 of 0.", step);
+        return basics_refuse(calculation, "%s is not a real number.", step);
+    return basics_refuse(calculation, "%s is not finite: every step must stay within 1.8e308 of 0.",
+                         step);
 }
 
 static const char *operand_text(tenon_call *call, double value) {
@@ -89,7 +88,7 @@ double basics_operate(basics_calculation *calculation, double a, char symbol, do
 
     const char *step = basics_operation_text(calculation->call, a, symbol, b);
     if (symbol == '^' ? a == 0 : b == 0)
-        return basics_give_up(calculation, "%s is a division by zero, which has no value.", step);
+        return basics_refuse(calculation, "%s is a division by zero, which has no value.", step);
     return refuse_step(calculation, step, result);
 }
 

@@ -10,11 +10,11 @@
 tenon_result basics_json_read(tenon_call *call, tenon_string text, json_t **value);
 
 /* Refuses if reading `text` as `whole` rounded a number that lies within `part`. */
-tenon_result basics_json_vouch(tenon_call *call, tenon_string text, json_t *whole,
-                               const json_t *part);
+tenon_result basics_json_check_numbers(tenon_call *call, tenon_string text, json_t *whole,
+                                       const json_t *part);
 
 /* Judges the syntax alone. `fault` becomes NULL, or says where and why it is wrong. */
-tenon_result basics_json_check(tenon_call *call, tenon_string text, const char **fault);
+tenon_result basics_json_check_syntax(tenon_call *call, tenon_string text, const char **fault);
 
 /* `value` indented, or with `unquote` a string's own text. Refuses if that and the value together,
  * as JSON, are over --max-result. */

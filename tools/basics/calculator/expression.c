@@ -22,21 +22,13 @@ struct parser {
 
 static double sum(struct parser *parser);
 
-static bool is_digit(char byte) {
-    return byte >= '0' && byte <= '9';
-}
-
 static bool is_letter(char byte) {
-    return ((byte | ' ') >= 'a' && (byte | ' ') <= 'z') || byte == '_';
-}
-
-static bool is_space(char byte) {
-    return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n';
+    return tenon_ascii_is_letter(byte) || byte == '_';
 }
 
 /* The next byte that is no space. After a refusal the text seems to end, so every rule returns. */
 static char peek(struct parser *parser) {
-    while (is_space(*parser->at))
+    while (tenon_ascii_is_blank(*parser->at))
         parser->at++;
     return parser->calculation->refusal.outcome ? '\0' : *parser->at;
 }
@@ -46,10 +38,10 @@ static tenon_string token_at(const char *at) {
     basics_decimal number;
     const char *end = basics_decimal_read(at, &number);
     if (is_letter(*at))
-        while (is_letter(*end) || is_digit(*end))
+        while (is_letter(*end) || tenon_ascii_is_digit(*end))
             end++;
     if (end == at && *at)
-        for (end++; (*end & 0xC0) == 0x80;)
+        for (end++; tenon_utf8_is_continuation(*end);)
             end++;
     return (tenon_string){at, (size_t)(end - at)};
 }
@@ -58,15 +50,15 @@ static tenon_string token_at(const char *at) {
 static double refuse(struct parser *parser, const char *at, const char *fault, const char *advice) {
     tenon_call *call = parser->calculation->call;
     const char *token = *at ? tenon_format(call, "'%s'", tenon_excerpt(call, token_at(at))) : "end";
-    return basics_give_up(parser->calculation, "%s %s at position %td of the expression. %s", fault,
-                          token, at - parser->text + 1, advice);
+    return basics_refuse(parser->calculation, "%s %s at position %td of the expression. %s", fault,
+                         token, at - parser->text + 1, advice);
 }
 
 static double refuse_unexpected(struct parser *parser, const char *advice) {
     char next = peek(parser);
     if (next == ',')
         advice = comma_advice;
-    else if (next && !is_digit(next) && !is_letter(next) && !strchr("+-*/%^().", next))
+    else if (next && !tenon_ascii_is_digit(next) && !is_letter(next) && !strchr("+-*/%^().", next))
         advice = "The operators are + - * / % and ^, and parentheses group.";
     return refuse(parser, parser->at, "Unexpected", advice);
 }
@@ -107,7 +99,7 @@ static double refuse_name(struct parser *parser, tenon_string name) {
 }
 
 static bool may_group_thousands(const char *comma) {
-    return is_digit(comma[-1]) && strspn(comma + 1, DIGITS) == 3;
+    return tenon_ascii_is_digit(comma[-1]) && strspn(comma + 1, DIGITS) == 3;
 }
 
 /* max(100,200) can only be two numbers, unless one were written 000. With more commas, any of them
@@ -192,10 +184,10 @@ static double factor(struct parser *parser) {
 /* 15% - 3 would pass as the remainder of 15 and -3. Only the spacing of 15 % -3 says that it is. */
 static bool is_percent_sign(const char *percent) {
     const char *next = percent + 1 + strspn(percent + 1, SPACES);
-    if (!is_space(percent[-1]) && is_space(percent[1]))
+    if (!tenon_ascii_is_blank(percent[-1]) && tenon_ascii_is_blank(percent[1]))
         return true;
     if (*next == '+' || *next == '-')
-        return !is_space(percent[-1]) || is_space(next[1]);
+        return !tenon_ascii_is_blank(percent[-1]) || tenon_ascii_is_blank(next[1]);
     return !*next || strchr("*/%^),", *next) || tenon_string_is(token_at(next), "of");
 }
 
@@ -222,10 +214,10 @@ static double sum(struct parser *parser) {
 double basics_evaluate(basics_calculation *calculation, const char *expression) {
     size_t size = strlen(expression);
     if (size > MAX_BYTES)
-        return basics_give_up(calculation,
-                              "The expression has %zu bytes, and the limit is %d. Calculate it in "
-                              "parts.",
-                              size, MAX_BYTES);
+        return basics_refuse(calculation,
+                             "The expression has %zu bytes, and the limit is %d. Calculate it in "
+                             "parts.",
+                             size, MAX_BYTES);
 
     struct parser parser = {calculation, expression, expression, 0};
     double value = sum(&parser);

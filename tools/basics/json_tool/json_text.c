@@ -30,7 +30,7 @@ static const char *next_number(const char *at) {
 
 /* Whether `value`, the double nearest to `number`, is written as that number again.
  * 0.10000000000000001 passes too: it is how programs that print 17 digits spell the double 0.1. */
-static bool survives(const basics_decimal *number, double value, tenon_buffer *scratch) {
+static bool round_trips(const basics_decimal *number, double value, tenon_buffer *scratch) {
     if (!number->count || (number->count <= BASICS_SAFE_DIGITS && isnormal(value)))
         return true;
     if (number->count > BASICS_DOUBLE_DIGITS)
@@ -64,8 +64,9 @@ static const json_t *first_changed(struct comparison *comparison, json_t *value,
         comparison->start = next_number(comparison->end);
         comparison->end = basics_decimal_read(comparison->start, &number);
         bool is_at_risk = is_within && json_is_real(value);
-        return is_at_risk && !survives(&number, json_real_value(value), comparison->scratch) ? value
-                                                                                             : NULL;
+        return is_at_risk && !round_trips(&number, json_real_value(value), comparison->scratch)
+                   ? value
+                   : NULL;
     }
 
     const json_t *changed = NULL;
@@ -77,8 +78,8 @@ static const json_t *first_changed(struct comparison *comparison, json_t *value,
     return changed;
 }
 
-tenon_result basics_json_vouch(tenon_call *call, tenon_string text, json_t *whole,
-                               const json_t *part) {
+tenon_result basics_json_check_numbers(tenon_call *call, tenon_string text, json_t *whole,
+                                       const json_t *part) {
     if (!json_is_real(part) && !json_is_array(part) && !json_is_object(part))
         return tenon_done();
     struct comparison comparison = {part, text.data, text.data, tenon_call_buffer(call)};
@@ -114,7 +115,7 @@ static const char *fault_text(tenon_call *call, const tenon_json_error *error) {
                         error->column ? error->column : 1, error->message);
 }
 
-tenon_result basics_json_check(tenon_call *call, tenon_string text, const char **fault) {
+tenon_result basics_json_check_syntax(tenon_call *call, tenon_string text, const char **fault) {
     tenon_json_error error;
     text = without_bom(text);
     json_t *value = tenon_json_parse(text, 0, &error);
@@ -141,7 +142,7 @@ tenon_result basics_json_read(tenon_call *call, tenon_string text, json_t **valu
         return tenon_no_memory(call);
 
     const char *fault;
-    TENON_STEP(basics_json_check(call, text, &fault));
+    TENON_STEP(basics_json_check_syntax(call, text, &fault));
     if (fault)
         return tenon_refuse(call, "%s", fault);
     return tenon_refuse(call,

@@ -1,9 +1,8 @@
 #include "zone_hint.h"
 
-#include <dirent.h>
 #include <stdlib.h>
-#include <strings.h>
-#include <sys/stat.h>
+
+#include "old_names.h"
 
 enum { MAX_HINTS = 4, MAX_FOLDERS_DEEP = 2 };
 
@@ -37,6 +36,7 @@ static const struct {
 struct search {
     tenon_call *call;
     const char *folder, *wanted;
+    tenon_buffer *zones; /* the names of them all */
     size_t distance, count;
     const char *nearest[MAX_HINTS];
 };
@@ -44,7 +44,7 @@ struct search {
 static bool has_word(const char *words, const char *word) {
     for (size_t size; *words; words += size + (words[size] == ' ')) {
         size = strcspn(words, " ");
-        if (size == strlen(word) && !strncasecmp(words, word, size))
+        if (size == strlen(word) && !tenon_ascii_compare(words, word, size))
             return true;
     }
     return false;
@@ -67,27 +67,54 @@ static void consider(struct search *search, const char *zone) {
         search->nearest[search->count++] = zone;
 }
 
-static int is_capitalized(const struct dirent *entry) {
-    return entry->d_name[0] >= 'A' && entry->d_name[0] <= 'Z';
+struct region {
+    struct search *search;
+    const char *name; /* empty, or with a slash at its end */
+    int depth;
+};
+
+static void list_region(struct region region);
+
+static int list_entry(void *context, const tenon_folder_entry *entry) {
+    const struct region *region = context;
+    struct search *search = region->search;
+    if (*entry->name.data < 'A' || *entry->name.data > 'Z')
+        return 0;
+    const char *name = tenon_format(search->call, "%s%s", region->name, entry->name.data);
+    if (entry->type != TENON_FILE_FOLDER)
+        tenon_buffer_append(search->zones, &name, sizeof name);
+    else if (region->depth < MAX_FOLDERS_DEEP)
+        list_region(
+            (struct region){search, tenon_format(search->call, "%s/", name), region->depth + 1});
+    return 0;
 }
 
-static void search_region(struct search *search, const char *region, int depth) {
-    struct dirent **entries;
-    const char *path = tenon_format(search->call, "%s/%s", search->folder, region);
-    int count = scandir(path, &entries, is_capitalized, alphasort);
-    for (int i = 0; i < count; i++) {
-        const char *name = tenon_format(search->call, "%s%s", region, entries[i]->d_name);
-        struct stat status;
-        free(entries[i]);
-        if (stat(tenon_format(search->call, "%s/%s", search->folder, name), &status))
-            continue;
-        if (!S_ISDIR(status.st_mode))
-            consider(search, name);
-        else if (depth < MAX_FOLDERS_DEEP)
-            search_region(search, tenon_format(search->call, "%s/", name), depth + 1);
-    }
-    if (count >= 0)
-        free(entries);
+/* A folder that cannot be read costs only a hint. */
+static void list_region(struct region region) {
+    const char *path =
+        tenon_format(region.search->call, "%s/%s", region.search->folder, region.name);
+    tenon_file folder;
+    if (!tenon_path_open(path, TENON_OPEN_FOLDER, &folder))
+        tenon_folder_each(folder, list_entry, &region);
+    tenon_file_close(&folder);
+}
+
+static int compare_names(const void *one, const void *other) {
+    return strcmp(*(const char *const *)one, *(const char *const *)other);
+}
+
+static void consider_all(struct search *search) {
+    list_region((struct region){search, "", 0});
+    for (const basics_old_name *row = basics_old_names; row->old; row++)
+        tenon_buffer_append(search->zones, &row->old, sizeof row->old);
+
+    const char **zones = (const char **)search->zones->data;
+    size_t count = search->zones->size / sizeof *zones;
+    if (count)
+        qsort(zones, count, sizeof *zones, compare_names);
+    for (size_t i = 0; i < count; i++)
+        if (!i || strcmp(zones[i - 1], zones[i]))
+            consider(search, zones[i]);
 }
 
 const char *basics_zone_hint(tenon_call *call, const char *tzdata_folder, const char *name) {
@@ -98,8 +125,9 @@ const char *basics_zone_hint(tenon_call *call, const char *tzdata_folder, const 
     /* Capitals alone are an abbreviation, which is never near another. */
     bool is_abbreviation = !name[strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")];
     size_t max_edits = is_abbreviation ? 0 : strlen(city_of(name)) < 4 ? 1 : 2;
-    struct search search = {call, tzdata_folder, name, .distance = 2 * max_edits + 1};
-    search_region(&search, "", 0);
+    struct search search = {call, tzdata_folder, name, tenon_call_buffer(call),
+                            .distance = 2 * max_edits + 1};
+    consider_all(&search);
 
     tenon_buffer *hint = tenon_call_buffer(call);
     for (size_t i = 0; i < search.count; i++)

@@ -14,7 +14,7 @@ typedef struct basics_calculation {
 } basics_calculation;
 
 /* Returns 0, so that a step can end with it. */
-double basics_give_up(basics_calculation *calculation, const char *format, ...) TENON_PRINTF(2, 3);
+double basics_refuse(basics_calculation *calculation, const char *format, ...) TENON_PRINTF(2, 3);
 
 /* Every number that enters a calculation goes through this, which returns it. */
 double basics_operand(basics_calculation *calculation, double value);
