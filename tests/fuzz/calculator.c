@@ -107,7 +107,7 @@ void fuzz_one(tenon_string input) {
     if (calculation.refusal.outcome) {
         REQUIRE(fuzz_is_message(calculation.refusal));
         bool is_ambiguous = strstr(calculation.refusal.blocks[0].data.data, "Ambiguous") &&
-                            strpbrk(text.data, "%,");
+                            strpbrk(text.data, "%,-/0");
         REQUIRE(!has_value || is_ambiguous || reader.underflowed ||
                 text.size > ANY_TEXT_IS_SHALLOW);
         return;

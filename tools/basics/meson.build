@@ -5,6 +5,7 @@ basics_sources = files(
   'calculator/arithmetic.c',
   'calculator/calculator.c',
   'calculator/expression.c',
+  'calculator/lookalike.c',
   'json_tool/json_path.c',
   'json_tool/json_text.c',
   'json_tool/json_tool.c',

@@ -47,7 +47,7 @@ static void close_store(struct store_state *state) {
     store_free(state->store);
 }
 
-TENON_TOOLSET(store, (opens(store_state, store_options, open_store, close_store)),
+TENON_TOOLSET(store, (opens(store_state, store_options, open_store, close_store), strict),
     "A lasting memory: blobs under their hashes, and named subjects with a history",
     extern_tool(cas_add), extern_tool(cas_get), extern_tool(cas_list),
     extern_tool(evo_list), extern_tool(evo_head), extern_tool(evo_revision), extern_tool(evo_add),

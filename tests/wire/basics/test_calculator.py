@@ -83,7 +83,7 @@ def test_operations(basics, operation, a, b, expression, result):
 
 
 def test_an_expression_wins_over_an_operation_unless_it_is_empty(basics):
-    for expression, result in ("6 * 7", "42"), ("", "3"):
+    for expression, result in ("6 * 7", "42"), ("", "3"), ("null", "3"):
         assert answer(basics, "calculator", expression=expression, operation="add", a=1,
                       b=2)["result"] == result
 
@@ -134,6 +134,32 @@ def test_nothing_is_guessed(basics):
             ("1^" * 65 + "1", "'^'", 130, "64 levels")]:
         message = basics.error("calculator", expression=expression)
         assert f"{token} at position {position} " in message and advice in message, expression
+
+
+def test_dates_times_and_phone_numbers_are_no_arithmetic(basics):
+    for advice, texts in {
+            "a date": ["2027-01-04", "2027-12-25", "2027-1-4", "2027/12/25", "25-12-2027",
+                       "12/25/2027", "1/4/27", "25-12-27", "2027-12-25T10:00", "(1492-10-12)"],
+            "a phone number": ["555-123-4567", "+1-800-555-1234"],
+            "leading zero": ["2027-01", "01/2027", "2027 - 01 - 04", "555-0123", "0930", "010"],
+            "no times": ["10:30", "09:30", "1:30:00"],
+            "position": ["25.12.2027", "4 Jan 2027", "Jan 4", "2027–12–25", "(555) 123-4567",
+                         "4-Jan-27", "2027-W01-1", "10h30", "3pm", "2027 12 25"]}.items():
+        for text in texts:
+            for expression in f"{text} + 90", f"90+{text}":
+                assert advice in basics.error("calculator", expression=expression), expression
+    assert "a date" in basics.error("calculator", expression="2027-12-25")
+    assert "20270104 was taken as a number" in calculate(basics, "20270104 + 90")["note"]
+
+
+def test_arithmetic_that_is_only_a_little_like_a_date_is_done(basics):
+    for expression, result in {
+            "2027 - 12 - 25": "1990", "2027-1990": "37", "100/5/2": "10", "10-4-3": "3",
+            "3600/12/5": "60", "1000/10/10": "10", "2027-40-12": "1975", "2027-12/4": "2024",
+            "24/12": "2", "0.05 * 100": "5", "1.05-0": "1.05", "1e05 + 1": "100001",
+            "20000000 + 1": "20000001", "30-20-10": "0"}.items():
+        calculated = calculate(basics, expression)
+        assert calculated["result"] == result and "note" not in calculated
 
 
 FUNCTIONS = {

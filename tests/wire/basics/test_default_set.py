@@ -41,7 +41,7 @@ def test_the_list_is_small(usual):
     listed = json.loads(line)["result"]
     assert "nextCursor" not in listed
     assert 5 <= len(listed["tools"]) < 40
-    assert len(line) < 24000
+    assert len(line) < 30000
 
 
 def test_names_and_descriptions_fit_every_client(usual):
@@ -55,6 +55,13 @@ def test_input_schemas_are_safe_everywhere(usual):
     assert all(tool["inputSchema"]["type"] == "object" for tool in tools.values())
     assert [hazard for name, tool in tools.items() for hazard in hazards(tool["inputSchema"], name)
             if not re.match(r"\w+\.lock\b", hazard)] == []
+
+
+@pytest.mark.parametrize("tool, arguments", [
+    ("get_current_datetime", {}), ("calculator", {"expression": "1"}), ("cas_list", {}),
+    ("evo_head", {"subject": "s"})])
+def test_an_unknown_parameter_is_refused(usual, tool, arguments):
+    assert "owner" in usual.error(tool, owner="me", **arguments)
 
 
 def test_the_basics_only_read_and_have_typed_results(serve):

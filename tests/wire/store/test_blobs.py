@@ -64,7 +64,8 @@ def test_takes_a_hash_in_any_spelling(server):
 def test_refuses_what_is_no_hash(server, tool, argument):
     for text in ("", "hello", SNAPSHOT[1:], SNAPSHOT + "8", SNAPSHOT[:-1] + "9", SNAPSHOT + "\0",
                  "u" + SNAPSHOT[1:], "\0" + SNAPSHOT[1:], " " + SNAPSHOT, "é" + SNAPSHOT[2:]):
-        assert f"'{argument}' must be a hash" in server.error(tool, **{argument: text})
+        if text or argument != "after":
+            assert f"'{argument}' must be a hash" in server.error(tool, **{argument: text})
 
 
 def test_base64_has_one_spelling(server):

@@ -210,3 +210,11 @@ def test_heads_agree_with_a_naive_model_in_any_order(server, store, seed):
         assert subjects(server) == active
         assert subjects(server, archived=True) == [n for n in due if due[n] and n not in active]
     assert_sound(store)
+
+
+@pytest.mark.parametrize("blank", ["", "null"])
+def test_a_blank_hash_is_absent(server, blank):
+    first = server.text("evo_add", parents=[], subject="plan", snapshot=SNAPSHOT)
+    child = server.text("evo_add", parents=[first])
+    assert server.text("evo_add", parents=[first], snapshot=blank, lock=blank) == child
+    assert server.text("cas_list", after=blank).split() == sorted([first, child])

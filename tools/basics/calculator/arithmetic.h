@@ -11,6 +11,7 @@ typedef struct basics_calculation {
     tenon_result refusal;
     bool passed_exact; /* some number was too large for a double to hold every integer near it */
     bool underflowed;  /* some step was too near to 0 for a double to hold all its digits */
+    const char *date;  /* in the text: a number that may have been meant as a date */
 } basics_calculation;
 
 /* Returns 0, so that a step can end with it. */

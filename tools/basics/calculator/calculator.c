@@ -13,7 +13,8 @@ TENON_ENUM(operation,
 TENON_STRUCT(calculator_args,
     optional(expression, cstring,
              "Such as (2 + 3) * sqrt(16). Has + - * / ^, % (remainder), pi, e, and sqrt abs min "
-             "max floor ceil round exp ln log2 log10 sin cos tan asin acos atan, in radians"),
+             "max floor ceil round exp ln log2 log10 sin cos tan asin acos atan, in radians",
+             .blank_is_absent = true),
     optional(operation, enum(operation), "In place of expression; percentage is a percent of b"),
     optional(a, number, "First operand"),
     optional(b, number, "Second operand, if any"));
@@ -22,7 +23,7 @@ TENON_STRUCT(calculated,
     required(expression, cstring, "What was computed"),
     required(result, cstring, "The double, exactly"),
     required(formatted, cstring, "Rounded for people"),
-    optional(note, cstring, "If digits may be lost"));
+    optional(note, cstring, "If it may be wrong"));
 
 /* An operation is the expression that it stands for. Multiplying first makes 7% of 100 be 7. */
 static const char *expression_of(tenon_call *call, enum operation operation, double a, double b) {
@@ -59,10 +60,24 @@ static tenon_result check_operands(tenon_call *call, const struct calculator_arg
                         args->has_a ? "b" : "a", needs_b ? "the numbers a and b" : "the number a");
 }
 
+static const char *note_on(const basics_calculation *calculation) {
+    if (calculation->underflowed)
+        return "A step came nearer to 0 than 2.2e-308, where doubles lose digits or become 0, so "
+               "the result may be wrong. Work with logarithms.";
+    if (calculation->passed_exact)
+        return "An operand or result passed 2^53, beyond which doubles skip whole numbers, so the "
+               "result may be rounded.";
+    if (calculation->date)
+        return tenon_format(calculation->call,
+                            "%.8s was taken as a number. If it is a date, the result is wrong.",
+                            calculation->date);
+    return NULL;
+}
+
 static tenon_result calculator(tenon_call *call, const struct calculator_args *args,
                                struct calculated *out) {
     const char *expression = out->expression = args->expression;
-    if (!expression || !*expression) {
+    if (!args->has_expression) {
         TENON_STEP(check_operands(call, args));
         expression = out->expression = expression_of(call, args->operation, args->a, args->b);
         if (args->operation == PERCENTAGE)
@@ -77,12 +92,8 @@ static tenon_result calculator(tenon_call *call, const struct calculator_args *a
     out->result = basics_number_text(call, result);
     out->formatted =
         strlen(out->result) <= BASICS_SAFE_DIGITS ? out->result : basics_rounded_text(call, result);
-    out->has_note = calculation.passed_exact || calculation.underflowed;
-    out->note = calculation.underflowed
-                    ? "A step came nearer to 0 than 2.2e-308, where doubles lose digits or become "
-                      "0, so the result may be wrong. Work with logarithms."
-                    : "An operand or result passed 2^53, beyond which doubles skip whole numbers, "
-                      "so the result may be rounded.";
+    out->note = note_on(&calculation);
+    out->has_note = out->note;
     return tenon_done();
 }
 

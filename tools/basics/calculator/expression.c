@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "decimal.h"
+#include "lookalike.h"
 
 #define SPACES " \t\r\n"
 #define DIGITS "0123456789"
@@ -58,6 +59,8 @@ static double refuse_unexpected(struct parser *parser, const char *advice) {
     char next = peek(parser);
     if (next == ',')
         advice = comma_advice;
+    else if (next == ':')
+        advice = "This calculator has no times or ratios. Write 10:30 in minutes, as 10 * 60 + 30.";
     else if (next && !tenon_ascii_is_digit(next) && !is_letter(next) && !strchr("+-*/%^().", next))
         advice = "The operators are + - * / % and ^, and parentheses group.";
     return refuse(parser, parser->at, "Unexpected", advice);
@@ -102,8 +105,7 @@ static bool may_group_thousands(const char *comma) {
     return tenon_ascii_is_digit(comma[-1]) && strspn(comma + 1, DIGITS) == 3;
 }
 
-/* max(100,200) can only be two numbers, unless one were written 000. With more commas, any of them
- * could stand within a number. */
+/* max(100,200) can only be two numbers. With more commas, any could stand within a number. */
 static double more_arguments(struct parser *parser, const basics_function *function, double value) {
     const char *grouping = NULL;
     int commas = 0;
@@ -112,7 +114,7 @@ static double more_arguments(struct parser *parser, const basics_function *funct
             grouping = parser->at;
         value = function->of_many(value, nested(parser, 1, sum));
     }
-    bool is_doubtful = grouping && (commas > 1 || grouping[1] == '0');
+    bool is_doubtful = grouping && commas > 1;
     return is_doubtful ? refuse(parser, grouping, "Ambiguous", comma_advice) : value;
 }
 
@@ -146,6 +148,29 @@ static double named(struct parser *parser) {
     return tenon_string_is(name, "e") ? M_E : refuse_name(parser, name);
 }
 
+/* Refuses the digits from `start` to the parser's place if they are more likely part of something
+ * else. A number by itself cannot come out wrong. */
+static void check_digits(struct parser *parser, const char *start) {
+    if (start == parser->text && !*parser->at)
+        return;
+    const char *lookalike = basics_lookalike(start);
+    bool has_leading_zero = *start == '0' && tenon_ascii_is_digit(start[1]);
+    if (lookalike)
+        refuse(parser, start, "Ambiguous",
+               tenon_format(parser->calculation->call,
+                            "That starts what looks like %s, and this calculator has only numbers. "
+                            "If arithmetic is meant, put spaces around each - or /.",
+                            lookalike));
+    else if (has_leading_zero && start > parser->text && start[-1] == ',')
+        refuse(parser, start - 1, "Ambiguous", comma_advice);
+    else if (has_leading_zero && *parser->at != ':')
+        refuse(parser, start, "Ambiguous",
+               "A leading zero suggests a date, a time, a phone number or octal, and this "
+               "calculator has only decimal numbers. If one is meant, leave the zero out.");
+    else if (basics_may_be_compact_date(start))
+        parser->calculation->date = start;
+}
+
 static double atom(struct parser *parser) {
     char next = peek(parser);
     if (is_letter(next))
@@ -161,6 +186,7 @@ static double atom(struct parser *parser) {
     parser->at = basics_decimal_read(start, &number);
     if (parser->at == start)
         return refuse_unexpected(parser, "A number, a name or '(' must come there.");
+    check_digits(parser, start);
     double value = basics_decimal_value(&number);
     if (isinf(value) || (value == 0 && number.count))
         return refuse(parser, start, "Out of range:", "A double reaches from 5e-324 to 1.8e308.");

@@ -5,7 +5,8 @@
  *     factor  = {"+" | "-"} atom [("^" | "**") factor]
  *     atom    = number | constant | "(" sum ")" | function "(" sum {"," sum} ")"
  *
- * What has two readings is refused even where this grammar would take it: 15% + 3, max(1,000, 2).
+ * What has two readings is refused even where this grammar would take it: 15% + 3, max(1,000, 2),
+ * 2027-01-04 + 90.
  */
 #ifndef TENON_BASICS_EXPRESSION_H
 #define TENON_BASICS_EXPRESSION_H

@@ -3,7 +3,8 @@
 #include "show.h"
 
 TENON_STRUCT(cas_list_args,
-    optional(after, string, "List only the hashes after this one: the last of the page before"),
+    optional(after, string, "List only the hashes after this one: the last of the page before",
+        .blank_is_absent = true),
     optional(limit, integer_in(1, INT64_MAX), "The most hashes to return; all if left out"));
 
 static tenon_result cas_list(tenon_call *call, const struct store_state *state,
