@@ -1,7 +1,8 @@
 """The quick form of the tests: each folder gets a few seconds, shared evenly among its files.
 
 A file runs at least one case, and goes on while its share lasts. Cases that are new or that failed
-last time come first, and then the fastest. Every run under Meson notes the times for that.
+last time come first, and then the fastest. Every run under Meson notes the times for that, so the
+choice is best after a full run. A case that is left out before it was ever timed counts as slow.
 """
 import collections
 import json
@@ -45,7 +46,9 @@ class Times:
         if item.path not in self.deadlines:
             self.deadlines[item.path] = now + SECONDS_FOR_A_FOLDER / len(self.seconds)
         elif self.is_quick:
-            if now + self.seconds[item.path].get(item.name, 0) > self.deadlines[item.path]:
+            seconds = self.seconds[item.path]
+            if now + seconds.get(item.name, 0) > self.deadlines[item.path]:
+                seconds.setdefault(item.name, SECONDS_FOR_A_FOLDER / len(self.seconds))
                 pytest.skip(LEFT_OUT)
 
     def pytest_runtest_makereport(self, item, call):
