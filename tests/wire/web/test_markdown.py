@@ -7,6 +7,15 @@ import subprocess
 
 import pytest
 
+PROSE = "A tenon is cut to fit its mortise." * 20
+MENU = "<ul>" + "<li><a href=/section>A section</a>" * 20 + "</ul>"
+MENU_TEXT = "\n".join(["- [A section](ORIGIN/section)"] * 20)
+
+
+def pending(name, stand_in="Loading"):
+    return f"<!--$?--><template id=B:{name}></template>{stand_in}<!--/$-->"
+
+
 CASES = {
     "title": ("<title> A\n b </title><p>c", "# A b\n\nc"),
     "title repeated": ("<title>A</title><h2>A</h2>b", "## A\n\nb"),
@@ -110,6 +119,46 @@ CASES = {
     "form feed": ("a\fb", "a b"),
     "text that looks like markup": ("&lt;?a &lt;!b &lt;/c &lt;1", "\\<?a \\<!b \\</c <1"),
     "main in parts": ("<main>a</main>x<div role=main>b</div>", "a\n\nb"),
+    "streamed": (f"x<main>a{pending(0, '<p>x<!--$-->x<!--/$-->x</p><!--$-->x<!--/$-->x')}e</main>"
+                 f"<div hidden id=S:5><p>b</p>{pending(1)}<template id=P:2></template></div>"
+                 '<script>$RC("B:0","S:5")</script><div hidden id=S:1><p>c</div>'
+                 '<div hidden id=S:2><p>d</div><script>$RC("B:1","S:1");$RS("S:2","P:2")</script>',
+                 "a\n\nb\n\nc\n\nd\n\ne"),
+    "streamed rows": (f"<table><tr><th>a<th>b</tr>{pending(0, '<tr><td>x</tr>')}</table>"
+                      "<table hidden><tbody id=S:0><tr><td>c<td>d</table>"
+                      '<script>$RC("B:0","S:0")</script>', "| a | b |\n| --- | --- |\n| c | d |"),
+    "streamed to no place": ("<main>a</main>x<div hidden id=S:0>b</div>", "a\n\nb"),
+    "streamed into itself": (f"<body>{pending(0)}<div hidden id=S:0>a{pending(0, 'b')}</div>"
+                             '<script>$RC("B:0","S:0")</script>', "ab"),
+    "stream that never came": (pending(0), "Loading"),
+    "hidden body": (f"<main>Loading</main><div hidden>{PROSE}<p hidden>x</div><p hidden>x",
+                    f"Loading\n\n{PROSE}"),
+    "hidden beside a body": (f"<p>{PROSE}<div hidden>{PROSE * 9}</div>", PROSE),
+    "hidden dialog on a short page": (f"a<div hidden role=dialog>{PROSE}</div>", "a"),
+    "text outside a short main": (f"<main>Loading</main><p>{PROSE}", f"Loading\n\n{PROSE}"),
+    "tabs": ("<button role=tab>a</button><div role=tabpanel hidden>b</div>", "a\n\nb"),
+    "buttons with content": ("<h2><span><button>a</button></span></h2><button><h3>b</h3></button>"
+                             "<p>c <button>d</button><table><th><button>e</button><th>f</table>"
+                             "<p><button>x</button>",
+                             "## a\n\n### b\n\nc d\n\n| e | f |\n| --- | --- |"),
+    "footers": ("<article>a<div><footer>b</footer></div><div class=footer>c</div></article>"
+                "<div><footer>x</footer></div><div class=footer>x</div>", "a\n\nb\n\nc"),
+    "pop-up menu": ("<main><h1>a</h1><div> <input type=checkbox aria-haspopup=true>"
+                    f"<label aria-hidden=true>x</label>{MENU}</div><p role=menu>x</p>b</main>",
+                    "# a\n\nb"),
+    "pop-up before text": ("<div><button aria-haspopup=true>x</button>a <a href=/b>b</a></div>",
+                           "a [b](ORIGIN/b)"),
+    "menu before the headline": (
+        f"<title>Oak joints | Site</title><h1>Site</h1>{MENU}<h2>Oak joints</h2>{MENU}<p>{PROSE}",
+        f"# Oak joints | Site\n\n## Oak joints\n\n{MENU_TEXT}\n\n{PROSE}\n\n***\n\n# Site\n\n"
+        + MENU_TEXT),
+    "menu before the first paragraph": (f"{MENU}<h2>a</h2><p>b<p>{PROSE}",
+                                        f"## a\n\nb\n\n{PROSE}\n\n***\n\n{MENU_TEXT}"),
+    "links after the headline": (f"<title>Index</title><h1>Index</h1>{MENU}<p>{PROSE}",
+                                 f"# Index\n\n{MENU_TEXT}\n\n{PROSE}"),
+    "links and little else": (f"{MENU}<p>{PROSE[:200]}", f"{MENU_TEXT}\n\n{PROSE[:200].strip()}"),
+    "text before the headline": (f"<title>a</title><p>{PROSE}<h1>a</h1><p>{PROSE * 2}",
+                                 f"# a\n\n{PROSE}\n\n# a\n\n{PROSE * 2}"),
     "text that needs no escape": ("snake_case, 2 * 3, a[0], C:\\dir, a < b, R&amp;D, #1",
                                   "snake_case, 2 * 3, a[0], C:\\dir, a < b, R&D, #1"),
     "text that does": ("<p># *a* _b_ &lt;c> [d](e)<p>1. f<p>[g]: h",
@@ -149,8 +198,11 @@ def test_deep_nesting_within_the_limit_keeps_its_text(convert):
     "<div>" * 2000, "<ul><li>" * 100000,
     f"<base href=/{'a' * 50000}/>" + "<a href=b>c</a>" * 2000,
     f"<base href=/{'a' * 50000}/>" + "<a href=/b>c</a>" * 2000,
-    "<ol start=99999999><li>" * 24 + "<pre>" + "a\n" * 500000],
-    ids=["deep", "deeper", "long base", "long base, short links", "wide margin"])
+    "<ol start=99999999><li>" * 24 + "<pre>" + "a\n" * 500000,
+    "<body>" + pending(0) + "".join(
+        f'<div hidden id=S:{n}><b>{pending(n + 1)}</b></div><script>$RC("B:{n}","S:{n}")</script>'
+        for n in range(2000))],
+    ids=["deep", "deeper", "long base", "long base, short links", "wide margin", "deep stream"])
 def test_a_page_past_the_limits_comes_as_html(convert, page):
     text, note = convert(page)
     assert text == page[:100000] and "too complex" in note

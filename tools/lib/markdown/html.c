@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 const char *html_attribute(const GumboNode *node, const char *name) {
-    if (node->type != GUMBO_NODE_ELEMENT)
+    if (node->type != GUMBO_NODE_ELEMENT && node->type != GUMBO_NODE_TEMPLATE)
         return NULL;
     for (unsigned i = 0; i < node->v.element.attributes.length; i++) {
         const GumboAttribute *attribute = node->v.element.attributes.data[i];
@@ -84,6 +84,42 @@ static bool style_hides(const char *style) {
     return false;
 }
 
+static bool is_within(const GumboNode *node, html_test *matches) {
+    while ((node = node->parent))
+        if (matches(node))
+            return true;
+    return false;
+}
+
+static bool is_words(const GumboNode *node) {
+    return node && node->type == GUMBO_NODE_TEXT;
+}
+
+static bool holds_a_title(const GumboNode *node) {
+    GumboTag tag = html_tag(node);
+    return html_is_heading(node) || tag == GUMBO_TAG_TH || tag == GUMBO_TAG_DT ||
+           tag == GUMBO_TAG_SUMMARY;
+}
+
+/* It names a section, a column or a tab, or stands in a sentence. Others are only controls. */
+static bool is_button_with_content(const GumboNode *button) {
+    const GumboNode *parent = button->parent;
+    size_t index = button->index_within_parent;
+    bool is_in_sentence =
+        html_tag(parent) == GUMBO_TAG_P &&
+        (is_words(html_child(parent, index - 1)) || is_words(html_child(parent, index + 1)));
+    return is_in_sentence || html_attribute(button, "aria-expanded") ||
+           html_attribute_has(button, "role", "tab") || is_within(button, holds_a_title) ||
+           html_find(button, html_is_heading, NULL);
+}
+
+/* By its name, since only newer releases of gumbo have a tag for it. */
+static bool is_closed_dialog(const GumboNode *node) {
+    GumboStringPiece tag = node->v.element.original_tag;
+    return tenon_ascii_starts_with((tenon_string){tag.data, tag.length}, "<dialog") &&
+           html_is_named(node, "dialog") && !html_attribute(node, "open");
+}
+
 static bool never_shows_text(const GumboNode *node) {
     if (node->v.element.tag_namespace != GUMBO_NAMESPACE_HTML)
         return (node->v.element.tag == GUMBO_TAG_SVG && !html_label(node)) ||
@@ -93,13 +129,19 @@ static bool never_shows_text(const GumboNode *node) {
     case GUMBO_TAG_HEAD: case GUMBO_TAG_TITLE: case GUMBO_TAG_SCRIPT: case GUMBO_TAG_STYLE:
     case GUMBO_TAG_IFRAME: case GUMBO_TAG_NOEMBED: case GUMBO_TAG_NOFRAMES: case GUMBO_TAG_AUDIO:
     case GUMBO_TAG_VIDEO: case GUMBO_TAG_SELECT: case GUMBO_TAG_DATALIST: return true;
-    /* A button that folds a section away is that section's title. */
-    case GUMBO_TAG_BUTTON:
-        return !html_is_heading(node->parent) && !html_attribute(node, "aria-expanded");
-    case GUMBO_TAG_UNKNOWN: return html_is_named(node, "dialog") && !html_attribute(node, "open");
-    default: return false;
+    case GUMBO_TAG_BUTTON: return !is_button_with_content(node);
+    default: return is_closed_dialog(node);
     }
     // clang-format on
+}
+
+bool html_is_segment(const GumboNode *node) {
+    const char *id = node->type == GUMBO_NODE_ELEMENT ? html_attribute(node, "id") : NULL;
+    const char *colon = id ? strrchr(id, ':') : NULL;
+    /* Rows and cells come in a hidden table. */
+    return colon && colon > id && colon[-1] == 'S' &&
+           (html_attribute(node, "hidden") || html_tag(node) == GUMBO_TAG_TBODY ||
+            html_tag(node) == GUMBO_TAG_TR);
 }
 
 bool html_is_hidden(const GumboNode *node) {
@@ -113,27 +155,76 @@ bool html_is_hidden(const GumboNode *node) {
     /* MediaWiki hides each formula behind a picture of it, and the picture from screen readers. */
     if (html_attribute_has(node, "class", "mwe-math-mathml-a11y"))
         return false;
-    return (html_attribute(node, "hidden") && !html_attribute_has(node, "hidden", "until-found")) ||
-           html_attribute_has(node, "aria-hidden", "true") ||
-           style_hides(html_attribute(node, "style"));
+    bool is_marked =
+        (html_attribute(node, "hidden") && !html_attribute_has(node, "hidden", "until-found")) ||
+        html_attribute_has(node, "aria-hidden", "true") ||
+        style_hides(html_attribute(node, "style"));
+    /* The tabs that are not in front are as much a part of the page as the one that is. */
+    return is_marked && !html_attribute_has(node, "role", "tabpanel") && !html_is_segment(node);
+}
+
+static bool has_own_footer(const GumboNode *node) {
+    switch (html_tag(node)) {
+    case GUMBO_TAG_ARTICLE:
+    case GUMBO_TAG_ASIDE:
+    case GUMBO_TAG_BLOCKQUOTE:
+    case GUMBO_TAG_FIGURE:
+    case GUMBO_TAG_LI:
+    case GUMBO_TAG_MAIN:
+    case GUMBO_TAG_SECTION: return true;
+    default: return html_attribute_has(node, "role", "article main");
+    }
+}
+
+static bool is_link(const GumboNode *node) {
+    return html_tag(node) == GUMBO_TAG_A && html_attribute(node, "href");
+}
+
+static bool opens_popup(const GumboNode *node) {
+    return html_attribute_has(node, "aria-haspopup", "true menu");
+}
+
+static bool is_part_of_menu(const GumboNode *node) {
+    return is_link(node) || opens_popup(node) || html_is_hidden(node);
+}
+
+/* A control that pops something up, and after it nothing but links, such as a list of languages. */
+static bool is_popup_menu(const GumboNode *node) {
+    const GumboNode *first = html_child(node, 0);
+    if (first && first->type == GUMBO_NODE_WHITESPACE)
+        first = html_child(node, 1);
+    return first && opens_popup(first) && html_find(node, is_link, opens_popup) &&
+           !html_find(node, is_words, is_part_of_menu);
 }
 
 bool html_is_dropped(const GumboNode *node) {
-    if (html_is_hidden(node) || html_tag(node) == GUMBO_TAG_NAV ||
-        html_attribute_has(node, "role", "navigation contentinfo search"))
+    GumboTag tag = html_tag(node);
+    if (html_is_hidden(node) || tag == GUMBO_TAG_NAV ||
+        html_attribute_has(node, "role", "navigation search menu menubar") ||
+        html_attribute_has(node, "class", "mw-editsection mw-jump-link"))
         return true;
-    switch (html_tag(node)) {
-    case GUMBO_TAG_FOOTER:
-        return html_tag(node->parent) != GUMBO_TAG_BLOCKQUOTE; /* its source */
+
     /* Pages older than nav and footer say the same with a class. */
-    case GUMBO_TAG_DIV:
-    case GUMBO_TAG_TABLE:
-    case GUMBO_TAG_UL:
-        return html_attribute_has(
-            node, "class",
-            "nav navbar navigation navheader navfooter nav-panel breadcrumbs footer");
-    default: return false;
+    bool is_generic = tag == GUMBO_TAG_DIV || tag == GUMBO_TAG_TABLE || tag == GUMBO_TAG_UL;
+    if (tag == GUMBO_TAG_FOOTER || html_attribute_has(node, "role", "contentinfo") ||
+        (is_generic && html_attribute_has(node, "class", "footer")))
+        return !is_within(node, has_own_footer);
+    return is_generic &&
+           (html_attribute_has(node, "class",
+                               "nav navbar navigation navheader navfooter nav-panel breadcrumbs") ||
+            is_popup_menu(node));
+}
+
+size_t html_prose_size(const GumboNode *node, size_t enough) {
+    size_t size = is_words(node) ? words_trim(tenon_string_of(html_text(node))).size : 0;
+    const GumboNode *child;
+    HTML_EACH_CHILD(child, node) {
+        if (size >= enough)
+            break;
+        if (!is_link(child) && !html_is_dropped(child))
+            size += html_prose_size(child, enough - size);
     }
+    return size;
 }
 
 const GumboNode *html_find(const GumboNode *root, html_test *matches, html_test *skips) {

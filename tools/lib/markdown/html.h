@@ -5,6 +5,11 @@
 #include <gumbo.h>
 #include <tenon/tenon.h>
 
+enum {
+    HTML_MAX_DEPTH = 1024,
+    HTML_LITTLE_PROSE = 200, /* bytes: too few to be what a page is about */
+};
+
 /* Each of these takes any node. What is not an HTML element has GUMBO_TAG_LAST for a tag. */
 static inline GumboTag html_tag(const GumboNode *node) {
     bool html =
@@ -39,11 +44,17 @@ bool html_is_formula(const GumboNode *node);
 bool html_is_heading(const GumboNode *node);
 bool html_is_block(const GumboNode *node);
 
+/* A part of a streamed page, which is hidden only on its way: see reveal.c. */
+bool html_is_segment(const GumboNode *node);
+
 /* Scripts, styles, controls, and what is marked as hidden. */
 bool html_is_hidden(const GumboNode *node);
 
-/* Those, and navigation and footers. */
+/* Those, and navigation and the page's footer. */
 bool html_is_dropped(const GumboNode *node);
+
+/* The bytes of text below `node` that are neither links nor dropped. Stops counting at `enough`. */
+size_t html_prose_size(const GumboNode *node, size_t enough);
 
 /* The first node below `root` that matches, not looking inside those that `skips`, if given. */
 typedef bool html_test(const GumboNode *node);

@@ -17,7 +17,8 @@ endif
 markdown_needs = [gumbo.partial_dependency(compile_args: true), tool_libraries['charset']]
 tool_libraries += {'markdown': declare_dependency(
   link_with: static_library('tenon-markdown',
-    'formula.c', 'html.c', 'markdown.c', 'parse.c', 'prose.c', 'table.c',
+    'elements.c', 'formula.c', 'html.c', 'markdown.c', 'parse.c', 'preamble.c', 'prose.c',
+    'reveal.c', 'table.c',
     c_args: '-DGUMBO_FILE="@0@"'.format(gumbo_file),
     dependencies: [libtenon, markdown_needs],
   ),

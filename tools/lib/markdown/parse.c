@@ -2,6 +2,7 @@
 
 #include "charset/charset.h"
 #include "markdown.h"
+#include "reveal.h"
 #include "words/words.h"
 
 #include <limits.h>
@@ -10,7 +11,7 @@
 
 /* gumbo has no limits of its own, takes quadratic time over deep nesting, and crashes without
  * memory. It does allocate for every tag, so its allocator is the place to stop it. */
-enum { MAX_DEPTH = 1024, MAX_MEMORY = 512 << 20, CHUNK = 64 << 10 };
+enum { MAX_MEMORY = 512 << 20, CHUNK = 64 << 10 };
 
 struct budget {
     tenon_call *call;
@@ -69,7 +70,7 @@ static struct { GUMBO_SYMBOLS(TENON_SYMBOL) } gumbo;
 struct parsing {
     struct budget budget;
     tenon_string html;
-    const GumboNode *root; /* NULL if the budget ran out */
+    GumboNode *root; /* NULL if the budget ran out */
 };
 
 static void parse(void *context) {
@@ -122,7 +123,11 @@ const GumboNode *html_parse(tenon_call *call, tenon_string html, const char **fa
     };
     /* gumbo's assertions fail on some pages, such as one with CDATA in a drawing in a table. */
     *failure = tenon_catch_abort(parse, &parsing) ? HTML_TOO_COMPLEX : "the parser failed on it";
-    return !parsing.root || is_deeper(parsing.root, MAX_DEPTH) ? NULL : parsing.root;
+    GumboNode *root = parsing.root;
+    /* Revealing recurses too, and may deepen the tree. */
+    bool is_usable = root && !is_deeper(root, HTML_MAX_DEPTH) && html_reveal(call, root) &&
+                     !is_deeper(root, HTML_MAX_DEPTH);
+    return is_usable ? root : NULL;
 }
 
 static tenon_string charset_of(const GumboNode *meta) {

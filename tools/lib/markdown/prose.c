@@ -137,7 +137,7 @@ void prose_gap(struct prose *prose, enum prose_gap gap) {
         prose->gap = gap;
 }
 
-static bool is_in_link(const struct prose *prose) {
+bool prose_is_in_link(const struct prose *prose) {
     for (size_t i = 0; i < prose->span_count; i++)
         if (prose->spans[i].closer[0] == ']')
             return true;
@@ -172,8 +172,8 @@ static bool needs_escape(const struct prose *prose, tenon_string word, size_t i)
     case '~': return i || at[1] == '~' || !follows_space(prose);
     case '\\': return !words_is_alphanumeric(at[1]);
     case '<': return tenon_ascii_is_letter(at[1]) || at[1] == '/' || at[1] == '!' || at[1] == '?';
-    case '[': return is_in_link(prose);
-    case ']': return is_in_link(prose) || at[1] == '(';
+    case '[': return prose_is_in_link(prose);
+    case ']': return prose_is_in_link(prose) || at[1] == '(';
     case '#': return prose->within == PROSE_HEADING && !i && strspn(at, "#") == word.size;
     case '|': return prose->within == PROSE_CELL;
     case '&': {

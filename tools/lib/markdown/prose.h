@@ -12,6 +12,8 @@
 /* Margins and long links multiply a page. What is written past this size is not to be used. */
 enum { PROSE_MAX_SIZE = 64 << 20 };
 
+#define PROSE_RULE "***"
+
 enum prose_gap { PROSE_NO_GAP, PROSE_SPACE, PROSE_HARD_BREAK, PROSE_NEW_LINE, PROSE_BLANK_LINE };
 
 /* Starts as {.out, .code}, two empty buffers. */
@@ -64,6 +66,7 @@ void prose_leave(struct prose *prose);
 /* Emphasis or a link. Returns false, and needs no close, inside a span of the same kind. */
 bool prose_open(struct prose *prose, const char *opener, const char *closer);
 void prose_close(struct prose *prose);
+bool prose_is_in_link(const struct prose *prose);
 
 /* A table's row is a bar before each cell, and then its end. */
 void prose_bar(struct prose *prose);
