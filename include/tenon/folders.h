@@ -27,7 +27,7 @@ void tenon_folders_list(const tenon_folders *folders, const char *separator, ten
 
 /* Opens the folder `path` as a close-on-exec descriptor for fchdir and the *at calls; "" is the
  * first allowed folder. The caller closes it. On failure returns -1 and sets `refusal`. */
-int tenon_open_folder(tenon_call *call, const char *path, tenon_result *refusal);
+tenon_file tenon_open_folder(tenon_call *call, const char *path, tenon_result *refusal);
 
 /* What the rules leave of a path, from least to most. */
 enum tenon_access {
@@ -39,7 +39,7 @@ enum tenon_access {
     TENON_ACCESS_FREE,
 };
 
-/* Judges a real, absolute path by its text, whether or not it exists. */
+/* Judges a real, absolute path by its names, whether or not it exists. */
 enum tenon_access tenon_folders_access(const tenon_folders *folders, const char *path);
 
 /* Whether a file that starts so is a private key, and thus a secret whatever its name. */
@@ -59,7 +59,7 @@ enum tenon_fault {
 enum { TENON_MAX_HIDDEN_FILES = 256 };
 
 typedef struct tenon_place {
-    int folder;                /* good for the *at calls, but not for reading */
+    tenon_file folder;         /* good for the *at calls, but not for reading */
     const char *name;          /* in `folder`; "." for an allowed folder itself */
     char path[TENON_PATH_MAX]; /* absolute, with symlinks resolved */
     size_t base;               /* how much of `path` is the outermost allowed folder around it */
@@ -71,12 +71,11 @@ typedef struct tenon_place {
     /* The rest is private. */
     const tenon_folders *folders;
     int flags;
+    tenon_buffer links;
+    size_t missing; /* where the first name that does not exist is in `path`, or 0 */
     bool holds_hidden_file;
     size_t hidden_count;
-    struct {
-        dev_t device;
-        ino_t inode;
-    } hidden[TENON_MAX_HIDDEN_FILES];
+    tenon_file_id hidden[TENON_MAX_HIDDEN_FILES];
 } tenon_place;
 
 enum {
@@ -87,11 +86,13 @@ enum {
     /* For listing and describing: admits a secret, whose bytes the caller must leave unread. With
      * TENON_FIND_WRITABLE it admits only a secret that could have been created, such as .env. */
     TENON_FIND_LISTING = 16,
+    TENON_FIND_EXACT =
+        32, /* the path came from the disk, so a missing name is never a misspelling */
 };
 
-/* `path` is as a user would send it: absolute, from ~, or from the first allowed folder. After a
- * success, close the place; after a failure, tenon_place_refusal says why. A place points into
- * itself, so do not copy it. */
+/* `path` is as a user would send it: absolute, a file: URL, from ~, or from the first allowed
+ * folder. After a success, close the place; after a failure, tenon_place_refusal says why. A place
+ * points into itself, so do not copy it. */
 bool tenon_place_find(tenon_place *place, const tenon_folders *folders, const char *path,
                       int flags);
 void tenon_place_close(tenon_place *place);
@@ -104,12 +105,12 @@ const char *tenon_place_refusal(tenon_call *call, const tenon_place *place, cons
 bool tenon_place_holds_allowed(const tenon_place *place);
 bool tenon_place_holds_hidden_file(const tenon_place *place);
 
-/* Whether the entry may leave its place for `to`, or for good if that is NULL: 0, or the fault of
- * the first entry at or below it that is hidden, or that the move would take out of a secret's
- * place or put in a protected one. `culprit` is then that entry's path, at the end where the rule
- * holds. It looks into a folder only where a rule could tell its entries apart. */
-int tenon_place_check_move(const tenon_call *call, const tenon_place *from, const tenon_place *to,
-                           char culprit[TENON_PATH_MAX]);
+/* Whether the entry may leave its place for `to`, or for good if that is NULL. It may not if it
+ * holds something hidden, or if an entry would then be under other rules than now. Returns 0, an
+ * errno, or a tenon_fault with its `refusal`. It looks into a folder only where a rule could tell
+ * entries apart. */
+int tenon_place_check_move(tenon_call *call, const tenon_place *from, const tenon_place *to,
+                           const char **refusal);
 
 /* The rest serve the place itself and a walk down from it, on any thread. */
 
@@ -119,17 +120,17 @@ int tenon_place_check_move(const tenon_call *call, const tenon_place *from, cons
 enum tenon_access tenon_place_access(const tenon_place *top, tenon_file folder, const char *path,
                                      enum tenon_file_type type, uint64_t inode);
 
-/* Whether an entry of the open `folder` is hidden, given its whole real path and its d_ino. */
-bool tenon_place_hides(const tenon_place *top, int folder, const char *path, ino_t inode);
+/* Whether that would say hidden, which is all that a listing needs to know. */
+bool tenon_place_hides_entry(const tenon_place *top, tenon_file folder, const char *path,
+                             uint64_t inode);
 
-/* openat(2) for an entry that is not hidden, which fills `status` too. It follows no link, waits
- * for no FIFO, creates nothing, and fails with EACCES if a hidden file was swapped in. */
-int tenon_place_open(const tenon_place *top, int folder, const char *name, int flags,
-                     struct stat *status);
-
-/* The same on every system, with the flags of tenon_entry_open. Returns 0 or an errno. */
+/* tenon_entry_open for an entry that is not hidden, which fills `info` too. It creates nothing, and
+ * fails with EACCES if a hidden file was swapped in. */
 int tenon_place_open_entry(const tenon_place *top, tenon_file folder, const char *name, int flags,
                            tenon_file *file, tenon_file_info *info);
+
+/* Whether a file is one that a toolset hides, under any of its names. */
+bool tenon_place_hides_file(const tenon_place *top, tenon_file_id id);
 
 /* Appends `name` with each byte that is not UTF-8 as \xNN. The result still works as a path. */
 void tenon_buffer_name(tenon_buffer *buffer, tenon_string name);

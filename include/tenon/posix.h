@@ -19,6 +19,15 @@ enum tenon_wake { TENON_WAKE_READY, TENON_WAKE_ELAPSED, TENON_WAKE_STOP, TENON_W
 enum tenon_wake tenon_wait(struct tenon_call *call, struct pollfd *fds, size_t count,
                            double seconds);
 
+struct tenon_place;
+
+/* tenon_place_hides_entry, for a descriptor and a d_ino. */
+bool tenon_place_hides(const struct tenon_place *top, int folder, const char *path, ino_t inode);
+
+/* openat(2) for an entry that is not hidden, which fills `status` too. It follows no link, waits
+ * for no FIFO, creates nothing, and fails with EACCES if a hidden file was swapped in. */
+int tenon_place_open(const struct tenon_place *top, int folder, const char *name, int flags,
+                     struct stat *status);
 #pragma GCC visibility pop
 
 #endif

@@ -7,29 +7,15 @@
 #include "internal.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
+
+enum { MAX_LINKS = 40 };
 
 struct search {
-    tenon_place *place; /* its path is the way so far, and its folder is open or -1 */
-    int flags, links;
-    char *rest; /* the way to come, at the end of `room` so that a target fits before it */
+    tenon_place *place; /* its path is the way so far, and its folder may be open */
+    int links;
+    const char *rest; /* the way to come, at the end of `room` so that a target fits before it */
     char room[2 * TENON_PATH_MAX];
 };
-
-const tenon_folder *tenon_folders_around(const tenon_folders *folders, const char *path,
-                                         bool innermost) {
-    const tenon_folder *best = NULL;
-    for (size_t i = 0; i < folders->count; i++) {
-        const tenon_folder *folder = tenon_folders_at(folders, i);
-        if (!tenon_path_beneath(path, folder->real))
-            continue;
-        int order = best ? strcmp(folder->real, best->real) : 0;
-        if (!best || (innermost ? order > 0 : order < 0) || (!order && folder->read_only))
-            best = folder;
-    }
-    return best;
-}
 
 static bool is_allowed_folder(const tenon_folders *folders, const char *path) {
     const tenon_folder *folder = tenon_folders_around(folders, path, true);
@@ -49,69 +35,64 @@ static int unalias(const tenon_folders *folders, char *path) {
         return 0;
 
     char real[TENON_PATH_MAX];
-    tenon_path_follow(real, best->real);
+    tenon_path_copy(real, best->real);
     int fault = tenon_path_follow(real, tenon_path_beneath(path, best->given));
-    memcpy(path, real, strlen(real) + 1);
+    tenon_path_copy(path, real);
     return fault;
 }
 
 void tenon_place_close(tenon_place *place) {
-    if (place->folder >= 0)
-        close(place->folder);
-    place->folder = -1;
+    tenon_file_close(&place->folder);
+    tenon_buffer_free(&place->links);
 }
 
 static int enter(tenon_place *place, const char *path) {
-    int inner = tenon_open_beneath(place->folder < 0 ? AT_FDCWD : place->folder, path);
-    int fault = inner < 0 ? errno : 0;
-    tenon_place_close(place);
+    tenon_file inner;
+    int fault = tenon_folder_open_beneath(place->folder, path, &inner);
+    tenon_file_close(&place->folder);
     place->folder = inner;
     return fault;
 }
 
 /* Opens the way so far, which lies in `allowed`, unless it is open. */
 static int open_way(tenon_place *place, const tenon_folder *allowed) {
-    if (place->folder >= 0)
+    if (place->folder != TENON_NO_FILE)
         return 0;
     const char *relative = tenon_path_beneath(place->path, allowed->real);
     int fault = enter(place, allowed->real);
     return fault || !*relative ? fault : enter(place, relative);
 }
 
-static int put_before_rest(struct search *search, const char *way, size_t size) {
-    size_t slash = *search->rest && *search->rest != '/';
-    if (size + slash > (size_t)(search->rest - search->room))
+static int put_before_rest(struct search *search, const char *way) {
+    size_t size = strlen(way), slash = *search->rest && *search->rest != '/';
+    size_t unused = (size_t)(search->rest - search->room);
+    if (size + slash > unused)
         return ENAMETOOLONG;
     if (slash)
-        *--search->rest = '/';
-    search->rest = memcpy(search->rest - size, way, size);
+        search->room[--unused] = '/';
+    search->rest = memcpy(search->room + unused - size, way, size);
     return 0;
 }
 
-/* Goes on from the top, along `path` and then the rest. */
+/* Goes on from the top, along the absolute `path` and then the rest. */
 static int restart(struct search *search, const char *path) {
-    int fault = put_before_rest(search, path, strlen(path));
-    tenon_place_close(search->place);
-    tenon_path_follow(search->place->path, "/");
+    int fault = put_before_rest(search, path + tenon_path_root_size(path));
+    tenon_file_close(&search->place->folder);
+    tenon_path_take_root(search->place->path, path);
     return fault;
 }
 
 static int follow_link(struct search *search) {
     tenon_place *place = search->place;
     char target[TENON_PATH_MAX];
-    ssize_t size = readlinkat(place->folder, place->name, target, sizeof target);
-    if (size < 0)
-        return errno;
-    if ((size_t)size == sizeof target)
-        return ENAMETOOLONG;
-    if (++search->links > MAX_LINKS)
-        return ELOOP;
-
-    target[size] = '\0';
-    if (*target == '/')
+    int fault = tenon_entry_read_link(place->folder, place->name, target);
+    if (fault || ++search->links > MAX_LINKS)
+        return fault ? fault : ELOOP;
+    tenon_links_add_symlink(&place->links, place->folders, place->path);
+    if (tenon_path_root_size(target))
         return restart(search, target);
-    tenon_path_follow(place->path, "..");
-    return put_before_rest(search, target, (size_t)size);
+    tenon_path_up(place->path);
+    return put_before_rest(search, target);
 }
 
 /* The allowed folder that the place is under another spelling, as on a disk that ignores case.
@@ -119,43 +100,31 @@ static int follow_link(struct search *search) {
 static const tenon_folder *disguised(const tenon_place *place) {
     for (size_t i = 0; i < place->folders->count; i++) {
         const struct allowed_folder *folder = &place->folders->allowed[i];
-        struct stat status;
-        if (folder->inode == place->status.st_ino && lstat(folder->named.real, &status) == 0 &&
-            status.st_ino == place->status.st_ino && status.st_dev == place->status.st_dev)
+        tenon_file_info now;
+        if (tenon_file_id_equal(folder->id, place->info.id) &&
+            !tenon_path_describe(folder->named.real, &now) &&
+            tenon_file_id_equal(now.id, place->info.id))
             return is_allowed_folder(place->folders, place->path) ? NULL : &folder->named;
     }
     return NULL;
-}
-
-static size_t take_component(struct search *search, const char **component) {
-    *component = search->rest;
-    size_t size = strcspn(search->rest, "/");
-    search->rest += size;
-    search->rest += strspn(search->rest, "/");
-    return size;
-}
-
-static bool is_dots(const char *component, size_t size) {
-    return size == 2 && !memcmp(component, "..", 2);
 }
 
 /* The last component does not exist, so the rest is only judged. */
 static int end_missing(struct search *search) {
     tenon_place *place = search->place;
     bool deep = *search->rest;
+    place->missing = (size_t)(place->name - place->path);
     while (*search->rest) {
-        const char *component;
-        size_t size = take_component(search, &component);
-        int fault =
-            is_dots(component, size) ? ENOENT : tenon_path_step(place->path, component, size);
+        tenon_string name = tenon_path_take_name(&search->rest);
+        int fault = tenon_string_is(name, "..") ? ENOENT : tenon_path_step(place->path, name);
         if (fault)
             return fault;
         if (tenon_path_is_hidden(place->folders, place->path))
             return TENON_FAULT_HIDDEN;
     }
-    if (search->flags & TENON_FIND_NEW_PARENTS)
+    if (place->flags & TENON_FIND_NEW_PARENTS)
         return 0;
-    return !(search->flags & TENON_FIND_NEW) ? ENOENT : deep ? FAULT_NO_PARENT : 0;
+    return !(place->flags & TENON_FIND_NEW) ? ENOENT : deep ? FAULT_NO_PARENT : 0;
 }
 
 static int examine(tenon_place *place) {
@@ -163,29 +132,30 @@ static int examine(tenon_place *place) {
 }
 
 /* Takes one step inside an allowed folder. Sets the place's name if the way ends there. */
-static int step_inside(struct search *search, const char *component, size_t size) {
+static int step_inside(struct search *search, tenon_string name) {
     tenon_place *place = search->place;
-    int fault = tenon_path_step(place->path, component, size);
+    int fault = tenon_path_step(place->path, name);
     if (fault)
         return fault;
     if (tenon_path_is_hidden(place->folders, place->path))
         return TENON_FAULT_HIDDEN;
 
-    place->name = strrchr(place->path, '/') + 1;
+    place->name = tenon_path_name(place->path);
     fault = examine(place);
-    if (fault == ENOENT || fault == ENAMETOOLONG) {
-        int other = tenon_respell(place, place->folder, place->path);
+    if ((fault == ENOENT || fault == ENAMETOOLONG) && !(place->flags & TENON_FIND_EXACT)) {
+        int other = tenon_place_respell(place);
         fault = !other ? examine(place) : other == ENOENT ? fault : other;
     }
     if (fault)
         return fault == ENOENT ? end_missing(search) : fault;
-    if (tenon_file_is_hidden(place, &place->status))
+    if (tenon_place_hides_file(place, place->info.id))
         return TENON_FAULT_HIDDEN;
 
     const tenon_folder *allowed;
-    if (S_ISLNK(place->status.st_mode) && (*search->rest || !(search->flags & TENON_FIND_LINK))) {
+    if (place->info.type == TENON_FILE_LINK &&
+        (*search->rest || !(place->flags & TENON_FIND_LINK))) {
         fault = follow_link(search);
-    } else if (S_ISDIR(place->status.st_mode) && (allowed = disguised(place))) {
+    } else if (place->info.type == TENON_FILE_FOLDER && (allowed = disguised(place))) {
         fault = ++search->links > MAX_LINKS ? ELOOP : restart(search, allowed->real);
     } else if (*search->rest) {
         fault = enter(place, place->name);
@@ -199,26 +169,25 @@ static int step_inside(struct search *search, const char *component, size_t size
 
 static int step(struct search *search) {
     tenon_place *place = search->place;
-    const char *component;
-    size_t size = take_component(search, &component);
-    if (!size || (size == 1 && *component == '.'))
+    tenon_string name = tenon_path_take_name(&search->rest);
+    if (!name.size || tenon_string_is(name, "."))
         return 0;
 
     const tenon_folder *allowed = tenon_folders_around(place->folders, place->path, false);
-    if (allowed && !is_dots(component, size)) {
+    if (allowed && !tenon_string_is(name, "..")) {
         int fault = open_way(place, allowed);
-        return fault ? fault : step_inside(search, component, size);
+        return fault ? fault : step_inside(search, name);
     }
 
-    tenon_place_close(place);
-    int fault = tenon_path_step(place->path, component, size);
+    tenon_file_close(&place->folder);
+    int fault = tenon_path_step(place->path, name);
     if (!fault && tenon_path_is_hidden(place->folders, place->path))
         return TENON_FAULT_HIDDEN; /* An allowed folder, such as a client's root, may lie below it.
                                     */
     if (fault || tenon_folders_around(place->folders, place->path, false))
         return fault;
     char real[TENON_PATH_MAX];
-    memcpy(real, place->path, strlen(place->path) + 1);
+    tenon_path_copy(real, place->path);
     if ((fault = unalias(place->folders, real)) || !strcmp(real, place->path))
         return fault;
     return restart(search, real);
@@ -236,7 +205,7 @@ static int walk(struct search *search) {
     if (!outermost)
         return TENON_FAULT_OUTSIDE;
     place->base = strlen(outermost->real);
-    if ((search->flags & TENON_FIND_WRITABLE) &&
+    if ((place->flags & TENON_FIND_WRITABLE) &&
         tenon_folders_around(place->folders, place->path, true)->read_only)
         return TENON_FAULT_READ_ONLY;
     if (place->name)
@@ -249,55 +218,23 @@ static int walk(struct search *search) {
     return fault ? fault : examine(place);
 }
 
-static bool names_drive(const char *path) {
-    return (path[0] | 0x20) >= 'a' && (path[0] | 0x20) <= 'z' && path[1] == ':' &&
-           (path[2] == '\\' || path[2] == '/');
-}
-
-static int find(tenon_place *place, const char *path, int flags) {
-    const tenon_folders *folders = place->folders;
+int tenon_place_locate(tenon_place *place, const tenon_folders *folders, const char *path,
+                       int flags) {
+    *place = (tenon_place){.folder = TENON_NO_FILE, .folders = folders, .flags = flags};
     if (!folders->count)
         return TENON_FAULT_NO_FOLDERS;
-    if (names_drive(path))
+    if (tenon_path_is_foreign(path))
         return FAULT_DRIVE;
 
     const char *start = folders->first_skipped ? NULL : tenon_folders_at(folders, 0)->given;
     int fault = tenon_path_absolute(place->path, path, start);
-    if (fault || (fault = unalias(folders, place->path)))
+    if (fault || (fault = unalias(folders, place->path)) ||
+        (fault = tenon_place_note_hidden(place)))
         return fault;
 
-    struct search search; /* its room is not worth clearing */
-    search.place = place;
-    search.flags = flags;
-    search.links = 0;
+    struct search search = {.place = place};
     search.rest = search.room + sizeof search.room - 1;
-    *search.rest = '\0';
-    fault = tenon_place_note_hidden(place);
-    return fault ? fault : walk(&search);
-}
-
-bool tenon_place_find(tenon_place *place, const tenon_folders *folders, const char *path,
-                      int flags) {
-    place->folders = folders;
-    place->folder = -1;
-    place->name = NULL;
-    place->exists = false;
-    place->flags = flags;
-    place->fault = find(place, path, flags);
-    if (!place->fault)
-        place->fault = tenon_place_check_rules(place);
-    if (place->fault)
-        tenon_place_close(place);
-    else
-        place->holds_hidden_file = tenon_path_leads_to_own_file(place->path);
-    return !place->fault;
-}
-
-int tenon_open_folder(tenon_call *call, const char *path, tenon_result *refusal) {
-    tenon_place place;
-    if (tenon_place_find(&place, tenon_call_folders(call), path, 0) &&
-        !(place.fault = enter(&place, place.name)))
-        return place.folder;
-    *refusal = tenon_refuse(call, "%s", tenon_place_refusal(call, &place, path));
-    return -1;
+    fault = walk(&search);
+    place->holds_hidden_file = !fault && tenon_path_leads_to_own_file(place->path);
+    return fault;
 }

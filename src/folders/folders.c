@@ -6,9 +6,8 @@
 #include "internal.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
+#include <uv.h>
 
 static bool out_of_memory(tenon_error *error) {
     return tenon_error_set(error, "out of memory");
@@ -19,7 +18,8 @@ static int make_absolute(char *path, const char *named) {
     char start[TENON_PATH_MAX];
     if (!*named)
         return ENOENT;
-    return tenon_path_absolute(path, named, *named == '/' ? NULL : getcwd(start, sizeof start));
+    bool starts = !tenon_path_root_size(named) && !uv_cwd(start, &(size_t){sizeof start});
+    return tenon_path_absolute(path, named, starts ? start : NULL);
 }
 
 static const char *describe(int fault) {
@@ -33,62 +33,27 @@ bool tenon_folders_absolute(char *path, const char *named, tenon_error *error) {
     return !fault || tenon_error_set(error, "cannot use the path '%s': %s", named, describe(fault));
 }
 
-/* Paths are judged as they really are. So where the start of `pattern`, taken from `folder`, is a
- * symlink or another spelling, this hides what it really names too. False without memory. */
-static bool hide_as_resolved(tenon_folders *folders, const char *folder, const char *pattern) {
-    char way[TENON_PATH_MAX + TENON_GLOB_MAX_BYTES + 1], real[TENON_PATH_MAX];
-    int whole = snprintf(way, sizeof way, "%s%s%s", folder[1] ? folder : "",
-                         *pattern == '/' ? "" : "/", pattern);
-    while (*way && !realpath(way, real)) {
-        if (errno == ENOMEM)
-            return false;
-        *strrchr(way, '/') = '\0';
-    }
-    size_t unresolved = (size_t)whole - strlen(way);
-    if (!*way || unresolved >= strlen(pattern) || !strcmp(way, real))
-        return true;
-
-    tenon_buffer glob = {0};
-    for (const char *at = real; *at; at++) {
-        if (strchr("*?[{(\\", *at))
-            tenon_buffer_putc(&glob, '\\');
-        tenon_buffer_putc(&glob, *at);
-    }
-    tenon_buffer_puts(&glob, pattern + strlen(pattern) - unresolved);
-    const char *text = tenon_buffer_string(&glob).data;
-    bool hidden = !glob.failed && tenon_folders_hide_glob(folders, text, NULL);
-    tenon_buffer_free(&glob);
-    return hidden;
-}
-
-/* From a folder that is about to be added, and absolute globs from the top as well, once. */
-static bool resolve_globs(tenon_folders *folders, const char *folder) {
-    bool whole = true;
-    for (size_t i = 0, count = folders->glob_count; i < count && whole; i++) {
-        const char *pattern = folders->globs[i].pattern;
-        if (!folders->globs[i].by_name)
-            whole = hide_as_resolved(folders, folder, pattern);
-        if (whole && *pattern == '/' && !folders->count)
-            whole = hide_as_resolved(folders, "/", pattern);
-    }
-    return whole;
+/* Describing "." in the folder shows that it is one, and that it can be entered. */
+static int describe_folder(const char *real, tenon_file_info *info) {
+    tenon_file folder;
+    int error = tenon_folder_open_beneath(TENON_NO_FILE, real, &folder);
+    if (!error)
+        error = tenon_entry_describe(folder, ".", info);
+    tenon_file_close(&folder);
+    return error;
 }
 
 static bool add_folder(tenon_folders *folders, const char *path, bool read_only,
                        tenon_error *error) {
     char given[TENON_PATH_MAX], real[TENON_PATH_MAX];
-    struct stat status = {0};
+    tenon_file_info info;
     int fault = make_absolute(given, path);
-    if (!fault && (!realpath(given, real) || stat(real, &status) < 0))
-        fault = errno;
-    if (!fault && !S_ISDIR(status.st_mode))
-        fault = ENOTDIR;
-    if (!fault && access(real, X_OK) < 0)
-        fault = errno;
-    if (fault)
+    if (fault || (fault = tenon_path_resolve(given, real)) ||
+        (fault = describe_folder(real, &info)))
         return tenon_error_set(error, "cannot use the folder '%s': %s", path, describe(fault));
 
-    if (!resolve_globs(folders, real))
+    if (!tenon_globs_resolve(&folders->hidden, real, !folders->count) ||
+        !tenon_globs_resolve(&folders->exposed, real, !folders->count))
         return out_of_memory(error);
 
     struct allowed_folder *all = realloc(folders->allowed, (folders->count + 1) * sizeof *all);
@@ -103,7 +68,7 @@ static bool add_folder(tenon_folders *folders, const char *path, bool read_only,
     memcpy(both, given, given_size);
     memcpy(both + given_size, real, real_size);
     all[folders->count++] =
-        (struct allowed_folder){{both, both + given_size, read_only}, status.st_ino};
+        (struct allowed_folder){.named = {both, both + given_size, read_only}, .id = info.id};
     return true;
 }
 
@@ -114,37 +79,24 @@ bool tenon_folders_allow(tenon_folders *folders, const char *path, bool read_onl
     return added;
 }
 
-bool tenon_folders_hide_glob(tenon_folders *folders, const char *glob, tenon_error *error) {
-    size_t size = strlen(glob);
-    while (size && glob[size - 1] == '/')
-        size--;
-    if (!size || *glob == '!')
-        return tenon_error_set(error, "cannot hide '%s': give a name or a glob such as '*.pem'",
-                               glob);
-
-    struct hidden_glob *all = realloc(folders->globs, (folders->glob_count + 1) * sizeof *all);
-    if (!all)
-        return out_of_memory(error);
-    folders->globs = all;
-
-    /* The shell leaves a quoted ~ alone, and a glob that hid nothing would go unnoticed. */
-    char from_home[TENON_PATH_MAX];
-    bool at_home = *glob == '~' && (size == 1 || glob[1] == '/');
-    int fault = at_home ? make_absolute(from_home, glob) : 0;
-    if (fault)
-        return tenon_error_set(error, "cannot hide '%s': %s", glob, describe(fault));
-    char *pattern = at_home ? strdup(from_home) : strndup(glob, size);
-    if (!pattern)
-        return out_of_memory(error);
-
-    tenon_error why;
-    tenon_glob *compiled = tenon_glob_create(pattern, TENON_GLOB_ANY_CASE, &why);
-    if (!compiled) {
-        free(pattern);
-        return tenon_error_set(error, "cannot hide '%s': %s", glob, why.message);
-    }
-    all[folders->glob_count++] = (struct hidden_glob){pattern, compiled, !strchr(pattern, '/')};
+bool tenon_folders_allow_named(tenon_folders *folders, const char *path, bool read_only,
+                               tenon_error *error) {
+    if (!tenon_folders_allow(folders, path, read_only, error))
+        return false;
+    struct allowed_folder *folder = &folders->allowed[folders->count - 1];
+    int rules = tenon_rules_match(folders, folder->named.given) |
+                tenon_rules_match(folders, folder->named.real);
+    folder->lifted =
+        (rules & RULE_PROTECTED) | (rules & RULE_ANY_SECRET ? RULE_SECRET | RULE_ENV : 0);
     return true;
+}
+
+bool tenon_folders_hide_glob(tenon_folders *folders, const char *glob, tenon_error *error) {
+    return tenon_globs_add(&folders->hidden, "hide", glob, error);
+}
+
+bool tenon_folders_expose_glob(tenon_folders *folders, const char *glob, tenon_error *error) {
+    return tenon_globs_add(&folders->exposed, "expose", glob, error);
 }
 
 bool tenon_folders_hide_file(tenon_folders *folders, const char *path, tenon_error *error) {
@@ -159,18 +111,31 @@ bool tenon_folders_hide_file(tenon_folders *folders, const char *path, tenon_err
     return !fault || out_of_memory(error);
 }
 
+/* The rules speak of the home folder and of this program. False without memory. */
+static bool note_own_paths(tenon_folders *folders) {
+    char path[TENON_PATH_MAX], real[TENON_PATH_MAX];
+    int error = tenon_user_folder(TENON_USER_HOME, path);
+    if (!error)
+        error = tenon_path_resolve(path, real);
+    if (error ? error == ENOMEM : !(folders->home = tenon_path_create(real)))
+        return false;
+    return uv_exepath(path, &(size_t){sizeof path}) || (folders->program = tenon_path_create(path));
+}
+
+static bool copy_model(tenon_folders *folders, const tenon_folders *model) {
+    return (!model->home || (folders->home = tenon_path_create(model->home))) &&
+           (!model->program || (folders->program = tenon_path_create(model->program))) &&
+           tenon_globs_copy(&folders->hidden, &model->hidden) &&
+           tenon_globs_copy(&folders->exposed, &model->exposed);
+}
+
 tenon_folders *tenon_folders_create(const tenon_folders *model) {
     tenon_folders *folders = calloc(1, sizeof *folders);
     if (!folders)
         return NULL;
     atomic_init(&folders->users, 1);
-
-    char home[TENON_PATH_MAX], real[TENON_PATH_MAX];
-    bool whole = tenon_user_folder(TENON_USER_HOME, home) || tenon_path_resolve(home, real) ||
-                 (folders->home = strdup(real));
-    for (size_t i = 0; model && i < model->glob_count; i++)
-        whole &= tenon_folders_hide_glob(folders, model->globs[i].pattern, NULL);
-    if (whole)
+    folders->link_cache = tenon_link_cache_create();
+    if (folders->link_cache && (model ? copy_model(folders, model) : note_own_paths(folders)))
         return folders;
     tenon_folders_free(folders);
     return NULL;
@@ -187,15 +152,14 @@ void tenon_folders_free(tenon_folders *folders) {
         return;
     for (size_t i = 0; i < folders->count; i++)
         free((char *)folders->allowed[i].named.given);
-    for (size_t i = 0; i < folders->glob_count; i++) {
-        free(folders->globs[i].pattern);
-        tenon_glob_free(folders->globs[i].glob);
-    }
     if (folders->owns_files) /* Others need not wait for the calls that are reading the list. */
         tenon_own_files_drop(folders);
+    tenon_globs_free(&folders->hidden);
+    tenon_globs_free(&folders->exposed);
+    tenon_link_cache_free(folders->link_cache);
     free(folders->allowed);
-    free(folders->globs);
     free(folders->home);
+    free(folders->program);
     free(folders);
 }
 
@@ -207,8 +171,22 @@ const tenon_folder *tenon_folders_at(const tenon_folders *folders, size_t index)
     return &folders->allowed[index].named;
 }
 
+const tenon_folder *tenon_folders_around(const tenon_folders *folders, const char *path,
+                                         bool innermost) {
+    const tenon_folder *best = NULL;
+    for (size_t i = 0; i < folders->count; i++) {
+        const tenon_folder *folder = tenon_folders_at(folders, i);
+        if (!tenon_path_beneath(path, folder->real))
+            continue;
+        int order = best ? strcmp(folder->real, best->real) : 0;
+        if (!best || (innermost ? order > 0 : order < 0) || (!order && folder->read_only))
+            best = folder;
+    }
+    return best;
+}
+
 bool tenon_folders_hide_by_glob(const tenon_folders *folders) {
-    return folders->glob_count;
+    return folders->hidden.count;
 }
 
 void tenon_folders_list(const tenon_folders *folders, const char *separator, tenon_buffer *out) {

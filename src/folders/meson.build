@@ -1,13 +1,14 @@
 library_sources += files(
   'access.c',
-  'beneath.c',
   'find.c',
   'folders.c',
-  'hidden.c',
+  'globs.c',
+  'links.c',
   'move.c',
   'names.c',
   'own_files.c',
   'paths.c',
   'refusal.c',
   'rules.c',
+  'spelling.c',
 )

@@ -1,11 +1,8 @@
-/* names.c - names as they are shown, and finding an entry by how its name looks. */
+/* names.c - names as they are shown, their other spellings, and finding an entry by its look. */
 #include "internal.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <stdlib.h>
-#include <unistd.h>
+#include <stdio.h>
 #include <utf8proc.h>
 
 void tenon_buffer_name(tenon_buffer *buffer, tenon_string name) {
@@ -19,11 +16,21 @@ void tenon_buffer_name(tenon_buffer *buffer, tenon_string name) {
     }
 }
 
-static bool has_other_spellings(const char *name) {
-    for (; *name; name++)
-        if ((*name & 0x80) || *name == ' ' || (name[0] == '\\' && name[1] == 'x'))
-            return true;
-    return false;
+void tenon_name_unescape(char *name) {
+    for (const char *at = name; (*name = *at); name++, at++) {
+        if (at[0] == '\\' && at[1] == 'x' && tenon_ascii_hex_value(at[2]) >= 8 &&
+            tenon_ascii_hex_value(at[3]) >= 0) {
+            *name = (char)(tenon_ascii_hex_value(at[2]) * 16 + tenon_ascii_hex_value(at[3]));
+            at += 3;
+        }
+    }
+}
+
+static bool is_ascii(tenon_string text) {
+    char all = 0;
+    for (size_t i = 0; i < text.size; i++)
+        all |= text.data[i];
+    return !(all & 0x80);
 }
 
 static utf8proc_int32_t plain_space(utf8proc_int32_t character, void *unused) {
@@ -31,62 +38,136 @@ static utf8proc_int32_t plain_space(utf8proc_int32_t character, void *unused) {
     return character == 0xa0 || character == 0x2007 || character == 0x202f ? ' ' : character;
 }
 
-/* The same text for all names that look alike, to be freed. NULL without memory. */
-static char *look_of(const char *name) {
-    tenon_buffer buffer = {0};
-    tenon_buffer_name(&buffer, tenon_string_of(name));
-    utf8proc_uint8_t *look = NULL;
-    if (!buffer.failed)
-        utf8proc_map_custom((const utf8proc_uint8_t *)buffer.data, (utf8proc_ssize_t)buffer.size,
-                            &look, UTF8PROC_STABLE | UTF8PROC_DECOMPOSE, plain_space, NULL);
-    tenon_buffer_free(&buffer);
-    return (char *)look;
+typedef utf8proc_int32_t normal_form[TENON_NAME_MAX];
+
+/* A name that is not UTF-8, or is too long to be one, stays as it is. */
+static tenon_string normalize(tenon_string name, int options, utf8proc_custom_func map,
+                              normal_form room) {
+    if (is_ascii(name))
+        return name;
+    options |= UTF8PROC_STABLE;
+    utf8proc_ssize_t size =
+        utf8proc_decompose_custom((const utf8proc_uint8_t *)name.data, (utf8proc_ssize_t)name.size,
+                                  room, TENON_NAME_MAX - 1, options, map, NULL);
+    if (size < 0 || size >= TENON_NAME_MAX || (size = utf8proc_reencode(room, size, options)) < 0)
+        return name;
+    return (tenon_string){(const char *)room, (size_t)size};
 }
 
-static int choose(const tenon_place *place, DIR *listing, const char *wanted, char *path) {
-    int fault = ENOENT;
-    for (;;) {
-        errno = 0;
-        const struct dirent *entry = readdir(listing);
-        if (!entry)
-            return errno ? errno : fault;
-        /* A few characters, such as the kelvin sign, are equivalent to plain ASCII. */
-        if (!has_other_spellings(entry->d_name) && strcmp(entry->d_name, wanted))
-            continue;
-
-        char *look = look_of(entry->d_name);
-        if (!look)
-            return ENOMEM;
-        bool alike = !strcmp(look, wanted);
-        free(look);
-        if (!alike)
-            continue;
-        if (!fault)
-            return FAULT_AMBIGUOUS;
-        tenon_path_follow(path, "..");
-        if ((fault = tenon_path_follow(path, entry->d_name)))
-            return fault;
-        if (tenon_path_is_hidden(place->folders, path))
-            return TENON_FAULT_HIDDEN;
+/* HFS+ also ignores characters that have no width. */
+const char *tenon_path_fold(const char *text, char folded[FOLDED_MAX]) {
+    if (is_ascii(tenon_string_of(text)))
+        return text;
+    size_t used = 0;
+    for (const char *at = text;; at++) {
+        normal_form room;
+        size_t size = strcspn(at, "/");
+        tenon_string name =
+            normalize((tenon_string){at, size},
+                      UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE, plain_space, room);
+        if (used + name.size >= FOLDED_MAX)
+            return text;
+        memcpy(folded + used, name.data, name.size);
+        used += name.size;
+        if (!(folded[used++] = *(at += size)))
+            return folded;
     }
 }
 
-int tenon_respell(const tenon_place *place, int folder, char *path) {
-    const char *name = strrchr(path, '/') + 1;
-    if (!has_other_spellings(name))
+struct scan {
+    int (*visit)(void *, const tenon_folder_entry *);
+    void *context;
+    size_t count;
+};
+
+static int visit_counting(void *context, const tenon_folder_entry *entry) {
+    struct scan *scan = context;
+    return ++scan->count > MAX_SCANNED ? E2BIG : scan->visit(scan->context, entry);
+}
+
+int tenon_folder_scan(tenon_file folder, int (*visit)(void *, const tenon_folder_entry *),
+                      void *context) {
+    tenon_file readable;
+    int error = tenon_entry_open(folder, ".", TENON_OPEN_FOLDER, &readable);
+    if (!error)
+        error = tenon_folder_each(readable, visit_counting, &(struct scan){visit, context, 0});
+    tenon_file_close(&readable);
+    return error == EACCES ? 0 : error;
+}
+
+struct lookalike {
+    tenon_file folder;
+    char sent[TENON_PATH_MAX], found[TENON_PATH_MAX];
+    tenon_string look;
+};
+
+static tenon_string look_of(tenon_string name, normal_form room) {
+    return normalize(name, UTF8PROC_DECOMPOSE, plain_space, room);
+}
+
+static int consider(void *context, const tenon_folder_entry *entry) {
+    struct lookalike *search = context;
+    const char *one = search->sent, *other = entry->name.data;
+    while (*one && *one == *other)
+        one++, other++;
+    normal_form room;
+    bool differs_in_ascii = *one != *other && !((*one | *other) & 0x80);
+    if (differs_in_ascii || !tenon_string_equal(look_of(entry->name, room), search->look))
+        return 0;
+    if (*search->found)
+        return FAULT_AMBIGUOUS;
+    tenon_path_copy(search->found, entry->name.data);
+    return 0;
+}
+
+static bool try_name(struct lookalike *search, tenon_string before, const char *middle,
+                     const char *after) {
+    tenon_file_info info;
+    (void)snprintf(search->found, sizeof search->found, "%.*s%s%s", (int)before.size, before.data,
+                   middle, after);
+    if (tenon_entry_describe(search->folder, search->found, &info))
+        *search->found = '\0';
+    return *search->found;
+}
+
+/* In a folder too large to look through: the name composed or decomposed, with plain spaces or with
+ * one that does not break, as in the name of a screenshot. */
+static void try_usual_spellings(struct lookalike *search) {
+    static const int forms[] = {UTF8PROC_COMPOSE, UTF8PROC_DECOMPOSE};
+    if (try_name(search, tenon_string_of(search->sent), "", ""))
+        return;
+    for (size_t i = 0; i < TENON_COUNT(forms); i++) {
+        normal_form room;
+        tenon_string name = normalize(tenon_string_of(search->sent), forms[i], plain_space, room);
+        if (try_name(search, name, "", ""))
+            return;
+        for (const char *space = name.data; (space = strchr(space, ' ')); space++) {
+            tenon_string before = {name.data, (size_t)(space - name.data)};
+            if (try_name(search, before, "\u202f", space + 1) ||
+                try_name(search, before, "\u00a0", space + 1))
+                return;
+        }
+    }
+}
+
+int tenon_place_respell(tenon_place *place) {
+    struct lookalike search = {.folder = place->folder};
+    tenon_path_copy(search.sent, place->name);
+    tenon_name_unescape(search.sent);
+    tenon_string sent = tenon_string_of(search.sent);
+    if (is_ascii(sent) && !strchr(sent.data, ' '))
         return ENOENT;
 
-    int readable = openat(folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (readable < 0)
-        return errno == EACCES ? ENOENT : errno;
-    DIR *listing = fdopendir(readable);
-    if (!listing) {
-        close(readable);
-        return ENOMEM;
-    }
-    char *wanted = look_of(name);
-    int fault = wanted ? choose(place, listing, wanted, path) : ENOMEM;
-    free(wanted);
-    closedir(listing);
-    return fault;
+    normal_form room;
+    search.look = look_of(sent, room);
+    int fault = tenon_folder_scan(place->folder, consider, &search);
+    if (fault && fault != E2BIG)
+        return fault;
+    if (fault && !*search.found)
+        try_usual_spellings(&search);
+    if (!*search.found)
+        return ENOENT;
+    tenon_path_up(place->path);
+    fault = tenon_path_step(place->path, tenon_string_of(search.found));
+    return !fault && tenon_path_is_hidden(place->folders, place->path) ? TENON_FAULT_HIDDEN : fault;
 }

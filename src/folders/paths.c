@@ -4,51 +4,88 @@
 #include <errno.h>
 #include <stdlib.h>
 
+bool tenon_path_is_root(const char *path) {
+    return !path[tenon_path_root_size(path)];
+}
+
+const char *tenon_path_name(const char *path) {
+    return strrchr(path, '/') + 1;
+}
+
+void tenon_path_copy(char *path, const char *from) {
+    memcpy(path, from, strlen(from) + 1);
+}
+
+char *tenon_path_create(const char *from) {
+    char *path = malloc(strlen(from) + 1);
+    if (path)
+        tenon_path_copy(path, from);
+    return path;
+}
+
+void tenon_path_up(char *path) {
+    size_t root = tenon_path_root_size(path), slash = (size_t)(tenon_path_name(path) - 1 - path);
+    path[slash < root ? root : slash] = '\0';
+}
+
 const char *tenon_path_beneath(const char *path, const char *folder) {
-    size_t size = folder[1] ? strlen(folder) : 0;
-    if (strncmp(path, folder, size) || (path[size] && path[size] != '/'))
+    size_t size = strlen(folder) - tenon_path_is_root(folder);
+    if (!tenon_path_starts_alike(path, folder, size) || (path[size] && path[size] != '/'))
         return NULL;
     return path + size + (path[size] == '/');
 }
 
-int tenon_path_step(char *path, const char *component, size_t size) {
-    if (size == 2 && !memcmp(component, "..", 2)) {
-        char *slash = strrchr(path, '/');
-        slash[slash == path] = '\0';
-    } else if (size > 1 || (size == 1 && *component != '.')) {
-        size_t used = path[1] ? strlen(path) : 0;
-        if (used + 1 + size >= TENON_PATH_MAX)
+bool tenon_path_holds(const char *outer, const char *inner) {
+    size_t size = strlen(outer) - tenon_path_is_root(outer);
+    return !tenon_ascii_compare(inner, outer, size) && (!inner[size] || inner[size] == '/');
+}
+
+tenon_string tenon_path_take_name(const char **way) {
+    tenon_string name = {*way, strcspn(*way, tenon_path_separators)};
+    *way += name.size + strspn(*way + name.size, tenon_path_separators);
+    return name;
+}
+
+int tenon_path_step(char *path, tenon_string name) {
+    if (tenon_string_is(name, "..")) {
+        tenon_path_up(path);
+    } else if (name.size && !tenon_string_is(name, ".")) {
+        size_t used = strlen(path) - tenon_path_is_root(path);
+        if (used + 1 + name.size >= TENON_PATH_MAX)
             return ENAMETOOLONG;
         path[used] = '/';
-        memcpy(path + used + 1, component, size);
-        path[used + 1 + size] = '\0';
+        memcpy(path + used + 1, name.data, name.size);
+        path[used + 1 + name.size] = '\0';
     }
     return 0;
+}
+
+const char *tenon_path_take_root(char *path, const char *way) {
+    size_t root = tenon_path_root_size(way);
+    if (root) {
+        memmove(path, way, root - 1);
+        memcpy(path + root - 1, "/", 2);
+    }
+    return way + root;
 }
 
 int tenon_path_follow(char *path, const char *way) {
-    if (*way == '/')
-        memcpy(path, "/", 2);
-    while (*way) {
-        size_t size = strcspn(way, "/");
-        int fault = tenon_path_step(path, way, size);
-        if (fault)
-            return fault;
-        way += size + (way[size] == '/');
-    }
-    return 0;
+    int fault = 0;
+    for (way = tenon_path_take_root(path, way); *way && !fault;)
+        fault = tenon_path_step(path, tenon_path_take_name(&way));
+    return fault;
 }
 
 int tenon_path_absolute(char *path, const char *sent, const char *start) {
-    memcpy(path, "/", 2);
-    if (sent[0] == '/')
+    char home[TENON_PATH_MAX];
+    const char *rest = sent;
+    if (tenon_path_root_size(sent))
         return tenon_path_follow(path, sent);
-
-    if (sent[0] == '~' && (!sent[1] || sent[1] == '/')) {
-        start = getenv("HOME");
-        if (!start || *start != '/')
+    if (tenon_string_is(tenon_path_take_name(&rest), "~")) {
+        if (tenon_user_folder(TENON_USER_HOME, home))
             return FAULT_NO_HOME;
-        sent += 1 + strspn(sent + 1, "/");
+        start = home;
+        sent = rest;
     }
     int fault = start ? tenon_path_follow(path, start) : FAULT_NO_START;
     return fault ? fault : tenon_path_follow(path, sent);

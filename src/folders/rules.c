@@ -5,6 +5,9 @@
  */
 #include "internal.h"
 
+#include <stdio.h>
+#include <uv.h>
+
 /* clang-format off */
 static const char *const secrets[] = {
     ".ssh", ".gnupg", ".aws", ".azure", ".kube", ".password-store",
@@ -32,6 +35,10 @@ static const char *const run_by_others[] = {
 
 static bool ends_with(tenon_string name, const char *end, size_t size) {
     return name.size >= size && !tenon_ascii_compare(name.data + name.size - size, end, size);
+}
+
+static bool has_ending(tenon_string name, const char *end) {
+    return ends_with(name, end, strlen(end));
 }
 
 static bool component_matches(const char *pattern, size_t size, tenon_string name) {
@@ -67,24 +74,70 @@ static int match_table(const char *const *table, size_t count, int kind, const c
     return found;
 }
 
+/* A walk asks about every entry, and nearly every name can be told from all the rules by its first
+ * two or last two characters. */
+static bool may_start[1024], may_end[1024];
+
+static size_t pair_at(const char *text) {
+    return ((size_t)(text[0] & 31) << 5) | (size_t)(text[1] & 31);
+}
+
+static void index_table(const char *const *table, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (*table[i] == '*')
+            may_end[pair_at(table[i] + strcspn(table[i], "/") - 2)] = true;
+        else if (*table[i] != '~')
+            may_start[pair_at(table[i])] = true;
+    }
+}
+
+static void index_tables(void) {
+    index_table(secrets, TENON_COUNT(secrets));
+    index_table(run_by_others, TENON_COUNT(run_by_others));
+}
+
 static bool is_env(tenon_string name) {
     return tenon_ascii_is(name, ".env") ||
-           (tenon_ascii_starts_with(name, ".env.") && !ends_with(name, ".example", 8) &&
-            !ends_with(name, ".sample", 7) && !ends_with(name, ".template", 9));
+           (tenon_ascii_starts_with(name, ".env.") && !has_ending(name, ".example") &&
+            !has_ending(name, ".sample") && !has_ending(name, ".template") &&
+            !has_ending(name, ".dist"));
+}
+
+/* Python's virtual environments are often named .env too. */
+static bool is_virtual_environment(tenon_string path) {
+    char marker[2 * TENON_PATH_MAX];
+    tenon_file_info info;
+    (void)snprintf(marker, sizeof marker, "%.*s/pyvenv.cfg", (int)path.size, path.data);
+    return !tenon_path_describe(marker, &info);
 }
 
 int tenon_rules_match(const tenon_folders *folders, const char *path) {
-    const char *in_home = folders->home ? tenon_path_beneath(path, folders->home) : NULL;
-    int found = folders->home && tenon_path_beneath(folders->home, path) ? RULE_PARENT : 0;
-    for (const char *at = path; *at++;) {
+    static uv_once_t once = UV_ONCE_INIT;
+    uv_once(&once, index_tables);
+    const char *home = folders->home, *program = folders->program;
+    int found = home && tenon_path_holds(path, home) ? RULE_PARENT : 0;
+    if (program && tenon_path_holds(path, program))
+        found |= strlen(path) == strlen(program) ? RULE_PROTECTED : RULE_PARENT;
+
+    size_t home_size =
+        home && tenon_path_holds(home, path) ? strlen(home) - tenon_path_is_root(home) : SIZE_MAX;
+    char room[FOLDED_MAX];
+    const char *folded = tenon_path_fold(path, room);
+    /* Both have the same slashes, so `at` and `plain` go from one to the next together. */
+    for (const char *at = strchr(folded, '/'), *plain = strchr(path, '/'); *at++;) {
+        bool at_home = (size_t)(plain - path) == home_size;
         tenon_string name = {at, strcspn(at, "/")};
-        found |= match_table(secrets, TENON_COUNT(secrets), RULE_SECRET, at, at == in_home) |
-                 match_table(run_by_others, TENON_COUNT(run_by_others), RULE_PROTECTED, at,
-                             at == in_home);
+        plain += 1 + (folded == path ? name.size : strcspn(plain + 1, "/"));
         at += name.size;
-        if (is_env(name))
+        if (name.size < 2 || !(at_home || *name.data == '.' || may_start[pair_at(name.data)] ||
+                               may_end[pair_at(at - 2)]))
+            continue;
+        found |= match_table(secrets, TENON_COUNT(secrets), RULE_SECRET, name.data, at_home) |
+                 match_table(run_by_others, TENON_COUNT(run_by_others), RULE_PROTECTED, name.data,
+                             at_home);
+        if (is_env(name) && !is_virtual_environment((tenon_string){path, (size_t)(plain - path)}))
             found |= *at ? RULE_SECRET : RULE_ENV;
-        if (tenon_ascii_starts_with(name, ".tenon-") && ends_with(name, ".tmp", 4))
+        if (tenon_ascii_starts_with(name, ".tenon-") && has_ending(name, ".tmp"))
             found |= RULE_DRAFT;
     }
     return found;
@@ -98,4 +151,30 @@ bool tenon_is_private_key(tenon_string start) {
         if (tenon_ascii_starts_with((tenon_string){start.data + at, start.size - at}, label))
             return true;
     return false;
+}
+
+/* A file of certificates may have its key after them. Any other must start with it. */
+int tenon_rules_find_key(const tenon_place *top, tenon_file folder, const char *name, bool *found) {
+    enum { START = 64, BUNDLE = 32 << 10 };
+    tenon_string text = tenon_string_of(name);
+    bool bundle = has_ending(text, ".pem") || has_ending(text, ".key");
+    *found = false;
+    if (!bundle && strchr(name + 1, '.') && !has_ending(text, ".p8") && !has_ending(text, ".asc") &&
+        !tenon_ascii_starts_with(text, "id_") && !strstr(name, "key"))
+        return 0;
+
+    tenon_file file;
+    tenon_file_info info;
+    tenon_buffer bytes = {0};
+    int error = tenon_entry_describe(folder, name, &info);
+    if (error || info.type != TENON_FILE_REGULAR || info.size < START || info.size > BUNDLE)
+        return 0;
+    error = tenon_place_open_entry(top, folder, name, TENON_OPEN_READ, &file, &info);
+    if (!error)
+        error = tenon_file_read(file, 0, bundle ? BUNDLE : START, &bytes);
+    for (size_t at = 0; at < bytes.size && !*found && (bundle || !at); at++)
+        *found = tenon_is_private_key((tenon_string){bytes.data + at, bytes.size - at});
+    tenon_buffer_free(&bytes);
+    tenon_file_close(&file);
+    return tenon_is_shortage(error) ? error : 0; /* What cannot be read gives nothing away. */
 }

@@ -5,15 +5,11 @@ static tenon_result need_rules_kept(const struct target *source, const struct ta
     if (tenon_place_holds_allowed(&source->place))
         return files_refuse(source, "is an allowed directory, or holds one, so it is never moved "
                                     "or deleted. Work on the entries in it instead.");
-    char culprit[TENON_PATH_MAX];
+    const char *refusal;
     int fault = tenon_place_check_move(call, &source->place,
-                                       destination ? &destination->place : NULL, culprit);
-    if (fault >= 0)
-        return files_check_path(call, "look into", culprit, fault);
-    return tenon_refuse(call,
-                        "Access denied: '%s' holds, or would hold, an entry that the server's "
-                        "settings hide. Work on the entries in it one by one.",
-                        tenon_excerpt(call, tenon_string_of(source->sent)));
+                                       destination ? &destination->place : NULL, &refusal);
+    return fault < 0 ? tenon_refuse(call, "%s", refusal)
+                     : files_check(source, "look through", fault);
 }
 
 tenon_result files_need_removable(const struct target *target) {

@@ -20,6 +20,9 @@ bool tenon_compose_folders(const tenon_command_line *line, size_t first_word, bo
     for (size_t i = 0; i < line->options->hide.count; i++)
         if (!tenon_folders_hide_glob(settings->folders, line->options->hide.items[i], error))
             return false;
+    for (size_t i = 0; i < line->options->expose.count; i++)
+        if (!tenon_folders_expose_glob(settings->folders, line->options->expose.items[i], error))
+            return false;
 
     bool takes_dirs = !line->command || !line->command->names_tool;
     for (size_t i = 0, words = 0; i < line->argument_count; i++) {
@@ -30,7 +33,8 @@ bool tenon_compose_folders(const tenon_command_line *line, size_t first_word, bo
             continue;
         settings->names_folders = true;
         tenon_error why;
-        if (!tenon_folders_allow(settings->folders, argument->text, read_only, &why) && !quietly)
+        if (!tenon_folders_allow_named(settings->folders, argument->text, read_only, &why) &&
+            !quietly)
             tenon_log(settings->program, "%s", why.message);
     }
     /* If it cannot be used, a tool that needs a folder says that there is none. */

@@ -1,4 +1,5 @@
 library_sources += files(
+  'beneath.c',
   'abort.c',
   'access.c',
   'entry.c',
@@ -9,6 +10,7 @@ library_sources += files(
   'metadata.c',
   'parent.c',
   'path.c',
+  'place.c',
   'process.c',
   'signals.c',
   'spawn.c',

@@ -1,8 +1,9 @@
 /* beneath.c - opening a folder while the kernel follows no symlink. */
-#include "internal.h"
+#include "os/beneath.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdatomic.h>
 #include <unistd.h>
 
 #ifdef __linux__
@@ -18,6 +19,20 @@
 #else
 #define PASS_THROUGH (O_RDONLY | O_DIRECTORY | O_CLOEXEC)
 #endif
+
+const char tenon_path_separators[] = "/";
+
+size_t tenon_path_root_size(const char *path) {
+    return *path == '/';
+}
+
+bool tenon_path_is_foreign(const char *path) {
+    return tenon_ascii_is_letter(path[0]) && path[1] == ':' && (path[2] == '\\' || path[2] == '/');
+}
+
+bool tenon_path_starts_alike(const char *one, const char *other, size_t size) {
+    return !strncmp(one, other, size);
+}
 
 static int open_by_components(int from, const char *path) {
     int folder = openat(from, *path == '/' ? "/" : ".", PASS_THROUGH);
@@ -36,7 +51,7 @@ static int open_by_components(int from, const char *path) {
     return folder;
 }
 
-int tenon_open_beneath(int from, const char *path) {
+static int open_beneath(int from, const char *path) {
 #ifdef __linux__
     static atomic_bool unavailable;
     if (!unavailable) {
@@ -52,4 +67,9 @@ int tenon_open_beneath(int from, const char *path) {
     }
 #endif
     return open_by_components(from, path);
+}
+
+int tenon_folder_open_beneath(tenon_file from, const char *path, tenon_file *folder) {
+    *folder = open_beneath(from == TENON_NO_FILE ? AT_FDCWD : from, path);
+    return *folder < 0 ? errno : 0;
 }

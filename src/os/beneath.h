@@ -1,0 +1,26 @@
+/* beneath.h - the form of a path, and opening one through no link.
+ *
+ * Within tenon a real path is its root and then names with / between, on every system.
+ */
+#ifndef TENON_OS_BENEATH_H
+#define TENON_OS_BENEATH_H
+
+#include <tenon/tenon.h>
+
+/* The characters that end a name in what a person writes. */
+extern const char tenon_path_separators[];
+
+/* How much of `path` is its root, with the separator; 0 if it is relative. */
+size_t tenon_path_root_size(const char *path);
+
+/* Whether `path` starts with a root that only another system has. */
+bool tenon_path_is_foreign(const char *path);
+
+/* Whether two real paths start with the same `size` bytes, as the system compares names. */
+bool tenon_path_starts_alike(const char *one, const char *other, size_t size);
+
+/* Opens a folder to reach its entries, though not to list them. `path` has no . or .. in it, and
+ * is beneath `from`, or absolute if that is TENON_NO_FILE. Returns 0 or an errno. */
+int tenon_folder_open_beneath(tenon_file from, const char *path, tenon_file *folder);
+
+#endif
