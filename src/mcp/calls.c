@@ -91,7 +91,7 @@ static void refuse_tool(const struct request *request, tenon_string name) {
     tenon_buffer_free(&text);
 }
 
-static void start_call(const struct message *message, const tenon_entry *entry, json_t *arguments) {
+static void submit(const struct message *message, const tenon_entry *entry, json_t *arguments) {
     const struct request *request = &message->request;
     struct tool_call *tool_call = tool_call_create(message);
     if (!tool_call) {
@@ -109,7 +109,7 @@ static void start_call(const struct message *message, const tenon_entry *entry, 
     tenon_client_submit(&request->session->client, job, request->session->server->registry, entry);
 }
 
-void tenon_mcp_call_tool(const struct message *message) {
+void tenon_begin_call(const struct message *message) {
     const struct request *request = &message->request;
     json_t *name = json_object_get(message->params, "name");
     json_t *arguments = json_object_get(message->params, "arguments");
@@ -126,7 +126,12 @@ void tenon_mcp_call_tool(const struct message *message) {
     else if (!entry)
         refuse_tool(request, tenon_json_string(name));
     else
-        start_call(message, entry, json_is_object(arguments) ? arguments : NULL);
+        submit(message, entry, json_is_object(arguments) ? arguments : NULL);
+}
+
+void tenon_mcp_call_tool(const struct message *message) {
+    if (!tenon_held_calls_take(message))
+        tenon_begin_call(message);
 }
 
 void tenon_mcp_cancelled(const struct message *message) {
@@ -144,6 +149,7 @@ void tenon_mcp_cancelled(const struct message *message) {
         if (request_has_id(&tool_call_of(job)->request, id))
             tenon_job_cancel(job);
     }
+    tenon_held_calls_cancel(session, &id);
     tenon_subscriptions_cancel(session, id);
     tenon_buffer_free(&text);
 }

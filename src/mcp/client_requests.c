@@ -45,3 +45,10 @@ void tenon_client_requests_end(tenon_session *session) {
         give_up(session, ITEM_OF(link, struct client_request, link));
     }
 }
+
+bool tenon_client_requests_are_awaited(const tenon_session *session) {
+    LIST_EACH(link, &session->client_requests)
+        if (ITEM_OF(link, struct client_request, link)->due < INFINITY)
+            return true;
+    return false;
+}

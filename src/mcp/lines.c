@@ -13,9 +13,10 @@ static void drop_front(tenon_buffer *buffer, size_t size) {
         tenon_buffer_free(buffer);
 }
 
+/* A client that reads nothing is still heard for a while, since it may be about to cancel. */
 static bool takes_lines(const tenon_session *session) {
-    return !session->holds_calls && !tenon_session_is_backed_up(session) &&
-           tenon_client_has_room(&session->client);
+    enum { MOST_EXCESS = 16 << 20 };
+    return session->excess < MOST_EXCESS && !tenon_held_calls_stop_input(session);
 }
 
 bool tenon_session_wants_input(const tenon_session *session) {
@@ -44,12 +45,16 @@ static void skip_until(tenon_session *session, size_t end) {
 
 static void serve_line(tenon_session *session, size_t end) {
     struct lines *in = &session->in;
+    bool was_backed_up = tenon_session_is_backed_up(session);
+    size_t size = end - in->start, output_before = session->out.size;
     if (in->fate == LINE_KEPT) {
-        tenon_session_read(session, (tenon_string){in->bytes.data + in->start, end - in->start});
+        tenon_session_read(session, (tenon_string){in->bytes.data + in->start, size});
     } else {
         skip_until(session, end);
         tenon_session_refuse_skipped(session, in->fate == LINE_TOO_LONG);
     }
+    if (was_backed_up)
+        session->excess += size + session->out.size - output_before;
     in->fate = LINE_KEPT;
     in->start = in->searched = end + (end < in->bytes.size);
 }
@@ -88,6 +93,8 @@ tenon_string tenon_session_output(const tenon_session *session) {
 /* Moving the rest down only when it is the smaller part keeps the cost linear. */
 void tenon_session_note_sent(tenon_session *session, size_t size) {
     session->sent += size;
+    if (!tenon_session_is_backed_up(session))
+        session->excess = 0;
     if (session->out.size - session->sent > session->sent)
         return;
     drop_front(&session->out, session->sent);

@@ -3,6 +3,7 @@ library_sources += files(
   'client_requests.c',
   'content.c',
   'dispatch.c',
+  'held_calls.c',
   'lifecycle.c',
   'lines.c',
   'listing.c',

@@ -39,6 +39,16 @@ void tenon_client_request_await(tenon_session *session, struct client_request *r
 void tenon_client_requests_receive(tenon_session *session, const json_t *response);
 double tenon_client_requests_expire(tenon_session *session);
 void tenon_client_requests_end(tenon_session *session);
+bool tenon_client_requests_are_awaited(const tenon_session *session);
+
+/* held_calls.c: taking returns false if the call may begin now, and beginning whether any did. With
+ * no `id`, all are cancelled. Only those that came as lines of their own can be written as such. */
+bool tenon_held_calls_take(const struct message *message);
+bool tenon_held_calls_begin(tenon_session *session);
+void tenon_held_calls_cancel(tenon_session *session, const tenon_string *id);
+bool tenon_held_calls_stop_input(const tenon_session *session);
+bool tenon_held_calls_are_lines(const tenon_session *session);
+void tenon_held_calls_write(const tenon_session *session, tenon_buffer *out);
 
 /* lifecycle.c */
 void tenon_mcp_initialize(const struct message *message);
@@ -54,6 +64,7 @@ void tenon_listings_free(tenon_server *server);
 
 /* calls.c */
 void tenon_mcp_call_tool(const struct message *message);
+void tenon_begin_call(const struct message *message);
 void tenon_mcp_cancelled(const struct message *message);
 extern const tenon_job_hooks tenon_mcp_job_hooks;
 

@@ -3,6 +3,7 @@
 
 void tenon_session_open(tenon_session *session, tenon_server *server) {
     *session = (tenon_session){.server = server, .revision = REVISION_BY_DEFAULT};
+    list_init(&session->held);
     list_init(&session->client_requests);
     list_init(&session->subscriptions);
     list_append(&server->sessions, &session->link);
@@ -10,9 +11,10 @@ void tenon_session_open(tenon_session *session, tenon_server *server) {
 }
 
 bool tenon_session_serve(tenon_session *session) {
+    bool served = tenon_held_calls_begin(session);
     if (session->closing)
-        return false;
-    bool served = tenon_lines_serve(session);
+        return served;
+    served |= tenon_lines_serve(session);
     if (!session->in.ended || session->in.bytes.size || session->in.fate != LINE_KEPT)
         return served;
     session->closing = true;
@@ -24,14 +26,16 @@ bool tenon_session_serve(tenon_session *session) {
 
 void tenon_session_abandon(tenon_session *session) {
     session->closing = true;
+    tenon_held_calls_cancel(session, NULL);
     tenon_client_abandon(&session->client);
 }
 
 bool tenon_session_is_finished(const tenon_session *session) {
-    return session->closing && list_is_empty(&session->client.unanswered);
+    return session->closing && !session->held_count && list_is_empty(&session->client.unanswered);
 }
 
 void tenon_session_close(tenon_session *session) {
+    tenon_held_calls_cancel(session, NULL);
     tenon_subscriptions_end(session);
     tenon_client_close(&session->client);
     list_remove(&session->link);
@@ -42,7 +46,8 @@ void tenon_session_close(tenon_session *session) {
 }
 
 bool tenon_session_can_be_saved(const tenon_session *session) {
-    return !session->closing && session->in.fate == LINE_KEPT;
+    return !session->closing && session->in.fate == LINE_KEPT &&
+           tenon_held_calls_are_lines(session);
 }
 
 void tenon_session_save(const tenon_session *session, const char *input, tenon_buffer *out) {
@@ -50,7 +55,9 @@ void tenon_session_save(const tenon_session *session, const char *input, tenon_b
     tenon_buffer unserved = {0};
     if (input)
         tenon_buffer_puts(&unserved, input);
-    else if (in->bytes.size)
+    else
+        tenon_held_calls_write(session, &unserved);
+    if (!input && in->bytes.size)
         tenon_buffer_append(&unserved, in->bytes.data + in->start, in->bytes.size - in->start);
     tenon_string unsent = input ? (tenon_string){0} : tenon_session_output(session);
 

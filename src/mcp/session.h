@@ -1,6 +1,7 @@
 /* session.h - one client's conversation with a server: bytes in, and bytes out. It does no I/O.
  *
  * A transport feeds it while it wants input, advances its server, and sends its output.
+ * Backpressure holds back new calls, and everything else is served as it comes.
  */
 #ifndef TENON_MCP_SESSION_H
 #define TENON_MCP_SESSION_H
@@ -39,6 +40,10 @@ struct tenon_session {
     bool closing;     /* no more input will be served */
     bool holds_calls; /* the transport wants no new call to begin */
     bool broken;      /* there was no memory even for an error, so a request went unanswered */
+
+    struct link held; /* calls that there was no room for yet */
+    size_t held_count, held_bytes;
+    size_t excess; /* what has been read and answered since the output backed up, in bytes */
 
     enum revision revision; /* of the handshake */
     bool initialized, client_has_roots;

@@ -158,7 +158,7 @@ bool tenon_reload_holds_calls(const tenon_reload *reload) {
     if (reload->stage != RELOAD_READY)
         return false;
     const tenon_client *client = &reload->session->client;
-    return !list_is_empty(&client->unanswered) && !client->awaits_roots &&
+    return !list_is_empty(&client->unanswered) &&
            ITEM_OF(client->unanswered.next, tenon_job, unanswered)->call.started > reload->since;
 }
 

@@ -82,10 +82,25 @@ def behind_a_writer(gate, calls):
     (16 * MIB, lambda gate, n: behind_a_writer(gate, [weighing(n, gate)])),
     (256 * MIB, lambda gate, n: [weighing(32 * MIB, gate)] * 7 + [weighing(n - 224 * MIB, gate)]),
 ], ids=["waiting calls", "waiting bytes", "unanswered bytes"])
-def test_reading_pauses_once_the_queue_is_full(serve, tmp_path, limit, fill, short):
+def test_only_calls_are_held_once_the_queue_is_full(serve, tmp_path, limit, fill, short):
     server = serve(program=TEST_SERVER, preexec_fn=lambda: cap(mebibytes=2048))
     gate = tmp_path / "gate"
     calls = fill(str(gate), limit - short)
+    try:
+        server.send(*calls)
+        server.ask("ping")
+        server.send(tool_call("quick", "add", {"a": 1, "b": 1}), request("ping", "ping"))
+        assert server.receive()["id"] == ("quick" if short else "ping")
+    finally:
+        gate.touch()
+    assert len(server.close()) == len(calls) + 1
+
+
+@pytest.mark.parametrize("short", [1, 0], ids=["one short", "met"])
+def test_reading_pauses_once_too_many_calls_are_held(serve, tmp_path, short):
+    server = serve(program=TEST_SERVER)
+    gate = tmp_path / "gate"
+    calls = behind_a_writer(str(gate), [tool_call(id, "look") for id in range(2048 + 16384 - short)])
     try:
         server.send(*calls, request("ping", "ping"))
         if short:

@@ -186,11 +186,14 @@ def test_calls_that_never_pause_do_not_put_it_off(server, program, tmp_path):
     server.ask("ping")
     first.touch()
     assert server.receive()["id"] == "first"
-    server.send(tool_call("third", "gate", {"path": str(first)}))
+    server.send(tool_call("third", "gate", {"path": str(first)}),
+                tool_call("dropped", "gate", {"path": str(first)}),
+                notification("notifications/cancelled", {"requestId": "dropped"}))
+    assert server.ask("ping")["result"] == {}
     second.touch()
     assert server.receive()["id"] == "second"
     assert server.receive()["method"] == CHANGED
-    assert text_of(server.receive()["result"]) == "2"
+    assert [(reply["id"], text_of(reply["result"])) for reply in server.close()] == [("third", "2")]
 
 
 @pytest.mark.parametrize("tool", ["gate", "write_gate"])
