@@ -43,6 +43,16 @@ static bool runs_alone(const tenon_job *job) {
     return writes(job) && !job->call.toolset->independent;
 }
 
+static bool writes_files(const tenon_job *job) {
+    return writes(job) && job->call.toolset->needs_folders && !job->call.toolset->runs_programs;
+}
+
+static bool awaits_file_writes(const tenon_job *job) {
+    const struct link *earlier = &job->client->file_writes;
+    return job->call.toolset->runs_programs && !list_is_empty(earlier) &&
+           ITEM_OF(earlier->next, tenon_job, file_write)->number < job->number;
+}
+
 static bool is_backed_up(const tenon_client *client) {
     return client->hooks->is_backed_up(client);
 }
@@ -57,6 +67,7 @@ static void stop_waiting(tenon_job *job) {
 static void finish(tenon_job *job, const tenon_result *result) {
     tenon_scheduler *scheduler = job->client->scheduler;
     tenon_job_answer(job, result);
+    list_remove(&job->file_write);
     if (job->stage == JOB_IN_LINE || job->stage == JOB_READY)
         stop_waiting(job);
     if (job->stage == JOB_READY || job->stage == JOB_RUNNING)
@@ -95,6 +106,8 @@ static const char *reason_for_wait(const tenon_job *job) {
         return "the client to read earlier replies";
     if (job->stage == JOB_READY)
         return "a free worker";
+    if (!job->uses_roots && awaits_file_writes(job))
+        return "an earlier call that changes files";
     return job->uses_roots ? "the client to name its roots"
                            : "an earlier call to the same toolset, which is still running";
 }
@@ -154,13 +167,14 @@ static void run_on_worker(tenon_job *job) {
     }
 }
 
-/* A client that is not ready holds up its own later calls, and no other's. */
+/* A call that is not ready holds up its own client's later ones, and no other's. */
 static void give_turns(tenon_scheduler *scheduler, struct lane *lane) {
     uint64_t pass = ++scheduler->passes;
     bool has_one_client = scheduler->clients.next == scheduler->clients.previous;
     LIST_EACH(link, &lane->in_line) {
         tenon_job *job = ITEM_OF(link, tenon_job, place);
-        if (job->client->skipped_in == pass || job->uses_roots || is_backed_up(job->client)) {
+        if (job->client->skipped_in == pass || job->uses_roots || awaits_file_writes(job) ||
+            is_backed_up(job->client)) {
             job->client->skipped_in = pass;
             if (has_one_client)
                 return;
@@ -198,11 +212,11 @@ static tenon_job *next_for_worker(tenon_scheduler *scheduler) {
 }
 
 void tenon_scheduler_advance(tenon_scheduler *scheduler) {
-    /* A job that ends here, for want of a thread, frees a turn that no later event would give. */
+    /* A job that ends here, inline or for want of a thread, may be what another was waiting for. */
     for (size_t jobs = 0; jobs != scheduler->jobs;) {
+        jobs = scheduler->jobs;
         LIST_EACH(link, &scheduler->lanes)
             give_turns(scheduler, ITEM_OF(link, struct lane, link));
-        jobs = scheduler->jobs;
         for (tenon_job *job; (job = next_for_worker(scheduler));)
             run_on_worker(job);
     }
@@ -213,6 +227,12 @@ void tenon_scheduler_advance(tenon_scheduler *scheduler) {
         uv_timer_stop(&scheduler->timer);
         scheduler->timer_due = INFINITY;
     }
+}
+
+void tenon_scheduler_stop_handlers(tenon_scheduler *scheduler) {
+    LIST_EACH(each, &scheduler->clients)
+        LIST_EACH(link, &ITEM_OF(each, tenon_client, link)->unanswered)
+            tenon_call_stop(&ITEM_OF(link, tenon_job, unanswered)->call);
 }
 
 void tenon_scheduler_close(tenon_scheduler *scheduler) {
@@ -226,6 +246,7 @@ void tenon_client_open(tenon_client *client, tenon_scheduler *scheduler,
                        const tenon_job_hooks *hooks) {
     *client = (tenon_client){.scheduler = scheduler, .hooks = hooks};
     list_init(&client->unanswered);
+    list_init(&client->file_writes);
     list_append(&scheduler->clients, &client->link);
 }
 
@@ -234,6 +255,7 @@ void tenon_client_submit(tenon_client *client, tenon_job *job, tenon_registry *r
     tenon_scheduler *scheduler = client->scheduler;
     const tenon_toolset *toolset = &entry->mount->toolset;
     job->client = client;
+    job->number = client->submitted++;
     job->registry = tenon_registry_retain(registry);
     job->uses_roots &= toolset->needs_folders;
     scheduler->jobs++;
@@ -246,7 +268,7 @@ void tenon_client_submit(tenon_client *client, tenon_job *job, tenon_registry *r
         tenon_job_bind_roots(job);
 
     job->lane = lane_find(&scheduler->lanes, toolset);
-    if (!job->lane && !job->uses_roots && tenon_job_is_inline(job)) {
+    if (!job->lane && !job->uses_roots && !awaits_file_writes(job) && tenon_job_is_inline(job)) {
         run_inline(job);
         return;
     }
@@ -262,6 +284,8 @@ void tenon_client_submit(tenon_client *client, tenon_job *job, tenon_registry *r
     client->unanswered_bytes += job->weight;
     list_append(&client->unanswered, &job->unanswered);
     list_append(&job->lane->in_line, &job->place);
+    if (writes_files(job))
+        list_append(&client->file_writes, &job->file_write);
     wake_by(scheduler, tenon_call_deadline(&job->call));
     give_turns(scheduler, job->lane);
 }

@@ -1,9 +1,11 @@
 /* scheduler.h - when and where each call of a server runs.
  *
  * The promise: a client's calls to one toolset take effect in arrival order. A toolset has one
- * writer at a time or a run of readers together, whoever sent them, and waits for no other. A
- * deadline or a cancellation ends the reply, not the handler, which is asked to stop and keeps its
- * turn until it returns. A call that has not begun by then never does.
+ * writer at a time or a run of readers together, whoever sent them. It waits for no other, except
+ * that one that runs_programs waits for the writes of files that its client sent before.
+ *
+ * A deadline or a cancellation ends the reply, not the handler, which is asked to stop and keeps
+ * its turn until it returns. A call that has not begun by then never does.
  *
  * All of this belongs to the loop. A worker has only its job's call, and that only while it works.
  */
@@ -28,6 +30,8 @@ typedef struct tenon_job {
     enum { JOB_NEW, JOB_IN_LINE, JOB_READY, JOB_RUNNING } stage;
     struct lane *lane;
     struct link unanswered, place; /* in its client; in its lane, until it runs */
+    struct link file_write;        /* in its client, if it is one */
+    uint64_t number;               /* counts up, in its client */
     size_t weight; /* about what its arguments take in memory; 0 if it never had to wait */
     bool answered;
     void **notes; /* one for each middleware */
@@ -66,6 +70,8 @@ struct tenon_client {
     tenon_scheduler *scheduler;
     const tenon_job_hooks *hooks;
     struct link link, unanswered;
+    struct link file_writes; /* that have not ended, oldest first */
+    uint64_t submitted;
     size_t jobs, waiting, waiting_bytes, unanswered_bytes;
     uint64_t skipped_in; /* the latest pass in which one of its calls could not go */
 
@@ -79,6 +85,9 @@ int tenon_scheduler_open(tenon_scheduler *scheduler, uv_loop_t *loop);
 
 /* Starts whatever can start. Call it once a turn, after all else. */
 void tenon_scheduler_advance(tenon_scheduler *scheduler);
+
+/* Asks every handler to stop. What it then returns is still its answer. */
+void tenon_scheduler_stop_handlers(tenon_scheduler *scheduler);
 
 /* Only when there are no clients. Its memory must last through the loop's next turn. */
 void tenon_scheduler_close(tenon_scheduler *scheduler);

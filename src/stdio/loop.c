@@ -4,7 +4,8 @@
 #include "os/signals.h"
 #include "os/streams.h"
 
-enum { GRACE_MILLISECONDS = 100, WRITERS_GRACE_MILLISECONDS = 800 };
+/* In milliseconds. A writer may first try to finish, and is then asked to stop and clean up. */
+enum { READERS_GRACE = 100, WRITERS_TIME_TO_FINISH = 500, WRITERS_TIME_TO_STOP = 300 };
 
 static void close_handle(uv_handle_t *handle, void *unused) {
     (void)unused;
@@ -33,6 +34,11 @@ static void on_grace_over(uv_timer_t *timer) {
     uv_stop(timer->loop);
 }
 
+static void on_time_to_stop(uv_timer_t *timer) {
+    tenon_scheduler_stop_handlers(&ITEM_OF(timer, tenon_loop, grace)->server.scheduler);
+    uv_timer_start(timer, on_grace_over, WRITERS_TIME_TO_STOP, 0);
+}
+
 static void on_turn_end(uv_prepare_t *prepare) {
     tenon_loop *loop = ITEM_OF(prepare, tenon_loop, turn_end);
     const tenon_scheduler *scheduler = &loop->server.scheduler;
@@ -43,9 +49,10 @@ static void on_turn_end(uv_prepare_t *prepare) {
         uv_stop(&loop->uv);
     } else if (state != TENON_LOOP_WORKING && !uv_is_active((uv_handle_t *)&loop->grace)) {
         uv_update_time(&loop->uv);
-        uv_timer_start(&loop->grace, on_grace_over,
-                       scheduler->running_writers ? WRITERS_GRACE_MILLISECONDS : GRACE_MILLISECONDS,
-                       0);
+        if (scheduler->running_writers)
+            uv_timer_start(&loop->grace, on_time_to_stop, WRITERS_TIME_TO_FINISH, 0);
+        else
+            uv_timer_start(&loop->grace, on_grace_over, READERS_GRACE, 0);
     }
 }
 

@@ -1,3 +1,5 @@
 foreach name : ['json', 'text', 'declare', 'registry']
   unit_tests += {name: executable(name, name + '.c', dependencies: unit_main)}
 endforeach
+unit_tests += {'sessions': executable('sessions', 'sessions.c',
+  include_directories: private_headers, dependencies: unit_main)}

@@ -200,6 +200,14 @@ def test_a_writer_under_way_finishes_before_a_signal_is_obeyed(server, tmp_path)
     assert [(reply["id"], text_of(reply["result"])) for reply in server.close()] == [(1, "added")]
 
 
+def test_a_writer_that_cannot_finish_in_time_is_asked_to_stop(server):
+    server.send(tool_call(1, "append", {"seconds": 3600}, _meta=PROGRESS))
+    server.receive()
+    server.process.terminate()
+    assert server.process.wait(PATIENCE) == 0
+    assert "stopped before it had finished" in text_of(server.receive()["result"])
+
+
 def test_a_closed_output_ends_the_server_though_its_input_is_open(start):
     process = start(*EXAMPLES, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
     process.stdout.close()
