@@ -1,7 +1,7 @@
 /* export.c - the envelope that each provider wants around a name, a description and a schema. */
 #include "export/limits.h"
 #include "export/reference.h"
-#include "mcp/listing.h"
+#include "mcp/methods/listing.h"
 #include "schema/encode.h"
 #include "schema/type.h"
 #include "json/write.h"

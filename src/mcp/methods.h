@@ -50,7 +50,7 @@ bool tenon_held_calls_stop_input(const tenon_session *session);
 bool tenon_held_calls_are_lines(const tenon_session *session);
 void tenon_held_calls_write(const tenon_session *session, tenon_buffer *out);
 
-/* lifecycle.c */
+/* methods/lifecycle.c */
 void tenon_mcp_initialize(const struct message *message);
 void tenon_mcp_initialized(const struct message *message);
 void tenon_mcp_ping(const struct message *message);
@@ -58,21 +58,21 @@ void tenon_mcp_discover(const struct message *message);
 void tenon_write_supported_revisions(tenon_buffer *out);
 void tenon_write_cache_hints(tenon_buffer *out, const tenon_session *session);
 
-/* listing.c */
+/* methods/listing.c */
 void tenon_mcp_list_tools(const struct message *message);
 void tenon_listings_free(tenon_server *server);
 
-/* calls.c */
+/* methods/calls.c */
 void tenon_mcp_call_tool(const struct message *message);
 void tenon_begin_call(const struct message *message);
 void tenon_mcp_cancelled(const struct message *message);
 extern const tenon_job_hooks tenon_mcp_job_hooks;
 
-/* content.c */
+/* methods/content.c */
 void tenon_reply_result(const struct request *request, const tenon_tool *tool,
                         const tenon_result *result);
 
-/* subscriptions.c */
+/* methods/subscriptions.c */
 void tenon_mcp_listen(const struct message *message);
 void tenon_subscriptions_cancel(tenon_session *session, tenon_string id);
 void tenon_subscriptions_end(tenon_session *session);
@@ -80,7 +80,7 @@ void tenon_announce_new_tools(tenon_session *session);
 json_t *tenon_subscriptions_state_create(const tenon_session *session);
 bool tenon_subscriptions_resume(tenon_session *session, const json_t *state);
 
-/* roots.c */
+/* methods/roots.c */
 void tenon_mcp_roots_changed(const struct message *message);
 void tenon_roots_ask(tenon_session *session);
 json_t *tenon_roots_state_create(const tenon_session *session); /* as a client lists them */

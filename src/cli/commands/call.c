@@ -9,7 +9,7 @@
 #include "cli/options/lookup.h"
 #include "cli/service/service.h"
 #include "export/plain.h"
-#include "mcp/content.h"
+#include "mcp/methods/content.h"
 #include "os/signals.h"
 #include "os/streams.h"
 #include "schema/type.h"

@@ -1,5 +1,5 @@
 /* content.c - a tool's result, in the form that a revision has for it. */
-#include "mcp/content.h"
+#include "mcp/methods/content.h"
 
 #include "mcp/methods.h"
 

@@ -1,4 +1,4 @@
-#include "mcp/listing.h"
+#include "mcp/methods/listing.h"
 
 #include <stdio.h>
 #include <stdlib.h>
