@@ -1,8 +1,10 @@
-/* edit.c - an edit against a naive search, and its diff by applying it.
+/* edit.c - an edit against a naive search, with and without the index, and its diff by applying it.
  * A case is oldText, newText and the file, with a bar between; "*" in front means replaceAll. */
 #include <stdlib.h>
 
 #include "diff.h"
+#include "edit/index.h"
+#include "edit/nearest.h"
 #include "edit/replace.h"
 #include "fuzz.h"
 
@@ -136,7 +138,7 @@ static size_t replace_naively(tenon_string text, tenon_string old, tenon_string 
 
 static tenon_string written(const struct document *document) {
     tenon_buffer *out = fuzz_buffer();
-    files_document_write(document, out);
+    files_document_write(document, false, out);
     return tenon_buffer_string(out);
 }
 
@@ -144,28 +146,85 @@ static bool has_only_crlf(tenon_string text) {
     return without(text, "\n").size == with_plain_line_ends(text).size;
 }
 
-static void check_edit(struct document *document, const struct files_change *change,
-                       tenon_string file) {
-    tenon_string text = with_plain_line_ends(file), old = with_plain_line_ends(change->old_text);
-    tenon_string fresh = with_plain_line_ends(change->new_text);
-    tenon_buffer *naive = fuzz_buffer();
-    size_t exact = replace_naively(text, old, fresh, match_exactly, naive), matches = exact;
-    if (!exact && without(old, " \t\n").size)
-        matches = replace_naively(text, old, fresh, match_trimmed_lines, naive);
+static void check_miss(tenon_string text, tenon_string old) {
+    if (!fuzz_is_utf8(text) || !fuzz_is_utf8(old))
+        return;
+    tenon_string near;
+    REQUIRE(files_nearest(text, old, &near));
+    REQUIRE(!near.size ||
+            (near.data >= text.data && near.data + near.size <= text.data + text.size));
+    tenon_buffer *named = fuzz_buffer();
+    files_name_lookalikes(named, "one", near, "other", old);
+    REQUIRE(fuzz_is_utf8(near) && fuzz_is_utf8(tenon_buffer_string(named)));
+}
 
-    size_t count = 0;
-    enum replaced outcome = files_replace(document, change, &count);
-    if (!matches || (matches > 1 && !change->replace_all)) {
-        REQUIRE(outcome == (matches ? REPLACE_SEVERAL : REPLACE_NO_MATCH) && count == matches);
-        REQUIRE(fuzz_same_text(written(document), file));
+/* The file is repeated, so that it makes several pieces. */
+static void check_index(const struct edit *edit, tenon_string file) {
+    tenon_buffer *longer = fuzz_buffer();
+    do
+        tenon_buffer_printf(longer, "%0*zu\n", 1 + (int)(file.size % 90), longer->size);
+    while (longer->size < 2000);
+    tenon_buffer_append(longer, file.data, file.size);
+    tenon_buffer_printf(longer, "\n%0600d\n\n\n%0600d\n", 1, 2);
+
+    struct document whole = {0}, part = {0};
+    struct index index = {0};
+    files_document_read(&whole, tenon_buffer_string(longer), false);
+    files_document_read(&part, tenon_buffer_string(longer), false);
+    files_index_expect(&index, edit->old);
+    files_index_begin(&index, &part);
+    for (int round = 0; round < 2; round++) {
+        struct outcome expected, outcome;
+        files_replace(&whole, edit, &expected);
+        files_index_narrow(&index, edit->old, &part);
+        files_replace(&part, edit, &outcome);
+        REQUIRE(outcome.kind == expected.kind && outcome.count == expected.count);
+        if (outcome.kind == REPLACED)
+            files_index_update(&index, &part, outcome.splice);
+    }
+    files_index_end(&index, &part);
+    REQUIRE(fuzz_same_text(written(&part), written(&whole)));
+    files_document_free(&whole);
+    files_document_free(&part);
+}
+
+static bool has_indentation(tenon_string text) {
+    for (size_t i = 0; i < text.size; i++)
+        if ((!i || text.data[i - 1] == '\n') && (text.data[i] == ' ' || text.data[i] == '\t'))
+            return true;
+    return false;
+}
+
+static void check_edit(struct document *document, const struct edit *edit, tenon_string file) {
+    tenon_string text = with_plain_line_ends(file), old = edit->old;
+    tenon_buffer *naive = fuzz_buffer();
+    size_t exact = replace_naively(text, old, edit->fresh, match_exactly, naive), matches = exact;
+    if (!exact && without(old, " \t\n").size)
+        matches = replace_naively(text, old, edit->fresh, match_trimmed_lines, naive);
+
+    struct outcome outcome;
+    files_replace(document, edit, &outcome);
+    if (!matches || (matches > 1 && !edit->all))
+        REQUIRE(outcome.kind == (matches ? REPLACE_SEVERAL : REPLACE_NO_MATCH) &&
+                outcome.count == matches);
+    else if (outcome.kind == REPLACE_NESTED_DIFFERENTLY)
+        REQUIRE(has_indentation(old) || (!exact && has_indentation(text)));
+    else
+        REQUIRE(outcome.kind == REPLACED || outcome.kind == REPLACE_TOO_LARGE);
+    if (outcome.kind != REPLACED) {
+        REQUIRE(fuzz_same_text(files_document_text(document), text));
+        check_miss(text, old);
         return;
     }
-    const char *free_to_differ = exact ? "" : " \t\n";
+
+    const char *free_to_differ = !exact ? " \t\n" : has_indentation(text) ? " \t" : "";
     tenon_string result = tenon_buffer_string(&document->text);
-    REQUIRE(outcome == REPLACED);
     REQUIRE(fuzz_same_text(without(result, free_to_differ),
                            without(tenon_buffer_string(naive), free_to_differ)));
+    REQUIRE(outcome.changed == !fuzz_same_text(result, text));
     REQUIRE(fuzz_same_text(without(written(document), "\r"), without(result, "\r")));
+    if (fuzz_same_text(old, edit->fresh))
+        REQUIRE(fuzz_same_text(written(document), file));
     if (text.size == file.size)
         REQUIRE(fuzz_same_text(written(document), result));
     else if (has_only_crlf(file))
@@ -174,18 +233,20 @@ static void check_edit(struct document *document, const struct files_change *cha
 }
 
 void fuzz_one(tenon_string input) {
-    struct files_change change = {.replace_all = input.size && input.data[0] == '*'};
-    input = from(input, change.replace_all);
-    change.old_text = fuzz_take(&input, '|');
-    change.new_text = fuzz_take(&input, '|');
+    struct edit edit = {.all = input.size && input.data[0] == '*', .room = 1 << 20};
+    input = from(input, edit.all);
+    edit.old = with_plain_line_ends(fuzz_take(&input, '|'));
+    edit.fresh = with_plain_line_ends(fuzz_take(&input, '|'));
     tenon_string file = fuzz_copy(input);
-    check_diff(change.old_text, change.new_text);
-    if (!change.old_text.size)
+    check_diff(edit.old, edit.fresh);
+    if (!edit.old.size)
         return;
 
     struct document document = {0};
-    files_document_read(&document, file);
+    files_document_read(&document, file, false);
+    edit.style = files_indent_style(files_document_text(&document));
     REQUIRE(fuzz_same_text(written(&document), file));
-    check_edit(&document, &change, file);
+    check_edit(&document, &edit, file);
     files_document_free(&document);
+    check_index(&edit, file);
 }

@@ -2,7 +2,7 @@
  * all between the first change and the last is shown as replaced. */
 #include "diff.h"
 
-#include "io.h"
+#include "lines.h"
 
 #include <stdlib.h>
 
@@ -104,6 +104,18 @@ static void mark_middle(struct side *old, struct side *fresh) {
     memset(fresh->changed + first, true, (size_t)(new_end - first));
 }
 
+/* Marks the lines that are removed and added. False without memory. */
+static bool compare(struct side *before, tenon_string old, struct side *after, tenon_string fresh) {
+    if (!index_lines(before, old) || !index_lines(after, fresh))
+        return false;
+    tenon_buffer trace = {0};
+    if (!mark_shortest(before, after, &trace))
+        mark_middle(before, after);
+    bool failed = trace.failed;
+    tenon_buffer_free(&trace);
+    return !failed;
+}
+
 struct cursor {
     long old, fresh;
 };
@@ -178,16 +190,26 @@ static size_t unseen_prefix(tenon_string old, tenon_string fresh) {
 void files_diff(tenon_string old, tenon_string fresh, size_t enough, tenon_buffer *out) {
     size_t prefix = unseen_prefix(old, fresh);
     struct side before = {0}, after = {0};
-    tenon_buffer trace = {0};
-    if (index_lines(&before, (tenon_string){old.data + prefix, old.size - prefix}) &&
-        index_lines(&after, (tenon_string){fresh.data + prefix, fresh.size - prefix})) {
-        if (!mark_shortest(&before, &after, &trace))
-            mark_middle(&before, &after);
+    if (compare(&before, (tenon_string){old.data + prefix, old.size - prefix}, &after,
+                (tenon_string){fresh.data + prefix, fresh.size - prefix}))
         put_hunks(&before, &after, (long)files_count_newlines(old.data, prefix), enough, out);
-    } else {
+    else
         out->failed = true;
+    free_side(&before);
+    free_side(&after);
+}
+
+void files_diff_origins(tenon_string old, tenon_string fresh, tenon_buffer *origins) {
+    struct side before = {0}, after = {0};
+    origins->failed |= !compare(&before, old, &after, fresh);
+    for (long line = 0, next = 0; line < after.count && !origins->failed; line++) {
+        bool same = !after.changed[line];
+        while (same && before.changed[next])
+            next++;
+        next += same || before.changed[next];
+        struct origin origin = {(uint32_t)(next ? next - 1 : 0), same};
+        tenon_buffer_append(origins, &origin, sizeof origin);
     }
     free_side(&before);
     free_side(&after);
-    tenon_buffer_free(&trace);
 }

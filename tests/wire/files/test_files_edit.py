@@ -23,21 +23,47 @@ ALL = {"replaceAll": True}
     ("a\r\nb\r\nc", [edit("a\nb", "x\ny\nz")], "x\r\ny\r\nz\r\nc"),
     ("a\nb\n", [edit("a\r\nb", "x\r\ny")], "x\ny\n"),
     ("a\r\nb", [edit("b", "x\ny")], "a\r\nx\r\ny"),
-    ("a\rb", [edit("b", "x\ny")], "a\rx\ny"),
+    ("a\rb", [edit("b", "x\ny")], "a\rx\ry"),
+    ("a\r  b\rc\r", [edit("a\n  b", "a\r\nx"), edit("x\rc", "x\ry\rc")], "a\rx\ry\rc\r"),
+    ("a\rb\nc", [edit("c", "x\ry")], "a\rb\nx\ry"),
+    # A line that the edit does not change keeps every byte.
+    ("a  \nb\n", [edit("a\nb", "a\nc")], "a  \nc\n"),
+    ("a\n \t\nb \n", [edit("a\n\nb", "x\n\nb\nc")], "x\n \t\nb \nc\n"),
+    ("a\r\nb\nc\r\nd\n", [edit("a\nb\nc\nd\n", "x\na\nb\nC\nd\n")], "x\r\na\r\nb\nC\r\nd\n"),
+    ("a\r\nb\n", [edit("a\nb", "a")], "a\r\n"),
+    ("a\nb\r\n", [edit("a\nb", "b")], "b\r\n"),
     ("a\r\nb\r\n", [edit("\nb", "")], "a\r\n"),
     ("x\r\nx\nx", [edit("x", "\n", **ALL)], "\r\n\r\n\n\n\n"),
     ("x x\r\nx x\n", [edit("x", "\n", **ALL)], "\r\n \r\n\r\n\n \n\n"),
     ("\ufeff  a\n", [edit("\ta", "\tb")], "\ufeff  b\n"),
     # Whole lines match despite their indentation, and the nesting is kept.
     ("if a:\n\tif b:\n\t\tc\n", [edit("  if b:\n    c\n", "  if b:\n    d\n      e\n  f\n")],
-     "if a:\n\tif b:\n\t\td\n\t\t  e\n\tf\n"),
+     "if a:\n\tif b:\n\t\td\n\t\t\te\n\tf\n"),
     ("    a\n    b\nc\n", [edit("a\nb", "a\n\n  x\nb")], "    a\n\n      x\n    b\nc\n"),
-    ("  a\n      b\n", [edit("a\nb\n", "1\n2\n3\n")], "  1\n      2\n  3\n"),
-    ("\t\ta\n", [edit("    a", "  b\n    c")], "  b\n\t\tc\n"),
-    ("a  \r\n b\r\nc\r\n", [edit("a\nb\n", "")], "c\r\n"),
+    ("\t\ta\n", [edit("    a", "b\n    c")], "\tb\n\t\tc\n"),
+    ("\ta\n", [edit("    a", "    if b:\n        a")], "\tif b:\n\t\ta\n"),
+    ("\ta\n", [edit("    a", "    /*\n     */\n    if b:\n        a")],
+     "\t/*\n\t */\n\tif b:\n\t\ta\n"),
+    ("\ta\n", [edit("    a", "\ta\n\t\tb")], "\ta\n\t\tb\n"),
+    ("x:\n  a\n", [edit("\ta", "\tif b:\n\t\ta\ny")], "x:\n  if b:\n    a\ny\n"),
+    ("a:\n    b\n", [edit("a:\n  b", "a:\n  c:\n    b")], "a:\n    c:\n        b\n"),
+    ("all:\nx:\n\tcc\n", [edit(" all:", " all:\n     ld")], "all:\n\tld\nx:\n\tcc\n"),
+    ("a  \r\n b\r\nc\r\n", [edit("a\n  b\n", "")], "c\r\n"),
     (" a\n b", [edit("a\nb\n", "c\n")], " c"),
     (" a\n\ta\nb\n  a", [edit("a ", "x", **ALL)], " x\n\tx\nb\n  x"),
     ("\ta\n  a\n", [edit("  a", "b")], "\ta\nb\n"),
+    # An exact match that starts within the indentation.
+    ("    a()", [edit("  a()", "  a()\n  b()")], "    a()\n    b()"),
+    ("\t\ta:\n", [edit("\ta:", "\ta:\n\t\tb\nc")], "\t\ta:\n\t\t\tb\n\tc\n"),
+    ("    a\n    b\n", [edit("  a\n", "")], "    b\n"),
+    ("    a\n    b\n", [edit("a\n", "")], "    b\n"),
+    ("    a\n    b\n", [edit(" a\n    b", " x\n    y")], "    x\n    y\n"),
+    ("    a:\n      b\n", [edit("  a:\n      b", "  a:\n      b\n      c\n  d")],
+     "    a:\n      b\n      c\n    d\n"),
+    ("  a\n \nb\n", [edit(" a\n \nb", " x\n \ny")], "  x\n \ny\n"),
+    # One that starts after it, or within a line, is literal.
+    ("    a\n", [edit("a", "a\n    b\nc")], "    a\n    b\nc\n"),
+    ("  x  a\n", [edit(" a", " a\n b")], "  x  a\n b\n"),
 ])
 def test_result(files, root, before, edits, after):
     plant(root, {"f": before})
@@ -53,8 +79,20 @@ def test_result(files, root, before, edits, after):
     ("a\n\nb", [edit(" \n", "x")], ["Could not find"]),
     ("ab\n", [edit(" a", "x")], ["Could not find"]),
     ("\ufeffa", [edit("\ufeffa", "x")], ["Could not find"]),
-    ("a\rb\r", [edit("a\nb", "x")], ["Could not find", "CR alone"]),
-    ("a a a", [edit("a", "x")], [" 3 ", "replaceAll"]),
+    ("if a:\n    x()\ny()\n", [edit("    x()\n    y()", "    z()")],
+     ["Could not find", "nest differently", "line 2:]\n    x()\ny()"]),
+    ("  a\n      b\n", [edit("a\nb\n", "1\n2\n3\n")], ["nest differently"]),
+    ("\ta\n\tb\n", [edit("a\n  b\n", "")], ["nest differently"]),
+    ("    a\n  b\n", [edit("  a\n  b", "  a\n  c\n  b")], ["nest differently"]),
+    ("    a\n", [edit(" a", " a\n    b")], ["nest differently"]),
+    ("a\n", [edit("    a", "b:\n    a")], ["nest differently"]),
+    (" a\n b\n a\n  b\n", [edit("a\nb\n", "", **ALL)], ["nest differently", "line 3"]),
+    pytest.param("a", [edit("a", "b\n" * 131072 + "[Cut at the limit of 262144 bytes. Read on.]")],
+                 ["cut short"], id="notice"),
+    ("a a a", [edit("a", "x")], [" 3 ", "(at line 1)", "replaceAll"]),
+    ("a\rb\ra\r", [edit("a", "x")], ["(at lines 1, 3)"]),
+    ("x\n a \n\n\ta\n", [edit("x", "x\ny"), edit("  a", "x")], ["(at lines 3, 5)", "before it"]),
+    ("a\n" * 30, [edit("a", "x")], [" 30 ", "first few at lines 1, 2, ", " 20)"]),
     ("aaa", [edit("aa", "x")], [" 2 ", "replaceAll"]),
     (" a\n a\n a\n", [edit("a\na", "x")], [" 2 ", "replaceAll"]),
     (b"caf\xe9 a", [edit("a", "x")], ["offset 3", "encoding"]),
@@ -73,9 +111,60 @@ def test_an_edit_that_changes_nothing_writes_nothing(files, root):
     plant(root, {"f": "a\r\n"})
     before = (root / "f").stat()
     diff = files.text("edit_file", path="f", edits=[edit("a\n", "a\n")])
-    assert diff.endswith("modified\n```\n\n")
+    assert "modified\n```\n\n[Nothing changed" in diff
     after = (root / "f").stat()
     assert (after.st_ino, after.st_mtime_ns) == (before.st_ino, before.st_mtime_ns)
+
+
+def test_an_idle_edit_among_others_is_named(files, root):
+    plant(root, {"f": "a\n\tb\n"})
+    text = files.text("edit_file", path="f", edits=[edit("a", "x"), edit("  b", "  b")])
+    assert text.endswith("```\n\n[edits[1] changed nothing.]")
+
+
+PROSE = "".join(f"filler number {i} of the page\n" for i in range(50))
+
+
+@pytest.mark.parametrize("line, old, words", [
+    ("total = add(first, second)\nreturn total", "total = add(frist, second)\nreturn total", ""),
+    ("it\u2019s", "it's", "The file has U+2019, a curly quote (\u2019), which only looks like the '"),
+    ('say "hello"', "say \u201chello\u201d", "oldText has U+201C"),
+    ("10\u00a0km away", "10 km away", "The file has U+00A0"),
+    ("pages 3\u20135", "pages 3-5", "The file has U+2013"),
+    ("user\u200bname", "username", "The file has U+200B"),
+    ("cafe\u0301 noir", "caf\u00e9 noir", "The file has U+0301"),
+    ("caf\u00e9 noir", "cafe\u0301 noir", "oldText has U+0301"),
+    ("p\u0430ssword", "password", "The file has U+0430"),
+    ("call\uff08x\uff09", "call(x)", "U+FF08, a full-width form (\uff08), which only looks like the ("),
+    ("it\u2019s a long day", "it\u2019s a lung day", ""),
+])
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_a_miss_shows_the_nearest_text(files, root, line, old, words, ending):
+    plant(root, {"f": f"{PROSE}{line}\n{PROSE}".replace("\n", ending)})
+    message = files.error("edit_file", path="f", edits=[edit(old, "x")])
+    assert f"error: Could not find exact match for edit:\n{old}\n" in message
+    assert message.endswith(f"from line 51, is:]\n{line}")
+    assert words in message and ("U+" in message) == bool(words)
+
+
+def test_a_miss_shows_only_part_of_a_long_line_and_nothing_that_is_far_off(files, root):
+    plant(root, {"f": "é, " * 100_000 + "the needle is here" + "é, " * 100_000})
+    message = files.error("edit_file", path="f", edits=[edit("the noodle is here", "")])
+    assert "the needle is here" in message and len(message) < 700
+    assert "much like it" in files.error("edit_file", path="f", edits=[edit("quartz jug", "")])
+
+
+@pytest.mark.parametrize("blank", ["", "null"])
+def test_a_blank_encoding_is_none(files, root, blank):
+    plant(root, {"f": "a", "binary": b"a\0"})
+    assert "+b" in files.text("edit_file", path="f", edits=[edit("a", "b")], encoding=blank)
+    assert "NUL" in files.error("edit_file", path="binary", edits=[edit("a", "b")], encoding=blank)
+
+
+def test_shift_jis_has_a_backslash(files, root):
+    plant(root, {"f": "表 C:\\old ~\n".encode("cp932")})
+    files.text("edit_file", path="f", edits=[edit("\\old ~", "\\new\\ ~")], encoding="shift_jis")
+    assert (root / "f").read_bytes() == "表 C:\\new\\ ~\n".encode("cp932")
 
 
 @pytest.mark.parametrize("codec, mark, name", [
@@ -117,7 +206,7 @@ def test_near_changes_share_a_hunk(files, root, gap, hunks):
 
 def assert_patches(files, root, before, edits):
     plant(root, {"f": before, "copy": before})
-    diff = files.text("edit_file", path="f", edits=edits).split("\n", 1)[1].rstrip("`\n") + "\n"
+    diff = files.text("edit_file", path="f", edits=edits).split("\n", 1)[1].split("```")[0]
     if "@@" in diff:
         done = subprocess.run(["patch", "--fuzz=0", root / "copy"], input=diff, text=True,
                               capture_output=True, check=True)
@@ -156,12 +245,12 @@ def test_many_edits_in_a_call_do_what_they_do_one_by_one(files, root, seed):
         return "".join(f"w{chance.randrange(8 ** seed + 3)}" * chance.randint(1, 3) +
                        chance.choice(blanks) for _ in range(count))
 
-    before, edits, at = words(400), [], 0
+    before, edits, at = words(600) + "x\n    y\n" * 300, [], 0
     plant(root, {"single": before, "many": before})
-    for _ in range(150):
+    for _ in range(160):
         text = (root / "single").read_text()
         near = max(0, at + chance.randint(-20, 20))
-        at = chance.choice([near, chance.randrange(len(text) + 1)])
+        at = chance.choice([near, chance.randrange(len(text) - 2400)])
         old = text[at:at + chance.randint(12 + 5 * seed, 70)]
         if chance.random() < 0.4:
             old = "\n".join("   " + line for line in old.split("\n")[1:-1])
@@ -171,10 +260,11 @@ def test_many_edits_in_a_call_do_what_they_do_one_by_one(files, root, seed):
         together = files.call("edit_file", path="many", edits=edits + [change], dryRun=True)
         if alone.get("isError"):
             said = together["content"][0]["text"].replace(f"edits[{len(edits)}].", "")
+            said = said.replace(" Lines are numbered as the edits before it leave them.", "")
             assert said == alone["content"][0]["text"]
         else:
             edits.append(change)
-    assert len(edits) > 40
+    assert len(edits) > 55
     files.text("edit_file", path="many", edits=edits)
     assert (root / "many").read_bytes() == (root / "single").read_bytes()
 

@@ -1,6 +1,9 @@
 files_sources += files(
+  'document.c',
   'edit.c',
   'indent.c',
+  'index.c',
+  'nearest.c',
   'replace.c',
-  'sieve.c',
+  'substring.c',
 )

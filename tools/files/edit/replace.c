@@ -1,184 +1,226 @@
 #include "replace.h"
 
-#include "answer.h"
-#include "indent.h"
-#include "io.h"
+#include "diff.h"
+#include "lines.h"
+#include "substring.h"
+#include "target.h"
 
-#include <stdlib.h>
-
-/* A byte of a file can take three in UTF-8, so this leaves room for any file that can be loaded. */
-enum { MAX_TEXT = 4 * FILES_MAX_LOADED };
-
-static void put_flags(tenon_buffer *flags, size_t count, bool value) {
-    char *end = tenon_buffer_reserve(flags, count);
-    if (end) {
-        memset(end, value, count);
-        flags->size += count;
-    }
-}
-
-void files_document_read(struct document *document, tenon_string text) {
-    tenon_buffer_reserve(&document->text, text.size);
-    if (!memchr(text.data, '\r', text.size)) {
-        tenon_buffer_append(&document->text, text.data, text.size);
-        return;
-    }
-    tenon_buffer_reserve(&document->had_cr, text.size);
-    while (text.size) {
-        tenon_string line = files_take_line(&text), bare = files_chomp(line);
-        tenon_buffer_append(&document->text, bare.data, bare.size);
-        put_flags(&document->had_cr, bare.size, false);
-        if (bare.size < line.size) {
-            tenon_buffer_putc(&document->text, '\n');
-            put_flags(&document->had_cr, 1, line.size - bare.size == 2);
-        }
-    }
-    document->text.failed |= document->had_cr.failed;
-}
-
-void files_document_write(const struct document *document, tenon_buffer *out) {
-    const char *text = document->text.data, *flags = document->had_cr.data, *flag;
-    size_t done = 0, size = document->text.size;
-    while (flags && done < size && (flag = memchr(flags + done, true, size - done))) {
-        tenon_buffer_append(out, text + done, (size_t)(flag - flags) - done);
-        tenon_buffer_puts(out, "\r\n");
-        done = (size_t)(flag - flags) + 1;
-    }
-    tenon_buffer_append(out, text + done, size - done);
-}
-
-void files_document_free(struct document *document) {
-    tenon_buffer_free(&document->text);
-    tenon_buffer_free(&document->had_cr);
-    files_sieve_free(&document->sieve);
-}
-
-static tenon_string text_of(const struct document *document) {
-    return (tenon_string){document->text.data ? document->text.data : "", document->text.size};
-}
-
-/* The first `needle` at or after `from`, or SIZE_MAX. */
-static size_t find(tenon_string text, size_t from, tenon_string needle) {
-    const char *found = memmem(text.data + from, text.size - from, needle.data, needle.size);
-    return found ? (size_t)(found - text.data) : SIZE_MAX;
-}
-
-/* Knuth, Morris and Pratt: searching anew after each overlapping match would be quadratic.
- * Returns 0 without memory. */
-static size_t count_matches(tenon_string text, tenon_string needle) {
-    uint32_t *border = calloc(needle.size + 1, sizeof *border);
-    if (!border)
-        return 0;
-    for (uint32_t i = 1, matched = 0; i < needle.size; border[++i] = matched) {
-        while (matched && needle.data[i] != needle.data[matched])
-            matched = border[matched];
-        matched += needle.data[i] == needle.data[matched];
-    }
-    size_t count = 0;
-    for (size_t i = 0, matched = 0; i < text.size; i++) {
-        while (matched && (matched == needle.size || text.data[i] != needle.data[matched]))
-            matched = border[matched];
-        matched += text.data[i] == needle.data[matched];
-        count += matched == needle.size;
-    }
-    free(border);
-    return count;
-}
-
-/* Whether the match at `first` settles the edit. */
-static enum replaced judge(tenon_string text, tenon_string needle, size_t first, bool all,
-                           size_t *count) {
-    if (first == SIZE_MAX)
-        return REPLACE_NO_MATCH;
-    if (all || find(text, first + 1, needle) == SIZE_MAX)
-        return REPLACED;
-    *count = count_matches(text, needle);
-    return *count ? REPLACE_SEVERAL : REPLACE_NO_MEMORY;
-}
-
-/* What is to stand from the start of the first match to the end of the last. */
-struct splice {
+struct job {
     struct document *document;
-    struct document middle;
-    size_t start, end;
-    bool begun, crlf;
-    size_t crlf_until; /* `crlf` holds for matches that start before this */
+    const struct edit *edit;
+    struct outcome *outcome;
+    tenon_buffer origins; /* for each line of newText */
+    struct style style;   /* of the edit */
+    struct nesting nesting;
+
+    struct document middle; /* what is to stand from the first match to the end of the latest */
+    size_t start, end;      /* of that in the document; `end` is 0 before any match */
+    size_t ending, until;   /* the line feed whose kind holds for places before `until` */
 };
 
-static void free_splice(struct splice *splice) {
-    files_document_free(&splice->middle);
+static void free_job(struct job *job) {
+    tenon_buffer_free(&job->origins);
+    tenon_buffer_free(&job->nesting.levels);
+    files_document_free(&job->middle);
 }
 
-static bool ends_in_crlf(struct splice *splice, size_t at) {
-    if (at < splice->crlf_until)
-        return splice->crlf;
-    tenon_string text = text_of(splice->document);
-    const char *newline = memchr(text.data + at, '\n', text.size - at);
-    size_t after = newline ? (size_t)(newline - text.data) + 1 : files_line_start(text.data, at);
-    splice->crlf_until = newline ? after : SIZE_MAX;
-    return splice->crlf = after && splice->document->had_cr.data[after - 1];
+static bool ends_line(tenon_string text) {
+    return text.size && text.data[text.size - 1] == '\n';
 }
 
-/* Notes that `text` replaces the `matched` part of the document. False if the result is too large.
- */
-static bool add_match(struct splice *splice, tenon_string matched, tenon_string text) {
-    const struct document *document = splice->document;
-    size_t start = (size_t)(matched.data - document->text.data), end = start + matched.size;
-    struct document *middle = &splice->middle;
-    if (!splice->begun)
-        splice->start = splice->end = start;
-    splice->begun = true;
-
-    tenon_buffer_append(&middle->text, text_of(document).data + splice->end, start - splice->end);
-    tenon_buffer_append(&middle->text, text.data, text.size);
-    if (document->had_cr.data) {
-        tenon_buffer_append(&middle->had_cr, document->had_cr.data + splice->end,
-                            start - splice->end);
-        bool crlf = ends_in_crlf(splice, start);
-        for (size_t i = 0; i < text.size; i++)
-            tenon_buffer_putc(&middle->had_cr, (char)(crlf && text.data[i] == '\n'));
-    }
-    splice->end = end;
-    return splice->start + middle->text.size + document->text.size - end <= MAX_TEXT;
+static bool has_line_break(tenon_string text) {
+    return memchr(text.data, '\n', text.size);
 }
 
-static bool splice_buffer(const struct splice *splice, tenon_buffer *whole,
-                          const tenon_buffer *middle) {
-    size_t tail = whole->size - splice->end;
-    if (middle->failed || !tenon_buffer_reserve(whole, middle->size))
-        return false;
-    if (middle->size != splice->end - splice->start)
-        memmove(whole->data + splice->start + middle->size, whole->data + splice->end, tail);
-    if (middle->size)
-        memcpy(whole->data + splice->start, middle->data, middle->size);
-    whole->size = splice->start + middle->size + tail;
+static tenon_string without_line_feed(tenon_string line) {
+    return (tenon_string){line.data, line.size - ends_line(line)};
+}
+
+static bool is_blank(tenon_string text) {
+    while (text.size)
+        if (files_trim(files_take_line(&text)).size)
+            return false;
     return true;
 }
 
-static enum replaced finish(const struct splice *splice) {
-    struct document *document = splice->document;
-    bool whole = splice_buffer(splice, &document->text, &splice->middle.text) &&
-                 (!document->had_cr.data ||
-                  splice_buffer(splice, &document->had_cr, &splice->middle.had_cr));
-    if (!whole)
-        return REPLACE_NO_MEMORY;
-    struct span fresh = {splice->start, splice->start + splice->middle.text.size};
-    files_sieve_update(&document->sieve, text_of(document), fresh, splice->end - splice->start);
-    return REPLACED;
+/* Where oldText stops short of its line's end, both texts are compared as if they went on to it. */
+static void study_edit(struct job *job) {
+    const struct edit *edit = job->edit;
+    SCOPED(tenon_buffer_free) tenon_buffer both = {0};
+    const char *end = ends_line(edit->old) ? "" : "\n";
+    tenon_buffer_append(&both, edit->old.data, edit->old.size);
+    tenon_buffer_puts(&both, end);
+    size_t old_size = both.size;
+    tenon_buffer_append(&both, edit->fresh.data, edit->fresh.size);
+    tenon_buffer_puts(&both, end);
+    job->origins.failed = both.failed;
+    if (both.failed)
+        return;
+    files_diff_origins((tenon_string){both.data, old_size},
+                       (tenon_string){both.data + old_size, both.size - old_size}, &job->origins);
+    job->style = files_indent_style((tenon_string){both.data, both.size});
 }
 
-static enum replaced replace_exact(struct document *document, tenon_string text, tenon_string old,
-                                   tenon_string fresh, bool all, size_t *count) {
-    size_t at = find(text, 0, old);
-    enum replaced verdict = judge(text, old, at, all, count);
-    if (verdict != REPLACED)
-        return verdict;
+/* Of the line that holds `place`, or if that has no ending, of the line before. Places must not go
+ * backwards. */
+static bool ends_in_crlf(struct job *job, const char *place) {
+    tenon_string text = files_document_text(job->document);
+    size_t at = (size_t)(place - text.data);
+    if (at >= job->until) {
+        const char *feed = memchr(place, '\n', text.size - at);
+        job->ending = feed ? (size_t)(feed - text.data) : files_line_start(text.data, at) - 1;
+        job->until = feed ? job->ending + 1 : SIZE_MAX;
+    }
+    return job->ending < text.size && job->document->had_cr.data[job->ending];
+}
 
-    SCOPED(free_splice) struct splice splice = {.document = document};
-    for (; at != SIZE_MAX; at = all ? find(text, at + old.size, old) : SIZE_MAX)
-        if (!add_match(&splice, (tenon_string){text.data + at, old.size}, fresh))
-            return REPLACE_TOO_LARGE;
-    return finish(&splice);
+/* Ends the line just put as the one at `like` ends. */
+static void end_line(struct job *job, const char *like, bool with_feed) {
+    struct document *middle = &job->middle;
+    if (job->document->had_cr.size && !middle->had_cr.failed) {
+        files_repeat(&middle->had_cr, false, middle->text.size - middle->had_cr.size);
+        if (with_feed && !middle->text.failed)
+            tenon_buffer_putc(&middle->had_cr, (char)ends_in_crlf(job, like));
+    }
+    if (with_feed)
+        tenon_buffer_putc(&middle->text, '\n');
+}
+
+/* Puts a line that the edit changes or adds, where oldText `said` what is `actual`. */
+static bool put_indented(struct job *job, tenon_string line, tenon_string said,
+                         tenon_string actual) {
+    tenon_string own = files_indentation(line), beside = files_indentation(actual);
+    tenon_buffer *out = &job->middle.text;
+    size_t skipped = own.data ? own.size : 0;
+    bool fits = true;
+    if (own.data && beside.data && tenon_string_equal(own, files_indentation(said)))
+        tenon_buffer_append(out, beside.data, beside.size);
+    else if (own.data)
+        fits = files_nesting_indent(&job->nesting, own, out);
+    tenon_buffer_append(out, line.data + skipped, line.size - skipped);
+    return fits;
+}
+
+/* Puts newText for `matched`, line by line. False if its lines cannot be nested as it has them. */
+static bool put_lines(struct job *job, tenon_string matched, bool reindent) {
+    tenon_string old = job->edit->old, fresh = job->edit->fresh, said = {0}, actual = {0};
+    tenon_string text = files_document_text(job->document);
+    /* A file with no final line break keeps that, though the edit spoke of one. */
+    bool ends_bare = ends_line(old) && !ends_line(matched);
+    const struct origin *origins = (const struct origin *)job->origins.data;
+
+    for (size_t i = 0, taken = 0; i < job->origins.size / sizeof *origins; i++) {
+        for (; taken <= origins[i].line; taken++) {
+            said = files_take_line(&old);
+            actual = files_take_line(&matched);
+        }
+        tenon_string line = files_take_line(&fresh);
+        tenon_string content = without_line_feed(origins[i].same ? actual : line);
+        if (origins[i].same || !reindent)
+            tenon_buffer_append(&job->middle.text, content.data, content.size);
+        else if (!put_indented(job, content, said, actual))
+            return false;
+        end_line(job, actual.data, ends_line(line) && (fresh.size || !ends_bare));
+
+        /* The ending after the match is now this line's. */
+        if (!ends_line(line) && origins[i].same && job->end < job->document->had_cr.size &&
+            text.data[job->end] == '\n')
+            job->document->had_cr.data[job->end] = (char)ends_in_crlf(job, actual.data);
+        if (job->middle.text.size > job->end - job->start + job->edit->room)
+            break;
+    }
+    return true;
+}
+
+/* Matches come in order, and do not overlap. */
+static void add_match(struct job *job, tenon_string matched, bool reindent) {
+    size_t start = (size_t)(matched.data - job->document->text.data);
+    if (!job->end) {
+        job->start = job->end = start;
+        study_edit(job);
+    }
+    files_document_copy(&job->middle, job->document, job->end, start);
+    job->end = start + matched.size;
+
+    if ((reindent && !files_nesting_learn(&job->nesting, job->edit->old, matched, job->style,
+                                          job->edit->style)) ||
+        !put_lines(job, matched, reindent)) {
+        job->outcome->kind = REPLACE_NESTED_DIFFERENTLY;
+        job->outcome->matched = matched;
+    }
+    if (job->middle.text.size > job->end - job->start + job->edit->room)
+        job->outcome->kind = REPLACE_TOO_LARGE;
+    if (job->middle.text.failed || job->middle.had_cr.failed || job->origins.failed ||
+        job->nesting.levels.failed)
+        job->outcome->kind = REPLACE_NO_MEMORY;
+}
+
+static bool is_indented_alike(tenon_string one, tenon_string other) {
+    bool alike = ends_line(one) == ends_line(other);
+    while (alike && one.size && other.size)
+        alike = tenon_string_equal(files_indentation(files_take_line(&one)),
+                                   files_indentation(files_take_line(&other)));
+    return alike && !one.size && !other.size;
+}
+
+/* An oldText that starts within a line's indentation takes the line to be less deep than it is. If
+ * the edit then adds, removes or shifts lines, taking it literally would leave some at the wrong
+ * depth. So the match is made to start with the line. */
+static void add_exact_match(struct job *job, size_t at) {
+    tenon_string text = files_document_text(job->document), fresh = job->edit->fresh;
+    tenon_string old = job->edit->old, further = old;
+    tenon_string said = files_indentation(files_take_line(&further));
+    bool removes_lines = !fresh.size && ends_line(old);
+    bool moves_lines = said.size && (has_line_break(old) || has_line_break(fresh)) &&
+                       !is_indented_alike(old, fresh);
+
+    size_t start = at;
+    if (said.data && (removes_lines || moves_lines))
+        while (start > job->end && (text.data[start - 1] == ' ' || text.data[start - 1] == '\t'))
+            start--;
+    if (start && text.data[start - 1] != '\n')
+        start = at;
+
+    /* Further lines that matched suggest that the edit knows the true depths, and a lone space may
+     * only be meant to set a word apart. */
+    job->nesting.doubtful = start < at && (!is_blank(further) || tenon_string_is(said, " "));
+    add_match(job, (tenon_string){text.data + start, at + old.size - start},
+              start < at && !removes_lines);
+}
+
+/* The first match if the edit can go ahead with it, else SIZE_MAX. */
+static size_t choose(struct job *job, struct substring_search *search) {
+    struct outcome *outcome = job->outcome;
+    size_t first = files_substring_next(search);
+    size_t next = first == SIZE_MAX || job->edit->all ? SIZE_MAX : files_substring_next(search);
+    outcome->kind = first == SIZE_MAX  ? REPLACE_NO_MATCH
+                    : next == SIZE_MAX ? REPLACED
+                                       : REPLACE_SEVERAL;
+    if (outcome->kind != REPLACE_SEVERAL)
+        return first;
+
+    for (size_t at = first, passed = 0, line = 1; at != SIZE_MAX; outcome->count++) {
+        if (outcome->count < FILES_MOST_PLACES) {
+            line += files_count_newlines(search->text.data + passed, at - passed);
+            outcome->lines[outcome->count] = line;
+            passed = at;
+        }
+        at = next;
+        next = files_substring_next(search);
+    }
+    return SIZE_MAX;
+}
+
+static void replace_exactly(struct job *job) {
+    SCOPED(files_substring_free) struct substring_search search = {0};
+    if (!files_substring_begin(&search, files_document_text(job->document), job->edit->old)) {
+        job->outcome->kind = REPLACE_NO_MEMORY;
+        return;
+    }
+    for (size_t at = choose(job, &search); at != SIZE_MAX && job->outcome->kind == REPLACED;
+         at = files_substring_next(&search))
+        if (at >= job->end)
+            add_exact_match(job, at);
 }
 
 /* A line feed, then each line trimmed and ended: a run of lines becomes a plain substring. */
@@ -200,66 +242,43 @@ static tenon_string take_lines(tenon_string *text, size_t count) {
     return (tenon_string){start, (size_t)(text->data - start)};
 }
 
-static bool ends_line(tenon_string text) {
-    return text.size && text.data[text.size - 1] == '\n';
-}
-
-static enum replaced replace_tolerant(struct document *document, tenon_string rest,
-                                      tenon_string old, tenon_string fresh, bool all,
-                                      size_t *count) {
+static void replace_loosely(struct job *job) {
     SCOPED(tenon_buffer_free) tenon_buffer trimmed_text = {0};
     SCOPED(tenon_buffer_free) tenon_buffer trimmed_old = {0};
-    tenon_string text = trim_lines(rest, &trimmed_text);
-    tenon_string needle = trim_lines(old, &trimmed_old);
-    if (trimmed_text.failed || trimmed_old.failed)
-        return REPLACE_NO_MEMORY;
+    SCOPED(files_substring_free) struct substring_search search = {0};
+    tenon_string rest = files_document_text(job->document), old = job->edit->old;
+    tenon_string text = trim_lines(rest, &trimmed_text), needle = trim_lines(old, &trimmed_old);
+    if (trimmed_text.failed || trimmed_old.failed ||
+        !files_substring_begin(&search, text, needle)) {
+        job->outcome->kind = REPLACE_NO_MEMORY;
+        return;
+    }
 
-    size_t lines = files_count_newlines(needle.data, needle.size) - 1;
-    bool all_blank = lines + 1 == needle.size;
-    size_t at = all_blank ? SIZE_MAX : find(text, 0, needle);
-    enum replaced verdict = judge(text, needle, at, all, count);
-    if (verdict != REPLACED)
-        return verdict;
-
-    SCOPED(free_splice) struct splice splice = {.document = document};
-    SCOPED(tenon_buffer_free) tenon_buffer indented = {0};
-    for (size_t passed = 0; at != SIZE_MAX; at = find(text, passed, needle)) {
+    size_t lines = files_count_newlines(needle.data, needle.size) - 1, passed = 0;
+    for (size_t at = choose(job, &search); at != SIZE_MAX && job->outcome->kind == REPLACED;
+         at = files_substring_next(&search)) {
+        if (at < passed)
+            continue;
         take_lines(&rest, files_count_newlines(text.data + passed, at - passed));
         tenon_string matched = take_lines(&rest, lines);
         passed = at + needle.size - 1;
-
-        indented.size = 0;
-        files_reindent(old, matched, fresh, &indented);
-        if (indented.failed)
-            return REPLACE_NO_MEMORY;
-
-        /* A file with no final line break keeps that, though the edit spoke of one. */
-        bool old_ends = ends_line(old), match_ends = ends_line(matched);
-        matched.size -= match_ends && !old_ends;
-        indented.size -= old_ends && !match_ends && ends_line(fresh);
-
-        if (!add_match(&splice, matched, tenon_buffer_string(&indented)))
-            return REPLACE_TOO_LARGE;
+        add_match(job, ends_line(old) ? matched : without_line_feed(matched), true);
     }
-    return indented.failed ? REPLACE_NO_MEMORY : finish(&splice);
 }
 
-enum replaced files_replace(struct document *document, const struct files_change *change,
-                            size_t *count) {
-    SCOPED(files_document_free) struct document old = {0};
-    SCOPED(files_document_free) struct document fresh = {0};
-    files_document_read(&old, change->old_text);
-    files_document_read(&fresh, change->new_text);
-    if (old.text.failed || fresh.text.failed)
-        return REPLACE_NO_MEMORY;
+void files_replace(struct document *document, const struct edit *edit, struct outcome *outcome) {
+    *outcome = (struct outcome){0};
+    SCOPED(free_job) struct job job = {.document = document, .edit = edit, .outcome = outcome};
+    replace_exactly(&job);
+    if (outcome->kind == REPLACE_NO_MATCH && !is_blank(edit->old))
+        replace_loosely(&job);
+    if (outcome->kind != REPLACED)
+        return;
 
-    tenon_string text = text_of(document);
-    struct span lines = files_sieve_narrow(&document->sieve, text, text_of(&old));
-    text = (tenon_string){text.data + lines.start, lines.end - lines.start};
-    enum replaced exact =
-        replace_exact(document, text, text_of(&old), text_of(&fresh), change->replace_all, count);
-    if (exact != REPLACE_NO_MATCH)
-        return exact;
-    return replace_tolerant(document, text, text_of(&old), text_of(&fresh), change->replace_all,
-                            count);
+    tenon_string before = {document->text.data + job.start, job.end - job.start};
+    outcome->changed = !tenon_string_equal(before, files_document_text(&job.middle));
+    outcome->splice = (struct splice){job.start, before.size, job.middle.text.size};
+    files_document_splice(document, outcome->splice, &job.middle);
+    if (document->text.failed)
+        outcome->kind = REPLACE_NO_MEMORY;
 }

@@ -1,34 +1,41 @@
-/* replace.h - applying edits to a text.
+/* replace.h - one edit of a document: where its oldText matches, and what is put there.
  *
- * Matching wants CRLF to count as LF, and writing wants each ending back as it was. So the text is
- * kept with LF alone, beside a flag for each byte that says whether a CR stood before it.
+ * oldText is looked for exactly. Failing that it may match loosely: whole lines, whatever spaces
+ * and tabs are at their ends. A line that oldText and newText share keeps the document's bytes.
  */
 #ifndef FILES_REPLACE_H
 #define FILES_REPLACE_H
 
-#include "sieve.h"
+#include "document.h"
+#include "indent.h"
 
-struct document {
-    tenon_buffer text;
-    tenon_buffer had_cr; /* as long as the text, or never allocated if it had no CRLF */
-    struct sieve sieve;  /* optional; files_replace keeps it up to date */
+enum { FILES_MOST_PLACES = 20 };
+
+/* Its line breaks are LF alone, and `old` is not empty. */
+struct edit {
+    tenon_string old, fresh;
+    bool all;
+    struct style style; /* of the whole file */
+    size_t room;        /* the most bytes that it may add */
 };
 
-/* Without memory these leave a buffer that has failed. */
-void files_document_read(struct document *document, tenon_string text);
-void files_document_write(const struct document *document, tenon_buffer *out);
-void files_document_free(struct document *document);
-
-enum replaced {
-    REPLACED,
-    REPLACE_NO_MATCH,
-    REPLACE_SEVERAL, /* `*count` says how many */
-    REPLACE_TOO_LARGE,
-    REPLACE_NO_MEMORY,
+struct outcome {
+    enum {
+        REPLACED,
+        REPLACE_NO_MATCH,
+        REPLACE_SEVERAL,
+        REPLACE_NESTED_DIFFERENTLY,
+        REPLACE_TOO_LARGE,
+        REPLACE_NO_MEMORY,
+    } kind;
+    struct splice splice;            /* once replaced */
+    bool changed;                    /* likewise */
+    tenon_string matched;            /* the lines that nest differently */
+    size_t count;                    /* of several matches */
+    size_t lines[FILES_MOST_PLACES]; /* where the first of those start, from 1 */
 };
 
-/* oldText is not empty. */
-enum replaced files_replace(struct document *document, const struct files_change *change,
-                            size_t *count);
+/* Unless it has replaced, the document's text is as it was. */
+void files_replace(struct document *document, const struct edit *edit, struct outcome *outcome);
 
 #endif
