@@ -180,5 +180,5 @@ def test_a_file_that_holds_more_than_its_size_says_is_read_whole(start):
 
 
 def test_a_home_that_is_not_set_is_named(start, root):
-    server = start("--tools", "files", root, env={})
+    server = start("--tools", "files", root, env={"HOME": ""})
     assert "HOME is not set" in server.error("read_text_file", path="~/f")
