@@ -17,7 +17,7 @@ void tenon_buffer_excerpt(tenon_buffer *buffer, tenon_string text) {
     enum { LIMIT = 200, LONGEST_CHARACTER = 4 };
     size_t shown = text.size < LIMIT ? text.size : LIMIT;
     for (int i = 1; i < LONGEST_CHARACTER; i++)
-        shown += shown < text.size && (text.data[shown] & 0xC0) == 0x80;
+        shown += shown < text.size && tenon_utf8_is_continuation(text.data[shown]);
 
     for (size_t at = 0, valid_until = 0; at < shown; at++) {
         if (at >= valid_until)
@@ -36,11 +36,13 @@ void tenon_buffer_excerpt(tenon_buffer *buffer, tenon_string text) {
 
 size_t tenon_edit_distance(const char *one, const char *other) {
     enum { LIMIT = 64 };
-    size_t rows = strnlen(one, LIMIT), columns = strnlen(other, LIMIT), distances[LIMIT + 1];
+    size_t columns = 0, distances[LIMIT + 1];
+    while (columns < LIMIT && other[columns])
+        columns++;
     for (size_t column = 0; column <= columns; column++)
         distances[column] = column;
 
-    for (size_t row = 0; row < rows; row++) {
+    for (size_t row = 0; row < LIMIT && one[row]; row++) {
         size_t diagonal = distances[0]++;
         for (size_t column = 0; column < columns; column++) {
             size_t left = distances[column], above = distances[column + 1];

@@ -6,8 +6,8 @@
 
 enum { LOOK_BEHIND = 3, ASCII_STRIDE = 4 };
 
-/* Passes whole characters from `at` until `stop` is reached or one is invalid. */
-static size_t pass_characters(tenon_string text, size_t at, size_t stop) {
+/* Skips whole characters from `at` until `stop` is reached or one is invalid. */
+static size_t skip_characters(tenon_string text, size_t at, size_t stop) {
     while (at < stop) {
         utf8proc_int32_t character;
         utf8proc_ssize_t size = 1;
@@ -23,8 +23,8 @@ static size_t pass_characters(tenon_string text, size_t at, size_t stop) {
 
 size_t tenon_utf8_prefix(tenon_string text) {
     if (text.size < LOOK_BEHIND + VECTOR_SIZE)
-        return pass_characters(text, 0, text.size);
-    size_t at = pass_characters(text, 0, LOOK_BEHIND);
+        return skip_characters(text, 0, text.size);
+    size_t at = skip_characters(text, 0, LOOK_BEHIND);
     if (at < LOOK_BEHIND)
         return at;
 
@@ -37,8 +37,5 @@ size_t tenon_utf8_prefix(tenon_string text) {
     }
 
     /* The vectors may have ended inside a character, so go on from the start of the last one. */
-    do
-        at--;
-    while ((text.data[at] & 0xC0) == 0x80);
-    return pass_characters(text, at, text.size);
+    return skip_characters(text, tenon_utf8_start(text.data, at - 1), text.size);
 }

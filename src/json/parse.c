@@ -32,7 +32,7 @@ static void drop_broken_characters(char *text) {
         memmove(text, text + 1, strlen(text));
 }
 
-static json_t *pass_on(const json_error_t *complaint, tenon_json_error *error) {
+static json_t *refuse_as_jansson(const json_error_t *complaint, tenon_json_error *error) {
     enum json_error_code code = json_error_code(complaint);
     bool inexact = code == json_error_duplicate_key || code == json_error_numeric_overflow;
     refuse(error, inexact ? TENON_JSON_INEXACT : TENON_JSON_INVALID, "%s", complaint->text);
@@ -71,7 +71,7 @@ static void explain(tenon_string text, size_t flags, tenon_json_error *error) {
     else if (value)
         refuse_huge_number((tenon_string){text.data, huge_end}, error);
     else
-        pass_on(&complaint, error);
+        refuse_as_jansson(&complaint, error);
     json_decref(value);
     tenon_buffer_free(&copy);
 }
@@ -121,7 +121,7 @@ json_t *tenon_json_parse(tenon_string text, int flags, tenon_json_error *error) 
         if (value || out_of_memory)
             return value ? value : no_memory(error);
         if (json_error_code(&complaint) != json_error_numeric_overflow)
-            return pass_on(&complaint, error);
+            return refuse_as_jansson(&complaint, error);
     }
 
     tenon_scan scan = {0};

@@ -12,16 +12,17 @@
 /* Under this many bytes, jansson reads a string faster than a stand-in can be swapped. */
 enum { LONG_STRING = 40 };
 
-struct pass {
+struct scanner {
     tenon_scan *scan;
     const char *copied, *end; /* the skeleton has the text up to `copied` */
 };
 
 /* Brings the skeleton up to `from`, and has it go on at `to`. */
-static tenon_buffer *replace(struct pass *pass, const char *from, const char *to) {
-    tenon_buffer_append(&pass->scan->skeleton, pass->copied, (size_t)(from - pass->copied));
-    pass->copied = to;
-    return &pass->scan->skeleton;
+static tenon_buffer *replace(struct scanner *scanner, const char *from, const char *to) {
+    tenon_buffer_append(&scanner->scan->skeleton, scanner->copied,
+                        (size_t)(from - scanner->copied));
+    scanner->copied = to;
+    return &scanner->scan->skeleton;
 }
 
 static bool colon_follows(const char *at, const char *end) {
@@ -31,37 +32,37 @@ static bool colon_follows(const char *at, const char *end) {
 }
 
 /* Returns the closing quote, or NULL if the string stays where it is. */
-static const char *lift_string(struct pass *pass, const char *quote) {
-    tenon_buffer *lifted = &pass->scan->lifted;
+static const char *lift_string(struct scanner *scanner, const char *quote) {
+    tenon_buffer *lifted = &scanner->scan->lifted;
     size_t offset = lifted->size, size = 0;
     tenon_buffer_append(lifted, &size, sizeof size);
-    const char *close = tenon_json_string_decode(quote + 1, pass->end, lifted);
-    if (!close || lifted->failed || colon_follows(close + 1, pass->end)) {
+    const char *close = tenon_json_string_decode(quote + 1, scanner->end, lifted);
+    if (!close || lifted->failed || colon_follows(close + 1, scanner->end)) {
         lifted->size = offset;
         return NULL;
     }
     size = lifted->size - offset - sizeof size;
     memcpy(lifted->data + offset, &size, sizeof size);
 
-    tenon_buffer *skeleton = replace(pass, quote, close);
+    tenon_buffer *skeleton = replace(scanner, quote, close);
     tenon_buffer_puts(skeleton, STAND_IN);
     tenon_buffer_integer(skeleton, (int64_t)offset);
     return close;
 }
 
-static const char *pass_string(struct pass *pass, const char *quote) {
+static const char *scan_string(struct scanner *scanner, const char *quote) {
     bool escaped = false;
-    const char *near = pass->end - quote > LONG_STRING ? quote + LONG_STRING : pass->end;
+    const char *near = scanner->end - quote > LONG_STRING ? quote + LONG_STRING : scanner->end;
     const char *close = tenon_json_string_end(quote + 1, near, &escaped);
     bool like_stand_in = (size_t)(close - quote) >= strlen(STAND_IN) &&
                          memcmp(quote, STAND_IN, strlen(STAND_IN)) == 0;
     if (close == near || like_stand_in) {
-        const char *lifted_until = lift_string(pass, quote);
-        close = lifted_until ? lifted_until : tenon_json_string_end(close, pass->end, &escaped);
+        const char *lifted_until = lift_string(scanner, quote);
+        close = lifted_until ? lifted_until : tenon_json_string_end(close, scanner->end, &escaped);
     }
-    if (close == pass->end)
+    if (close == scanner->end)
         return close;
-    pass->scan->values += !colon_follows(close + 1, pass->end);
+    scanner->scan->values += !colon_follows(close + 1, scanner->end);
     return close + 1;
 }
 
@@ -83,36 +84,36 @@ static bool ends_scalar(char c) {
     return ends[(unsigned char)c];
 }
 
-static const char *pass_scalar(struct pass *pass, const char *start, bool keep_big_integers) {
+static const char *scan_scalar(struct scanner *scanner, const char *start, bool keep_big_integers) {
     const char *at = start;
-    while (at < pass->end && !ends_scalar(*at))
+    while (at < scanner->end && !ends_scalar(*at))
         at++;
     if (!keep_big_integers && is_big_integer(start, at))
-        tenon_buffer_puts(replace(pass, at, at), ".0");
-    pass->scan->values++;
+        tenon_buffer_puts(replace(scanner, at, at), ".0");
+    scanner->scan->values++;
     return at;
 }
 
 /* The line feed before it stays, and keeps two tokens apart. */
-static const char *pass_indentation(struct pass *pass, const char *start) {
+static const char *scan_indentation(struct scanner *scanner, const char *start) {
     const char *at = start;
-    while (at < pass->end && tenon_ascii_is_blank(*at))
+    while (at < scanner->end && tenon_ascii_is_blank(*at))
         at++;
     if (at > start)
-        replace(pass, start, at);
+        replace(scanner, start, at);
     return at;
 }
 
 bool tenon_scan_text(tenon_scan *scan, tenon_string text, bool keep_big_integers) {
-    struct pass pass = {scan, text.data, text.data + text.size};
+    struct scanner scanner = {scan, text.data, text.data + text.size};
     size_t depth = 0;
-    for (const char *at = text.data; at < pass.end;) {
+    for (const char *at = text.data; at < scanner.end;) {
         if (*at == '"') {
-            at = pass_string(&pass, at);
+            at = scan_string(&scanner, at);
         } else if (!ends_scalar(*at)) {
-            at = pass_scalar(&pass, at, keep_big_integers);
+            at = scan_scalar(&scanner, at, keep_big_integers);
         } else if (*at == '\n') {
-            at = pass_indentation(&pass, at + 1);
+            at = scan_indentation(&scanner, at + 1);
         } else {
             bool opens = *at == '{' || *at == '[', closes = *at == '}' || *at == ']';
             scan->values += opens;
@@ -124,7 +125,7 @@ bool tenon_scan_text(tenon_scan *scan, tenon_string text, bool keep_big_integers
             return true;
     }
     if (scan->skeleton.size)
-        replace(&pass, pass.end, pass.end);
+        replace(&scanner, scanner.end, scanner.end);
     return !scan->skeleton.failed && !scan->lifted.failed;
 }
 

@@ -97,7 +97,7 @@ static bool is_unset(const tenon_field *field, const json_t *value) {
            (field->blank_is_absent || !takes_text(field->type, text));
 }
 
-static bool is_near_miss(const char *sent, const char *declared) {
+static bool is_misspelling(const char *sent, const char *declared) {
     for (;; sent++, declared++) {
         sent += strspn(sent, "_-");
         declared += strspn(declared, "_-");
@@ -109,7 +109,7 @@ static bool is_near_miss(const char *sent, const char *declared) {
 }
 
 /* Whether a key is neither declared nor one that clients add to every call. */
-static bool is_foreign(const tenon_decoder *decoder, const tenon_type *type, const char *key) {
+static bool is_unknown_key(const tenon_decoder *decoder, const tenon_type *type, const char *key) {
     for (size_t i = 0; i < type->count; i++)
         if (strcmp(key, tenon_field_key(&type->fields[i])) == 0)
             return false;
@@ -119,28 +119,29 @@ static bool is_foreign(const tenon_decoder *decoder, const tenon_type *type, con
     return key[0] != '_' && strcmp(key, "toolCallId") != 0 && strcmp(key, "wait_for_previous") != 0;
 }
 
-static bool report_near_misses(tenon_decoder *decoder, const struct place *place,
-                               const tenon_type *owner, const tenon_field *field, json_t *object) {
+static bool report_misspellings(tenon_decoder *decoder, const struct place *place,
+                                const tenon_type *owner, const tenon_field *field, json_t *object) {
     size_t before = decoder->problems.count;
     const char *key;
     json_t *value;
     json_object_foreach(object, key, value) {
-        if (is_near_miss(key, place->key) && is_foreign(decoder, owner, key))
-            tenon_problem_near_miss(&decoder->problems, place, field->type, key, value);
+        if (is_misspelling(key, place->key) && is_unknown_key(decoder, owner, key))
+            tenon_problem_misspelling(&decoder->problems, place, field->type, key, value);
     }
     return decoder->problems.count > before;
 }
 
-static void report_foreign_keys(tenon_decoder *decoder, const struct place *parent,
+static void report_unknown_keys(tenon_decoder *decoder, const struct place *parent,
                                 const tenon_type *type, json_t *object) {
     const char *key;
     json_t *value;
     json_object_foreach(object, key, value) {
-        bool reported = !is_foreign(decoder, type, key);
+        bool reported = !is_unknown_key(decoder, type, key);
         for (size_t i = 0; i < type->count && !reported; i++)
-            reported = is_near_miss(key, tenon_field_key(&type->fields[i]));
+            reported = is_misspelling(key, tenon_field_key(&type->fields[i]));
         if (!reported)
-            tenon_problem_foreign(&decoder->problems, &(struct place){parent, key, 0}, type, value);
+            tenon_problem_unknown_key(&decoder->problems, &(struct place){parent, key, 0}, type,
+                                      value);
     }
 }
 
@@ -168,7 +169,7 @@ static void decode_struct(tenon_decoder *decoder, const struct place *parent,
         const tenon_field *field = &type->fields[i];
         const struct place place = {parent, tenon_field_key(field), 0};
         json_t *value = json_object_get(object, place.key);
-        bool misnamed = has_other_keys && report_near_misses(decoder, &place, type, field, object);
+        bool misnamed = has_other_keys && report_misspellings(decoder, &place, type, field, object);
 
         if (field->presence != TENON_REQUIRED && is_unset(field, value)) {
             leave_unset(field, to + field->offset);
@@ -181,7 +182,7 @@ static void decode_struct(tenon_decoder *decoder, const struct place *parent,
         }
     }
     if (has_other_keys && decoder->refuses_foreign_keys)
-        report_foreign_keys(decoder, parent, type, object);
+        report_unknown_keys(decoder, parent, type, object);
 }
 
 static void decode_array(tenon_decoder *decoder, const struct place *parent, const tenon_type *type,

@@ -139,8 +139,8 @@ void tenon_problem_unreadable(tenon_problems *problems, const struct place *plac
                             why);
 }
 
-void tenon_problem_near_miss(tenon_problems *problems, const struct place *place,
-                             const tenon_type *type, const char *sent, const json_t *value) {
+void tenon_problem_misspelling(tenon_problems *problems, const struct place *place,
+                               const tenon_type *type, const char *sent, const json_t *value) {
     tenon_problem *problem = begin(problems, "misnamed_parameter", place, type, value);
     if (!problem)
         return;
@@ -149,8 +149,8 @@ void tenon_problem_near_miss(tenon_problems *problems, const struct place *place
     tenon_buffer_printf(problems->text, "' - it must be spelt '%s'", problem->path);
 }
 
-void tenon_problem_foreign(tenon_problems *problems, const struct place *place,
-                           const tenon_type *owner, const json_t *value) {
+void tenon_problem_unknown_key(tenon_problems *problems, const struct place *place,
+                               const tenon_type *owner, const json_t *value) {
     tenon_problem *problem = begin(problems, "misnamed_parameter", place, NULL, value);
     if (!problem)
         return;

@@ -33,12 +33,12 @@ void tenon_problem_unreadable(tenon_problems *problems, const struct place *plac
                               const tenon_type *type, const json_t *value, const char *why);
 
 /* `place` is the declared key that `sent` nearly is. */
-void tenon_problem_near_miss(tenon_problems *problems, const struct place *place,
-                             const tenon_type *type, const char *sent, const json_t *value);
+void tenon_problem_misspelling(tenon_problems *problems, const struct place *place,
+                               const tenon_type *type, const char *sent, const json_t *value);
 
 /* `place` is a key that the struct `owner` does not have. */
-void tenon_problem_foreign(tenon_problems *problems, const struct place *place,
-                           const tenon_type *owner, const json_t *value);
+void tenon_problem_unknown_key(tenon_problems *problems, const struct place *place,
+                               const tenon_type *owner, const json_t *value);
 
 /* The result that reports them all. There must be one at least. */
 tenon_result tenon_problems_result(tenon_problems *problems);
