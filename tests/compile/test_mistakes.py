@@ -40,6 +40,14 @@ static tenon_result size(tenon_call *call, const struct disk *disk, const struct
     TENON_ANSWER(call, disk_measure(disk, TENON_OUT), show_bytes, explain_disk);
 }
 TENON_TOOL(size, (reads, uses(disk), takes(size_args)), "Measures a folder.");
+
+static tenon_result spin(tenon_call *call) {
+    return tenon_text(call, "spinning");
+}
+TENON_EXTERN_TOOL(spin, (reads), "Spins a disk.");
+TENON_TOOLSET(drives, (stateless, strict, runs_programs), "Drives",
+    extern_tool(spin), extern_command(eject));
+
 TENON_TOOLSET(disks, (uses(disk)), "Disks", tool(size));
 """
 
@@ -62,6 +70,8 @@ MISTAKES = {
     "renderer bound to another type": ("show_bytes, int64_t", "show_bytes, double", "must take"),
     "error without words": ("DISK_FULL };", "DISK_FULL, DISK_GONE };", "'DISK_GONE' not handled"),
     "reader that could write": ("call, const struct disk", "call, struct disk", "do not match"),
+    "extern tool of the wrong shape": ("spin, (reads)", "spin, (reads, uses(disk))", "not match"),
+    "tool of another file listed as its own": ("extern_command(eject)", "command(eject)", "eject"),
     "state of another toolset": ("(uses(disk)), ", "(stateless), ", "type"),
 }
 

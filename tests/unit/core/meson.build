@@ -3,3 +3,5 @@ foreach name : ['json', 'text', 'declare', 'registry']
 endforeach
 unit_tests += {'sessions': executable('sessions', 'sessions.c',
   include_directories: private_headers, dependencies: unit_main)}
+unit_tests += {'traits': executable('traits', 'traits.c', 'extern_tools.c',
+  dependencies: unit_main)}
