@@ -150,7 +150,7 @@ static tenon_result apply(struct editor *editor, size_t number) {
         files_replace(document, &edit, &outcome);
     }
 
-    switch (document->text.failed ? REPLACE_NO_MEMORY : outcome.kind) {
+    switch (outcome.kind) {
     case REPLACED: break;
     case REPLACE_NO_MATCH:
     case REPLACE_NESTED_DIFFERENTLY: return refuse_miss(editor, number, edit.old, &outcome);
@@ -160,7 +160,7 @@ static tenon_result apply(struct editor *editor, size_t number) {
                             "The edits would make the text larger than %d MiB. Replace fewer "
                             "places, or with a shorter newText.",
                             MAX_TEXT >> 20);
-    default: return tenon_no_memory(editor->call);
+    case REPLACE_NO_MEMORY: return tenon_no_memory(editor->call);
     }
     files_index_update(&editor->index, document, outcome.splice);
     editor->size += outcome.splice.added - outcome.splice.removed;

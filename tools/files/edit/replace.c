@@ -267,7 +267,9 @@ static void replace_loosely(struct job *job) {
 }
 
 void files_replace(struct document *document, const struct edit *edit, struct outcome *outcome) {
-    *outcome = (struct outcome){0};
+    *outcome = (struct outcome){.kind = REPLACE_NO_MEMORY};
+    if (document->text.failed)
+        return;
     SCOPED(free_job) struct job job = {.document = document, .edit = edit, .outcome = outcome};
     replace_exactly(&job);
     if (outcome->kind == REPLACE_NO_MATCH && !is_blank(edit->old))
