@@ -6,6 +6,8 @@
  *     {a,b}                 alternatives, which nest
  *     \x                    x itself
  *     !pattern, ./pattern   what the pattern does not match; the pattern
+ *
+ * Composed and decomposed accents match each other, and so do a space and a no-break space.
  */
 #ifndef TENON_GLOB_H
 #define TENON_GLOB_H

@@ -161,6 +161,9 @@ static bool parse(struct parser *parser, const char *at, const char *end, enum s
 }
 
 tenon_glob *tenon_glob_create(const char *pattern, int flags, tenon_error *error) {
+    glob_spelling spelling;
+    if (!(flags & TENON_GLOB_GIT))
+        pattern = tenon_glob_respell(tenon_string_of(pattern), spelling).data;
     size_t size = strlen(pattern);
     if (size > TENON_GLOB_MAX_BYTES) {
         tenon_error_set(error, "it is longer than %d bytes", TENON_GLOB_MAX_BYTES);

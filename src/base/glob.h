@@ -32,6 +32,13 @@ static inline unsigned char tenon_glob_fold(int flags, unsigned char byte) {
     return (flags & TENON_GLOB_ANY_CASE) && byte >= 'A' && byte <= 'Z' ? byte | 0x20 : byte;
 }
 
+/* Room for a text in its usual spelling, and for working that out. */
+typedef int32_t glob_spelling[TENON_GLOB_MAX_BYTES + 1];
+
+/* `text` with its accents composed and its no-break spaces plain, and a NUL after it; or `text`
+ * itself, if that is ASCII or not UTF-8. */
+tenon_string tenon_glob_respell(tenon_string text, glob_spelling room);
+
 /* Reads the class that opens at `bracket`, and notes whether it holds `character`. Returns where
  * the pattern goes on, or NULL if the class never closes. */
 const char *tenon_glob_class(const char *bracket, int flags, uint32_t character, bool *holds);

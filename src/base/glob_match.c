@@ -6,6 +6,7 @@
 #include "glob.h"
 
 #include <ctype.h>
+#include <utf8proc.h>
 
 typedef uint64_t positions[TENON_GLOB_MAX_BYTES / 64 + 1];
 
@@ -15,15 +16,11 @@ struct match {
     size_t size, words;
 };
 
-static bool continues(char byte) {
-    return (byte & 0xc0) == 0x80;
-}
-
 /* A character's bytes packed into a number, which sorts as its code point does. */
 static uint32_t take_character(const char **at, size_t left, int flags) {
     uint32_t packed = (unsigned char)*(*at)++;
     bool long_form = packed >= 0xc0 && !(flags & TENON_GLOB_GIT);
-    for (size_t i = 1; long_form && i < 4 && i < left && continues(**at); i++)
+    for (size_t i = 1; long_form && i < 4 && i < left && tenon_utf8_is_continuation(**at); i++)
         packed = packed << 8 | (unsigned char)*(*at)++;
     return packed;
 }
@@ -95,7 +92,8 @@ static size_t advance(const struct match *match, const struct glob_step *step, s
         return at + 1;
     case GLOB_STAR:
         for (; at < match->size && path[at] != '/'; at++)
-            if (!continues(path[at]) || (flags & TENON_GLOB_GIT) || !at || path[at - 1] == '/')
+            if (!tenon_utf8_is_continuation(path[at]) || (flags & TENON_GLOB_GIT) || !at ||
+                path[at - 1] == '/')
                 mark(reached, at);
         mark(reached, at);
         return at + 1;
@@ -187,6 +185,34 @@ static bool matches(const tenon_glob *glob, tenon_string path) {
     return set[goal / 64] >> goal % 64 & 1;
 }
 
+static utf8proc_int32_t plain_space(utf8proc_int32_t character, void *unused) {
+    (void)unused;
+    return character == 0xa0 || character == 0x2007 || character == 0x202f ? ' ' : character;
+}
+
+tenon_string tenon_glob_respell(tenon_string text, glob_spelling room) {
+    const utf8proc_option_t options = UTF8PROC_STABLE | UTF8PROC_COMPOSE;
+    char bits = 0;
+    for (size_t i = 0; i < text.size; i++)
+        bits |= text.data[i];
+    if (!(bits & 0x80))
+        return text;
+    utf8proc_ssize_t size =
+        utf8proc_decompose_custom((const utf8proc_uint8_t *)text.data, (utf8proc_ssize_t)text.size,
+                                  room, TENON_GLOB_MAX_BYTES, options, plain_space, NULL);
+    if (size < 0 || size > TENON_GLOB_MAX_BYTES ||
+        (size = utf8proc_reencode(room, size, options)) < 0)
+        return text;
+    return (tenon_string){(const char *)room, (size_t)size};
+}
+
+static bool matches_respelt(const tenon_glob *glob, tenon_string path) {
+    glob_spelling spelling;
+    tenon_string respelt = tenon_glob_respell(path, spelling);
+    return respelt.data != path.data && matches(glob, respelt);
+}
+
 bool tenon_glob_matches(const tenon_glob *glob, tenon_string path) {
-    return matches(glob, path) != glob->negated;
+    return (matches(glob, path) ||
+            (!(glob->flags & TENON_GLOB_GIT) && matches_respelt(glob, path))) != glob->negated;
 }

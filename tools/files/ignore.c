@@ -1,7 +1,6 @@
 #include "ignore.h"
 
-#include "encoding.h"
-#include "io.h"
+#include "lines.h"
 #include "walk.h"
 
 #include <errno.h>
@@ -11,8 +10,8 @@ enum { MAX_IGNORE_FILE = 8 << 20 };
 
 struct ignore_rule {
     struct ignore_rule *earlier;
-    tenon_glob *glob;
-    size_t prefix; /* of the folder that it counts from, or 0 if it goes by name */
+    tenon_glob *glob; /* NULL at the top of a repository */
+    size_t prefix;    /* of the folder that it counts from, or 0 if it goes by name */
     bool keeps, folders_only;
 };
 
@@ -25,6 +24,21 @@ static size_t size_without_trailing_spaces(tenon_string line) {
             size = i + 1;
     }
     return size;
+}
+
+static int push(struct ignore_rule **rules, struct ignore_rule rule) {
+    struct ignore_rule *added = malloc(sizeof *added);
+    if (!added) {
+        tenon_glob_free(rule.glob);
+        return ENOMEM;
+    }
+    *added = rule;
+    *rules = added;
+    return 0;
+}
+
+int files_begin_repository(struct ignore_rule **rules) {
+    return push(rules, (struct ignore_rule){.earlier = *rules});
 }
 
 static int add_rule(struct ignore_rule **rules, char *line, size_t size, size_t prefix) {
@@ -40,14 +54,7 @@ static int add_rule(struct ignore_rule **rules, char *line, size_t size, size_t 
     rule.glob = tenon_glob_create(line + (*line == '/'), TENON_GLOB_GIT, NULL);
     if (!rule.glob)
         return errno == EINVAL ? 0 : errno;
-    struct ignore_rule *added = malloc(sizeof *added);
-    if (!added) {
-        tenon_glob_free(rule.glob);
-        return ENOMEM;
-    }
-    *added = rule;
-    *rules = added;
-    return 0;
+    return push(rules, rule);
 }
 
 int files_add_rules(struct ignore_rule **rules, const tenon_place *top, tenon_file folder,
@@ -68,8 +75,7 @@ int files_add_rules(struct ignore_rule **rules, const tenon_place *top, tenon_fi
     if (error || bytes.failed)
         return error ? error : ENOMEM;
 
-    size_t mark = files_mark_size(text);
-    for (tenon_string rest = {text.data + mark, text.size - mark}; rest.size && !error;) {
+    for (tenon_string rest = tenon_utf8_skip_bom(text); rest.size && !error;) {
         tenon_string line = files_chomp(files_take_line(&rest));
         error = add_rule(rules, (char *)line.data, size_without_trailing_spaces(line), prefix);
     }
@@ -87,9 +93,15 @@ int files_add_rules_above(struct ignore_rule **rules, const tenon_folders *folde
         memcpy(path + slash + 1, FILES_IGNORE_FILE, sizeof FILES_IGNORE_FILE);
 
         tenon_place place;
-        if (!tenon_place_find(&place, folders, path, TENON_FIND_LINK))
-            error = files_is_out_of_reach(place.fault) ? 0 : place.fault;
-        else if (place.info.type == TENON_FILE_REGULAR)
+        tenon_file_info repository;
+        if (!tenon_place_find(&place, folders, path,
+                              TENON_FIND_LINK | TENON_FIND_NEW | TENON_FIND_LISTING))
+            error = place.fault;
+        else if (!(error = tenon_entry_describe(place.folder, FILES_REPOSITORY, &repository)))
+            error = files_begin_repository(rules);
+        if (files_is_out_of_reach(error))
+            error = 0;
+        if (!error && !place.fault && place.info.type == TENON_FILE_REGULAR)
             error = files_add_rules(rules, top, place.folder, slash + 1);
         tenon_place_close(&place);
     }
@@ -107,9 +119,9 @@ void files_drop_rules(struct ignore_rule **rules, const struct ignore_rule *kept
 
 bool files_is_ignored(const struct ignore_rule *rules, tenon_string path, size_t name,
                       bool is_folder) {
-    if (!strcmp(path.data + name, ".git"))
+    if (!strcmp(path.data + name, FILES_REPOSITORY))
         return true;
-    for (const struct ignore_rule *rule = rules; rule; rule = rule->earlier) {
+    for (const struct ignore_rule *rule = rules; rule && rule->glob; rule = rule->earlier) {
         size_t start = rule->prefix ? rule->prefix : name;
         if ((is_folder || !rule->folders_only) &&
             tenon_glob_matches(rule->glob, (tenon_string){path.data + start, path.size - start}))

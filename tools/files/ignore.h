@@ -9,12 +9,16 @@
 #include <tenon/tenon.h>
 
 #define FILES_IGNORE_FILE ".gitignore"
+#define FILES_REPOSITORY ".git" /* a folder, or in a submodule or a work tree a file */
 
 struct ignore_rule;
 
 /* Adds the rules of the file in `folder`, whose path has `prefix` bytes with its slash. */
 int files_add_rules(struct ignore_rule **rules, const tenon_place *top, tenon_file folder,
                     size_t prefix);
+
+/* Ends the force of the rules so far, as the top of a repository does. */
+int files_begin_repository(struct ignore_rule **rules);
 
 /* Adds those of each folder from the allowed one down to the parent of `top`. */
 int files_add_rules_above(struct ignore_rule **rules, const tenon_folders *folders,

@@ -17,6 +17,8 @@ files_sources = files(
   'io.c',
   'lines.c',
   'protect.c',
+  'omissions.c',
+  'selection.c',
   'target.c',
   'walk.c',
 )

@@ -5,7 +5,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-enum { LARGE_FOLDER = 128 };
+enum { LARGE_FOLDER = 128, READS_RULES = WALK_SKIP_IGNORED | WALK_MARK_IGNORED };
 
 struct entry {
     uint64_t key; /* the first bytes that not all names share, which settle most comparisons */
@@ -25,9 +25,13 @@ struct level {
     const struct ignore_rule *outer_rules;
 };
 
+bool files_is_unreadable(int error) {
+    return error == EACCES || error == EPERM || error == ENAMETOOLONG;
+}
+
 bool files_is_out_of_reach(int error) {
-    return error < 0 || error == EACCES || error == EPERM || error == ENOENT || error == ENOTDIR ||
-           error == ELOOP || error == ENAMETOOLONG;
+    return error < 0 || error == ENOENT || error == ENOTDIR || error == ELOOP ||
+           files_is_unreadable(error);
 }
 
 static int by_name(const void *one, const void *other) {
@@ -105,6 +109,9 @@ static int read_entries(struct level *level) {
 static int read_rules(struct walk *walk, const struct level *level) {
     const struct entry *entries = (const struct entry *)level->entries.data;
     for (size_t i = 0; i < level->count; i++) {
+        /* In byte order this comes before the file of rules. */
+        if (!strcmp(entries[i].name, FILES_REPOSITORY) && files_begin_repository(&walk->rules))
+            return ENOMEM;
         if (entries[i].type != TENON_FILE_REGULAR || strcmp(entries[i].name, FILES_IGNORE_FILE))
             continue;
         const tenon_place *top = &walk->top->place;
@@ -149,7 +156,7 @@ static int enter(struct walk *walk, tenon_file folder, const char *name) {
     walk->path[prefix - 1] = '/';
 
     error = read_entries(level);
-    if (!error && (walk->flags & WALK_SKIP_IGNORED))
+    if (!error && (walk->flags & READS_RULES))
         error = read_rules(walk, level);
     if (error) {
         leave(walk);
@@ -178,7 +185,7 @@ tenon_result files_begin_walk(struct walk *walk, const struct target *top, int f
     memcpy(walk->path, place->path, walk->size + 1);
 
     int error = 0;
-    if (flags & WALK_SKIP_IGNORED)
+    if (flags & READS_RULES)
         error = files_add_rules_above(&walk->rules, tenon_call_folders(top->call), place);
     if (!error)
         error = enter(walk, place->folder, place->name);
@@ -200,6 +207,8 @@ static void come_to(struct walk *walk, const struct entry *entry, bool leaving) 
     walk->size = level->prefix + entry->size;
     walk->type = entry->type;
     walk->leaving = leaving;
+    walk->unreadable = 0;
+    walk->ignored = false;
 }
 
 bool files_walk_on(struct walk *walk) {
@@ -216,9 +225,10 @@ bool files_walk_on(struct walk *walk) {
         } else {
             const struct entry *entry = (const struct entry *)level->entries.data + level->next++;
             come_to(walk, entry, false);
-            if ((walk->flags & WALK_SKIP_IGNORED) &&
-                files_is_ignored(walk->rules, (tenon_string){walk->path, walk->size}, level->prefix,
-                                 entry->type == TENON_FILE_FOLDER))
+            walk->ignored = (walk->flags & READS_RULES) &&
+                            files_is_ignored(walk->rules, (tenon_string){walk->path, walk->size},
+                                             level->prefix, entry->type == TENON_FILE_FOLDER);
+            if (walk->ignored && (walk->flags & WALK_SKIP_IGNORED))
                 continue;
             walk->hidden =
                 tenon_place_hides(&walk->top->place, walk->folder, walk->path, entry->inode);
@@ -235,6 +245,7 @@ bool files_walk_in(struct walk *walk) {
     int error = enter(walk, walk->folder, walk->name);
     if (!files_is_out_of_reach(error) || (walk->flags & WALK_STRICT))
         walk->error = error;
+    walk->unreadable = files_is_unreadable(error) ? error : 0;
     return !error;
 }
 
@@ -246,7 +257,8 @@ bool files_walk_describe(struct walk *walk, tenon_file_info *info) {
     int error;
     if (walk->type == TENON_FILE_LINK) {
         tenon_place target;
-        if (tenon_place_find(&target, tenon_call_folders(walk->top->call), walk->path, 0))
+        if (tenon_place_find(&target, tenon_call_folders(walk->top->call), walk->path,
+                             TENON_FIND_LISTING))
             *info = target.info;
         tenon_place_close(&target);
         error = target.fault;
@@ -255,5 +267,6 @@ bool files_walk_describe(struct walk *walk, tenon_file_info *info) {
     }
     if (!files_is_out_of_reach(error))
         walk->error = error;
+    walk->unreadable = files_is_unreadable(error) ? error : 0;
     return !error;
 }

@@ -14,10 +14,11 @@
 #include "answer.h"
 
 enum {
-    WALK_SKIP_IGNORED = 1, /* leaves out .git and what .gitignore files exclude */
-    WALK_LEAVING = 2,      /* comes to each folder that was entered once more, after its entries */
-    WALK_HIDDEN = 4,       /* comes to hidden entries too */
-    WALK_STRICT = 8,       /* fails at a folder that cannot be read, rather than pass it by */
+    WALK_SKIP_IGNORED = 1,  /* leaves out .git and what .gitignore files exclude */
+    WALK_LEAVING = 2,       /* comes to each folder that was entered once more, after its entries */
+    WALK_HIDDEN = 4,        /* comes to hidden entries too */
+    WALK_STRICT = 8,        /* fails at a folder that cannot be read, rather than pass it by */
+    WALK_MARK_IGNORED = 16, /* comes to what WALK_SKIP_IGNORED leaves out, and marks it */
 };
 
 struct walk {
@@ -26,9 +27,10 @@ struct walk {
     const char *name;
     enum tenon_file_type type;
     size_t depth; /* 1 at the top */
-    bool leaving, hidden;
-    size_t visit; /* the same for entries of a folder with no other folder's between them */
-    size_t size;  /* of the path */
+    bool leaving, hidden, ignored;
+    int unreadable; /* the errno, once it could not be entered or described for want of a right */
+    size_t visit;   /* the same for entries of a folder with no other folder's between them */
+    size_t size;    /* of the path */
     char path[TENON_PATH_MAX + TENON_NAME_MAX];
 
     int error; /* the errno that ended the walk */
@@ -63,7 +65,15 @@ static inline tenon_string files_walk_relative(const struct walk *walk) {
  * unnoticed. */
 bool files_is_out_of_reach(int error);
 
+/* Of those errors, whether it says that the entry is still there. */
+bool files_is_unreadable(int error);
+
 /* Describes the present entry, or a link's target. False if that is not to be had. */
 bool files_walk_describe(struct walk *walk, tenon_file_info *info);
+
+/* False for a link that leads to nothing that may be seen. */
+static inline bool files_walk_finds_target(struct walk *walk) {
+    return walk->type != TENON_FILE_LINK || files_walk_describe(walk, &(tenon_file_info){0});
+}
 
 #endif

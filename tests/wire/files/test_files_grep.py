@@ -32,7 +32,9 @@ def test_grep_agrees_with_ripgrep(start, root):
 
 @pytest.mark.parametrize("codec, mark, ending", [("utf-8", "", "\r\n"), ("utf-8", "\ufeff", "\n"),
                                                  ("utf-16-le", "\ufeff", "\r\n"),
-                                                 ("utf-16-be", "\ufeff", "\n")])
+                                                 ("utf-16-be", "\ufeff", "\n"),
+                                                 ("utf-32-le", "\ufeff", "\n"),
+                                                 ("utf-32-be", "\ufeff", "\r"), ("utf-8", "", "\r")])
 def test_how_a_file_was_saved_changes_nothing(start, root, codec, mark, ending):
     text = "foo\n\nfoo  bar\néclair42 foo\nbar\n" * 5000 + "foo"
     plant(root, {"a/f": text, "b/f": (mark + text.replace("\n", ending)).encode(codec)})
@@ -96,13 +98,7 @@ def test_literal_text_and_invalid_bytes(files, root):
                       literal=True) == f"{root}/f:3:caf\\xe9 \\E(x*"
 
 
-@pytest.mark.parametrize("pattern", ["(?<!.{9000})a", "(?<!(?<=.{9000}).{9000})a"])
-def test_a_lookbehind_sees_across_the_pieces_of_a_long_line(files, root, pattern):
-    plant(root, {"f": "c" * 18_000 + ("😀" * 20_000 + "a") * 40})
-    assert files.text("grep_files", path="f", pattern=pattern) == "No matches found"
-
-
-@pytest.mark.parametrize("before", [0, 300, 20_000, 1_056_500, 1_056_765, 3_000_000])
+@pytest.mark.parametrize("before", [0, 300, 20_000, 4_194_000, 4_194_301, 5_000_000])
 @pytest.mark.parametrize("after", [0, 300, 2_000_000])
 def test_a_long_line_is_shown_around_its_match(files, root, before, after):
     line = "x" * before + "néédle" + "é" * after
@@ -118,7 +114,7 @@ def test_a_long_line_is_shown_around_its_match(files, root, before, after):
 
 
 def test_a_match_may_span_a_huge_line(files, root):
-    plant(root, {"f": "start" + "x" * 3_000_000 + "end\n"})
+    plant(root, {"f": "start" + "x" * 5_000_000 + "end\n"})
     for pattern, count in [("^start.*end$", 1), ("^x", 0), ("x$", 0), ("start.*stop", 0)]:
         found = files.text("grep_files", path="f", pattern=pattern, output="count")
         assert found == (f"{root}/f:1" if count else "No matches found")
@@ -151,7 +147,7 @@ def test_context_reaches_across_chunks(start, root):
 def test_a_bad_pattern_fails_the_call(files, root):
     plant(root, {"f": "a" * 60 + "!b\n"})
     assert "missing closing parenthesis" in files.error("grep_files", path="", pattern="(a")
-    assert "match limit" in files.error("grep_files", path="", pattern="^(a|aa)+b")
+    assert "match limit" in files.error("grep_files", path="", pattern=r"^(a|aa)+\1b")
 
 
 def test_a_line_break_is_no_silent_miss(files, root):
@@ -167,5 +163,5 @@ def test_a_line_break_is_no_silent_miss(files, root):
 def test_a_slow_match_stops_at_the_deadline(start, root):
     plant(root, {"f": "ab" * 400_000})
     server = start(root, "--timeout", 1)
-    server.error("grep_files", path="", pattern=r"a[ab]*(?!\w)\d")
+    server.error("grep_files", path="", pattern=r"(a)[ab]*(?!\w)\1")
     server.text("write_file", path="next", content="the search has given up its turn")

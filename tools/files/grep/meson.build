@@ -1,5 +1,7 @@
 files_sources += files(
+  'dfa.c',
   'grep_files.c',
+  'matcher.c',
   'pattern.c',
   'prefilter.c',
   'report.c',

@@ -1,6 +1,6 @@
 #include "report.h"
 
-#include "io.h"
+#include "lines.h"
 
 static void put_excerpt(tenon_buffer *out, tenon_string line, size_t at) {
     size_t start = 0, end = line.size;

@@ -1,27 +1,29 @@
 #include "search_file.h"
 
-#include "encoding.h"
-#include "io.h"
+#include "answer.h"
+#include "charset/charset.h"
+#include "lines.h"
 
 #include <errno.h>
 
 enum {
     BINARY_PROBE = 8 << 10,
-    HUGE_LINE = 1 << 20, /* is matched in pieces */
+    HUGE_LINE = 4 << 20, /* is matched in pieces */
     MAX_SPAN = 256 << 20,
 };
 
 struct scan {
-    struct matcher *matcher;
+    struct scanner *scanner;
+    const struct pattern *pattern;
     struct report *report;
     tenon_buffer *window; /* what has been read and not yet passed */
     tenon_file file;
     int64_t offset, size;
-    bool ended;
+    bool ended, has_cr_lines;
 };
 
 static int read_more(struct scan *scan, size_t wanted) {
-    if (scan->offset && tenon_should_stop(scan->matcher->pattern->call))
+    if (scan->offset && tenon_should_stop(scan->pattern->call))
         return ECANCELED;
     /* Asking for just what is left saves the read that would find the end. */
     int64_t left = scan->size - scan->offset;
@@ -31,6 +33,8 @@ static int read_more(struct scan *scan, size_t wanted) {
         tenon_file_read(scan->file, scan->offset, last ? (size_t)left : wanted, scan->window);
     scan->offset += (int64_t)(scan->window->size - before);
     scan->ended = last || scan->window->size - before < wanted;
+    if (scan->has_cr_lines && !error)
+        files_cr_to_lf(scan->window->data + before, scan->window->size - before);
     return error;
 }
 
@@ -39,23 +43,36 @@ static void drop(tenon_buffer *window, size_t size) {
     window->size -= size;
 }
 
+static void check_encoding(struct scan *scan, tenon_string text) {
+    if (scan->pattern->minds_encoding && !scan->scanner->misread)
+        scan->scanner->misread = tenon_utf8_prefix(text) < text.size;
+}
+
+static int match_line(struct scan *scan, tenon_string line, size_t from, bool finished,
+                      struct match *match) {
+    bool is_cut = scan->report->options->output == FILES_LINES && line.size > FILES_SHOWN_BYTES;
+    return files_match(&scan->scanner->matcher, line, from,
+                       (finished ? 0 : MATCH_UNFINISHED) | (is_cut ? MATCH_FOCUS : 0), match);
+}
+
 /* `lines` are whole. With `final`, the file ends with them. */
 static int scan_lines(struct scan *scan, tenon_string lines, bool final) {
-    struct candidates candidates = files_begin_candidates(scan->matcher->pattern, lines);
+    check_encoding(scan, lines);
+    struct candidates candidates = files_begin_candidates(scan->pattern, lines);
     const char *passed = lines.data, *end = lines.data + lines.size;
     while (lines.size && !files_report_is_full(scan->report)) {
-        files_pass_to_candidate(scan->matcher, &candidates, &lines);
+        files_pass_to_candidate(&scan->scanner->matcher, &candidates, &lines);
         if (!lines.size)
             break;
         tenon_string line = files_chomp(files_take_line(&lines));
         struct match match;
-        int error = files_match(scan->matcher, line, 0, false, &match);
+        int error = match_line(scan, line, 0, true, &match);
         if (error)
             return error;
         if (match.kind == MATCH_FOUND) {
             files_report_passed(scan->report, (tenon_string){passed, (size_t)(line.data - passed)},
                                 false);
-            files_report_match(scan->report, line, match.at);
+            files_report_match(scan->report, line, match.focus);
             passed = lines.data;
         }
     }
@@ -70,7 +87,7 @@ static int scan_huge_line(struct scan *scan) {
     char head[2 * FILES_SHOWN_BYTES];
     memcpy(head, window->data, sizeof head);
 
-    size_t kept = sizeof head + scan->matcher->pattern->reach; /* to show, and to look back at */
+    size_t kept = sizeof head + scan->pattern->reach; /* to show, and to look back at */
     bool found = false;
     for (size_t from = 0; !files_report_is_full(scan->report);) {
         tenon_string rest = {window->data, window->size}, raw = files_take_line(&rest);
@@ -79,12 +96,14 @@ static int scan_huge_line(struct scan *scan) {
         if (!finished) /* Its last byte may be a CR before an LF, or half a character. */
             line.size = tenon_utf8_start(line.data, line.size - 1);
 
-        struct match match = {MATCH_NONE, line.size};
-        int error = found ? 0 : files_match(scan->matcher, line, from, !finished, &match);
+        check_encoding(scan, line);
+        struct match match = {MATCH_NONE, line.size, 0};
+        int error = found ? 0 : match_line(scan, line, from, finished, &match);
         if (error)
             return error;
-        if (match.kind == MATCH_FOUND && (finished || line.size - match.at > FILES_SHOWN_BYTES)) {
-            files_report_match(scan->report, line, match.at);
+        if (match.kind == MATCH_FOUND &&
+            (finished || line.size - match.focus > FILES_SHOWN_BYTES)) {
+            files_report_match(scan->report, line, match.focus);
             found = true;
         }
         if (finished) {
@@ -94,10 +113,10 @@ static int scan_huge_line(struct scan *scan) {
             break;
         }
 
-        size_t needed = found ? line.size : match.at, span = line.size - needed;
+        size_t needed = found ? line.size : match.start, span = line.size - needed;
         if (span > MAX_SPAN)
             return EFBIG;
-        from = needed < kept ? needed : kept;
+        from = needed < kept ? needed : needed - tenon_utf8_start(window->data, needed - kept);
         drop(window, needed - from);
         /* Doubling keeps the time linear. The last step only just passes the limit. */
         size_t more = from + span < MAX_SPAN - span ? from + span : MAX_SPAN - span;
@@ -107,29 +126,92 @@ static int scan_huge_line(struct scan *scan) {
     return 0;
 }
 
-static bool is_binary(const tenon_buffer *start) {
-    return memchr(start->data, '\0', start->size < BINARY_PROBE ? start->size : BINARY_PROBE);
+static bool has_nul(tenon_string start) {
+    return memchr(start.data, '\0', start.size < BINARY_PROBE ? start.size : BINARY_PROBE);
 }
 
-static int scan_utf16(struct scan *scan, const char *encoding) {
-    SCOPED(tenon_buffer_free) tenon_buffer bytes = {0};
-    SCOPED(tenon_buffer_free) tenon_buffer text = {0};
-    int error = tenon_file_read_all(scan->file, FILES_MAX_LOADED, &bytes);
-    size_t broken; /* such characters must not hide the matches in the rest */
-    if (!error && bytes.size > 2)
-        error = tenon_buffer_decode(&text, encoding, (tenon_string){bytes.data + 2, bytes.size - 2},
-                                    &broken);
-    if (error || !text.size)
-        return error;
-    if (is_binary(&text))
-        return EILSEQ;
+/* Whether it starts as mostly ASCII does in UTF-16 with no mark, in either byte order. */
+static bool looks_like_utf16(tenon_string start) {
+    size_t units = (start.size < 128 ? start.size : 128) / 2, ascii = 0;
+    for (const char *unit = start.data; unit < start.data + 2 * units; unit += 2) {
+        unsigned char byte = unit[0] | unit[1];
+        if (!byte)
+            return false;
+        ascii += !(unit[0] && unit[1]) && (byte >= ' ' || tenon_ascii_is_blank((char)byte));
+    }
+    return units >= 3 && 2 * ascii > units;
+}
 
+/* ASCII with escapes may be ISO-2022, and with NULs UTF-16. */
+static bool is_surely_utf8(tenon_string bytes) {
+    return tenon_utf8_prefix(bytes) == bytes.size && !has_nul(bytes) &&
+           !(files_is_ascii(bytes) && memchr(bytes.data, '\x1b', bytes.size));
+}
+
+static int scan_text(struct scan *scan, tenon_buffer *whole) {
+    tenon_string text = tenon_utf8_skip_bom(tenon_buffer_string(whole));
+    if (whole->failed)
+        return ENOMEM;
+    if (has_nul(text) && !scan->scanner->insists)
+        return EILSEQ;
+    if (files_has_cr_lines(text))
+        files_cr_to_lf(whole->data, whole->size);
+
+    int error = 0;
     for (size_t at = 0, end; at < text.size && !error; at = end) {
         end = text.size - at > FILES_CHUNK ? at + FILES_CHUNK : text.size;
         end += files_take_line(&(tenon_string){text.data + end, text.size - end}).size;
-        error = tenon_should_stop(scan->matcher->pattern->call)
+        error = tenon_should_stop(scan->pattern->call)
                     ? ECANCELED
                     : scan_lines(scan, (tenon_string){text.data + at, end - at}, end == text.size);
+    }
+    return error;
+}
+
+/* A folder may hold files in several encodings, so one that is `unsure` yields to UTF-8. */
+static int scan_converted(struct scan *scan, const char *encoding, bool unsure) {
+    SCOPED(tenon_buffer_free) tenon_buffer bytes = {0};
+    SCOPED(tenon_buffer_free) tenon_buffer text = {0};
+    int error = tenon_file_read_all(scan->file, FILES_MAX_LOADED, &bytes);
+    if (error)
+        return error;
+    if (unsure && is_surely_utf8(tenon_buffer_string(&bytes)))
+        return scan_text(scan, &bytes);
+
+    size_t broken = 0; /* such characters must not hide the matches in the rest */
+    if ((error = tenon_buffer_decode(&text, encoding, tenon_buffer_string(&bytes), &broken)))
+        return error;
+    error = bytes.failed ? ENOMEM : scan_text(scan, &text);
+    scan->scanner->misread = !error && broken && scan->scanner->encoding;
+    return error;
+}
+
+/* The window holds the start of the file. */
+static int scan_utf8(struct scan *scan) {
+    tenon_buffer *window = scan->window;
+    tenon_string start = {window->data, window->size};
+    int error = 0;
+    if (scan->ended)
+        scan->has_cr_lines = files_has_cr_lines(start);
+    else
+        error =
+            files_scan_for_cr_lines(scan->pattern->call, scan->file, start, &scan->has_cr_lines);
+    if (scan->has_cr_lines)
+        files_cr_to_lf(window->data, window->size);
+    if (tenon_utf8_skip_bom(start).size < start.size)
+        drop(window, strlen(TENON_UTF8_BOM));
+
+    while (!error && !files_report_is_full(scan->report)) {
+        size_t whole = scan->ended ? window->size : files_line_start(window->data, window->size);
+        if (!whole && window->size >= HUGE_LINE) {
+            error = scan_huge_line(scan);
+            continue;
+        }
+        error = scan_lines(scan, (tenon_string){window->data, whole}, scan->ended);
+        if (error || scan->ended)
+            break;
+        drop(window, whole);
+        error = read_more(scan, window->size > FILES_CHUNK ? window->size : FILES_CHUNK);
     }
     return error;
 }
@@ -137,7 +219,8 @@ static int scan_utf16(struct scan *scan, const char *encoding) {
 int files_search_file(struct scanner *scanner, tenon_file file, int64_t size,
                       struct report *report) {
     tenon_buffer *window = &scanner->window;
-    struct scan scan = {&scanner->matcher, report, window, file, .size = size};
+    struct scan scan = {scanner, scanner->matcher.pattern, report, window, file, .size = size};
+    scanner->misread = false;
 
     /* A small first read is all that a large binary file costs. */
     window->size = 0;
@@ -145,25 +228,14 @@ int files_search_file(struct scanner *scanner, tenon_file file, int64_t size,
     if (error || !window->size)
         return error;
     tenon_string start = {window->data, window->size};
-    if (files_marked_utf16(start))
-        return scan_utf16(&scan, files_marked_utf16(start));
-    if (is_binary(window))
+    bool unsure = !scanner->insists && !tenon_bom_find(start);
+    struct charset charset;
+    error = charset_of_file(unsure || scanner->insists ? scanner->encoding : NULL, start, &charset);
+    if (error)
+        return error;
+    if (charset.unit == 1 && !scanner->insists && has_nul(start)) {
+        scanner->misread = looks_like_utf16(start);
         return EILSEQ;
-    if (files_mark_size(start))
-        drop(window, files_mark_size(start));
-
-    for (;;) {
-        size_t whole = scan.ended ? window->size : files_line_start(window->data, window->size);
-        if (!whole && window->size >= HUGE_LINE) {
-            error = scan_huge_line(&scan);
-        } else {
-            error = scan_lines(&scan, (tenon_string){window->data, whole}, scan.ended);
-            if (error || scan.ended)
-                return error;
-            drop(window, whole);
-            error = read_more(&scan, FILES_CHUNK);
-        }
-        if (error || files_report_is_full(report))
-            return error;
     }
+    return charset.is_utf8 ? scan_utf8(&scan) : scan_converted(&scan, charset.name, unsure);
 }

@@ -5,8 +5,6 @@
  */
 #include "search_folder.h"
 
-#include "walk.h"
-
 #include <errno.h>
 #include <stdlib.h>
 #include <uv.h>
@@ -17,7 +15,7 @@ struct batch {
     struct batch *next;
     tenon_buffer text;
     int error;
-    char *culprit; /* the path that `error` is about */
+    tenon_buffer culprit; /* the path that `error` is about */
 };
 
 struct search {
@@ -26,6 +24,7 @@ struct search {
 
     uv_mutex_t lock; /* guards the rest */
     struct walk *walk;
+    struct findings *findings;
     bool waiting; /* the walk is at a file that no batch has taken */
     bool over;    /* the batches so far hold an error, or enough */
     size_t produced;
@@ -42,17 +41,41 @@ struct searcher {
     size_t prefix;      /* where the name starts in each */
 };
 
-static bool go_to_file(struct search *search) {
+static void pass_folder(struct search *search) {
+    const struct selection *selection = &search->options->selection;
+    struct omissions *omissions = search->findings->omissions;
     struct walk *walk = search->walk;
-    while (!search->waiting && files_walk_on(walk)) {
-        files_walk_in(walk);
-        search->waiting =
-            walk->type == TENON_FILE_REGULAR &&
-            (!search->options->glob ||
-             tenon_glob_matches(search->options->glob, search->options->glob_by_name
-                                                           ? tenon_string_of(walk->name)
-                                                           : files_walk_relative(walk)));
-    }
+    if (selection->is_specific && !walk->ignored && files_selects(selection, walk))
+        files_omit(omissions, OMIT_FOLDER, walk->path, false);
+    if (!files_may_select_below(selection, walk))
+        return;
+    if (!walk->ignored)
+        files_enter_or_omit(walk, omissions);
+    else
+        files_omit_ignored(walk, files_asks_for_folder(selection, walk), omissions);
+}
+
+/* Whether the present entry is a file to search. */
+static bool take_entry(struct search *search) {
+    const struct selection *selection = &search->options->selection;
+    struct omissions *omissions = search->findings->omissions;
+    struct walk *walk = search->walk;
+    if (walk->type == TENON_FILE_FOLDER)
+        pass_folder(search);
+    else if (walk->type == TENON_FILE_LINK && !walk->ignored)
+        files_omit_link(walk, selection, true, omissions);
+    if (walk->type != TENON_FILE_REGULAR || !files_selects(selection, walk))
+        return false;
+
+    search->findings->picked_any = true;
+    if (walk->ignored)
+        files_omit_ignored(walk, selection->is_specific, omissions);
+    return !walk->ignored;
+}
+
+static bool go_to_file(struct search *search) {
+    while (!search->waiting && files_walk_on(search->walk))
+        search->waiting = take_entry(search);
     return search->waiting;
 }
 
@@ -101,30 +124,50 @@ static bool take_turn(struct searcher *searcher, bool *more) {
     return taken;
 }
 
+static void omit(struct search *search, enum omission kind, const char *path) {
+    uv_mutex_lock(&search->lock);
+    files_omit(search->findings->omissions, kind, path,
+               kind != OMIT_BINARY || search->options->selection.is_specific);
+    uv_mutex_unlock(&search->lock);
+}
+
 static int search_file(struct searcher *searcher, tenon_file file, int64_t size, const char *path,
                        tenon_buffer *out) {
-    const struct search *search = searcher->search;
-    struct report report = {&search->options->report, tenon_string_of(path), .out = out};
+    const struct report_options *options = &searcher->search->options->report;
+    struct report report = {options, tenon_string_of(path), .out = out};
     int error = files_search_file(&searcher->scanner, file, size, &report);
-    if (error && search->options->report.output == FILES_COUNT)
+    if (error && options->output == FILES_COUNT)
         report.matches = 0;
+    if (searcher->scanner.misread && !(report.matches && options->output == FILES_FILES))
+        omit(searcher->search, OMIT_NOT_UTF8, path);
     files_report_end(&report);
     return out->failed ? ENOMEM : error;
 }
 
 static int search_entry(struct searcher *searcher, const char *path) {
-    if (searcher->folder == TENON_NO_FILE)
-        return 0;
+    struct search *search = searcher->search;
     tenon_file_info info;
-    SCOPED(tenon_file_close) tenon_file file;
-    int error = tenon_place_open_entry(&searcher->search->top->place, searcher->folder,
-                                       path + searcher->prefix, TENON_OPEN_READ, &file, &info);
-    if (error)
-        return files_is_out_of_reach(error) ? 0 : error;
-    if (info.type != TENON_FILE_REGULAR)
-        return 0;
-    error = search_file(searcher, file, info.size, path, &searcher->batch->text);
-    return error == EILSEQ ? 0 : error;
+    SCOPED(tenon_file_close) tenon_file file = TENON_NO_FILE;
+    int error =
+        searcher->folder == TENON_NO_FILE
+            ? EACCES
+            : tenon_place_open_entry(&search->top->place, searcher->folder, path + searcher->prefix,
+                                     TENON_OPEN_READ, &file, &info);
+    if (!error && tenon_place_access(&search->top->place, searcher->folder, path, info.type,
+                                     info.id.inode) == TENON_ACCESS_SECRET)
+        error = TENON_FAULT_SECRET;
+    if (!error && info.type == TENON_FILE_REGULAR)
+        error = search_file(searcher, file, info.size, path, &searcher->batch->text);
+
+    if (error == TENON_FAULT_SECRET)
+        omit(search, OMIT_SECRET, path);
+    else if (error == EFBIG)
+        omit(search, OMIT_TOO_LARGE, path);
+    else if (files_is_unreadable(error))
+        omit(search, OMIT_UNREADABLE, path);
+    else if (error == EILSEQ && !searcher->scanner.misread)
+        omit(search, OMIT_BINARY, path);
+    return error == EFBIG || error == EILSEQ || files_is_out_of_reach(error) ? 0 : error;
 }
 
 static void search_batch(struct searcher *searcher) {
@@ -135,14 +178,15 @@ static void search_batch(struct searcher *searcher) {
                         batch->text.size <= searcher->search->options->report.cap;
          at += strlen(paths->data + at) + 1) {
         batch->error = search_entry(searcher, paths->data + at);
-        if (batch->error && !(batch->culprit = strdup(paths->data + at)))
-            batch->error = ENOMEM;
+        if (batch->error)
+            tenon_buffer_puts(&batch->culprit, paths->data + at);
     }
     tenon_file_close(&searcher->folder);
 }
 
 static bool begin_searcher(struct searcher *searcher, struct search *search) {
-    *searcher = (struct searcher){.search = search, .folder = TENON_NO_FILE};
+    *searcher = (struct searcher){
+        .search = search, .folder = TENON_NO_FILE, .scanner.encoding = search->options->encoding};
     return files_matcher_create(&searcher->scanner.matcher, search->options->pattern);
 }
 
@@ -189,11 +233,12 @@ static tenon_result explain(tenon_call *call, const char *path, int error) {
             "the pattern reached the match limit, as it backtracks too much. Simplify it, above "
             "all a repeat within a repeat, or set literal";
     else if (error == EFBIG)
-        cause = "it is UTF-16 above 64 MiB, or a match spans more than 256 MiB of one line. Leave "
-                "it out with glob, or drop a leading .* from the pattern";
+        cause = "it is above 64 MiB and not UTF-8, or a match spans more than 256 MiB of one line. "
+                "Split it, or drop a leading .* from the pattern";
     else if (error == EILSEQ)
-        cause = "it has NUL bytes, so it is binary, or UTF-16 with no byte order mark. Use "
-                "read_media_file, or read_text_file with an encoding";
+        cause =
+            "it has NUL bytes, so it is binary, or UTF-16 with no byte order mark. To search it "
+            "anyway set encoding, such as latin1 or utf-16le";
     else
         return files_check_path(call, "search", path, error);
     return tenon_refuse(call, "Cannot search '%s': %s.", tenon_excerpt(call, tenon_string_of(path)),
@@ -204,40 +249,51 @@ static void end_search(struct search *search) {
     for (struct batch *batch = search->first, *next; batch; batch = next) {
         next = batch->next;
         tenon_buffer_free(&batch->text);
-        free(batch->culprit);
+        tenon_buffer_free(&batch->culprit);
         free(batch);
     }
+    uv_mutex_destroy(&search->lock);
 }
 
 static tenon_result search_folder(struct searcher *own, tenon_buffer *text) {
     struct search *search = own->search;
-    TENON_STEP(files_begin_walk(search->walk, search->top, WALK_SKIP_IGNORED));
-    if (uv_mutex_init(&search->lock))
-        return tenon_no_memory(search->top->call);
+    int flags = search->options->skip_ignored ? WALK_MARK_IGNORED : 0;
+    TENON_STEP(files_begin_walk(search->walk, search->top, flags));
     search_walk(own);
-    uv_mutex_destroy(&search->lock);
 
     /* What went wrong beyond the cap would not have been reached by one thread alone. */
-    for (const struct batch *batch = search->first; batch; batch = batch->next) {
+    for (struct batch *batch = search->first; batch; batch = batch->next) {
         tenon_buffer_append(text, batch->text.data, batch->text.size);
         if (text->size > search->options->report.cap)
             return tenon_done();
         if (batch->error)
-            return explain(search->top->call, batch->culprit ? batch->culprit : "", batch->error);
+            return explain(search->top->call, tenon_buffer_string(&batch->culprit).data,
+                           batch->error);
     }
     return files_walk_outcome(search->walk);
 }
 
-tenon_result files_search_contents(struct target *top, const struct search_options *options,
-                                   tenon_buffer *text) {
-    WALK(walk);
-    SCOPED(end_search) struct search search = {options, top, .walk = &walk, .last = &search.first};
+static tenon_result search_top(struct search *search, struct target *top, tenon_buffer *text) {
     SCOPED(end_searcher) struct searcher own;
-    if (!begin_searcher(&own, &search))
+    if (!begin_searcher(&own, search))
         return tenon_no_memory(top->call);
     if (top->place.info.type == TENON_FILE_FOLDER)
         return search_folder(&own, text);
+
+    search->findings->picked_any = true;
+    own.scanner.insists = own.scanner.encoding;
     TENON_STEP(files_open(top, TENON_OPEN_READ));
     return explain(top->call, top->sent,
                    search_file(&own, top->file, top->place.info.size, top->place.path, text));
+}
+
+tenon_result files_search_contents(struct target *top, const struct search_options *options,
+                                   struct findings *findings) {
+    WALK(walk);
+    struct search search = {options, top, .walk = &walk, findings, .last = &search.first};
+    if (uv_mutex_init(&search.lock))
+        return tenon_no_memory(top->call);
+    tenon_result result = search_top(&search, top, findings->text);
+    end_search(&search);
+    return result;
 }

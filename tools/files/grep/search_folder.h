@@ -2,18 +2,25 @@
 #ifndef FILES_SEARCH_FOLDER_H
 #define FILES_SEARCH_FOLDER_H
 
-#include "answer.h"
 #include "search_file.h"
+#include "selection.h"
 
 struct search_options {
     const struct pattern *pattern;
     struct report_options report;
-    const tenon_glob *glob; /* NULL for every file */
-    bool glob_by_name;
+    struct selection selection;
+    const char *encoding; /* a label that charset_of_file knows, or NULL */
+    bool skip_ignored;
+};
+
+struct findings {
+    tenon_buffer *text;
+    struct omissions *omissions;
+    bool picked_any; /* file, by the selection */
 };
 
 /* Appends the report of each file below `top`, or of `top` if that is a file. */
 tenon_result files_search_contents(struct target *top, const struct search_options *options,
-                                   tenon_buffer *text);
+                                   struct findings *findings);
 
 #endif

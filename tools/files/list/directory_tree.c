@@ -1,6 +1,6 @@
 /* directory_tree.c - what lies below a folder, as JSON. */
-#include "excludes.h"
 #include "parameters.h"
+#include "selection.h"
 
 TENON_STRUCT(files_tree_args,
     required(path, cstring, "The directory"),
@@ -48,11 +48,10 @@ static void open_entry(tenon_buffer *text, size_t indent, const struct walk *wal
 }
 
 static tenon_result files_tree(tenon_call *call, const struct files_tree_args *args) {
-    struct excludes excludes = {0};
-    TENON_STEP(
-        files_compile_excludes(call, args->excludes.items, args->excludes.count, true, &excludes));
     TARGET(target, call, args->path);
-    TENON_STEP(files_find(&target, 0));
+    TENON_STEP(files_find(&target, TENON_FIND_LISTING));
+    struct excludes excludes = {0};
+    TENON_STEP(files_exclude(&target, args->excludes.items, args->excludes.count, true, &excludes));
     WALK(walk);
     TENON_STEP(files_begin_walk(&walk, &target,
                                 WALK_LEAVING | (args->skip_ignored ? WALK_SKIP_IGNORED : 0)));
@@ -74,6 +73,12 @@ static tenon_result files_tree(tenon_call *call, const struct files_tree_args *a
         }
         if (has_children)
             close_array(text, indent + 2);
+        if (walk.unreadable) {
+            tenon_buffer_putc(text, ',');
+            put_line(text, indent + 2, "\"error\": ");
+            tenon_buffer_printf(text, "\"Could not read this directory: %s\"",
+                                strerror(walk.unreadable));
+        }
         put_line(text, indent, "}");
     }
     TENON_STEP(files_walk_outcome(&walk));

@@ -16,7 +16,7 @@ static void put_time(tenon_buffer *text, const char *label, time_t when) {
 
 static tenon_result files_describe(tenon_call *call, const struct files_path_args *args) {
     TARGET(target, call, args->path);
-    TENON_STEP(files_find(&target, 0));
+    TENON_STEP(files_find(&target, TENON_FIND_LISTING));
 
     const tenon_file_info *info = &target.place.info;
     tenon_buffer *text = tenon_call_buffer(call);

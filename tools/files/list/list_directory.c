@@ -1,5 +1,6 @@
 /* list_directory.c - the entries of one folder, with or without their sizes. */
-#include "io.h"
+#include "lines.h"
+#include "omissions.h"
 #include "parameters.h"
 #include "walk.h"
 
@@ -20,7 +21,7 @@ static const char *tag(bool is_folder) {
 
 static tenon_result files_list(tenon_call *call, const struct files_path_args *args) {
     TARGET(target, call, args->path);
-    TENON_STEP(files_find(&target, 0));
+    TENON_STEP(files_find(&target, TENON_FIND_LISTING));
     WALK(walk);
     TENON_STEP(files_begin_walk(&walk, &target, 0));
 
@@ -88,17 +89,20 @@ static void put_row(tenon_buffer *text, const struct row *row) {
 
 static tenon_result files_list_sizes(tenon_call *call, const struct files_sizes_args *args) {
     TARGET(target, call, args->path);
-    TENON_STEP(files_find(&target, 0));
+    TENON_STEP(files_find(&target, TENON_FIND_LISTING));
     WALK(walk);
     TENON_STEP(files_begin_walk(&walk, &target, 0));
 
     tenon_buffer *table = tenon_call_buffer(call), *text = tenon_call_buffer(call);
+    SCOPED(files_omissions_free) struct omissions omissions = {0};
     size_t count = 0, folders = 0;
     uint64_t total = 0;
     for (tenon_file_info info; files_walk_on(&walk); count++) {
         struct row row = {tenon_copy(call, files_walk_relative(&walk)),
                           files_walk_describe(&walk, &info) ? info.size : 0,
                           walk.type == TENON_FILE_FOLDER};
+        if (walk.unreadable)
+            files_omit(&omissions, OMIT_UNREADABLE, walk.path, true);
         tenon_buffer_append(table, &row, sizeof row);
         folders += row.is_folder;
         total += row.is_folder ? 0 : row.size;
@@ -115,7 +119,7 @@ static tenon_result files_list_sizes(tenon_call *call, const struct files_sizes_
     tenon_buffer_printf(
         text, "\nTotal: %zu files, %zu directories\nCombined size: ", count - folders, folders);
     put_size(text, total, 0);
-    return files_answer(call, text, NARROWER);
+    return files_answer_search(call, text, &omissions, NULL, NARROWER);
 }
 
 TENON_EXTERN_TOOL(files_list_sizes, (reads, takes(files_sizes_args)),

@@ -1,6 +1,5 @@
 files_sources += files(
   'directory_tree.c',
-  'excludes.c',
   'file_info.c',
   'list_allowed.c',
   'list_directory.c',
