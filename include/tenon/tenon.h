@@ -24,6 +24,7 @@
 #include <tenon/glob.h>
 #include <tenon/json.h>
 #include <tenon/library.h>
+#include <tenon/local_time.h>
 #include <tenon/middleware.h>
 #include <tenon/process.h>
 #include <tenon/program.h>

@@ -7,6 +7,7 @@ library_sources += files(
   'folder.c',
   'library.c',
   'log.c',
+  'local_time.c',
   'metadata.c',
   'parent.c',
   'path.c',

@@ -2,16 +2,21 @@
 #include "answer.h"
 #include "parameters.h"
 
+#include <stdlib.h>
+
 /* As JavaScript prints a date, but for the names of zones, which only ICU has. */
 static void put_time(tenon_buffer *text, const char *label, time_t when) {
-    struct tm local;
+    tenon_local_time local;
     char shown[80];
-    if (localtime_r(&when, &local) && strftime(shown, sizeof shown, "%a %b %d %Y %T GMT%z", &local))
-        tenon_buffer_printf(text, "%s: %s (%s)\n", label, shown,
-                            strcmp(local.tm_zone, "UTC") ? local.tm_zone
-                                                         : "Coordinated Universal Time");
-    else
+    if (!tenon_local_time_of(when, &local) ||
+        !strftime(shown, sizeof shown, "%a %b %d %Y %H:%M:%S", &local.clock)) {
         tenon_buffer_printf(text, "%s: Invalid Date\n", label);
+        return;
+    }
+    long minutes = labs(local.offset) / 60;
+    tenon_buffer_printf(text, "%s: %s GMT%c%02ld%02ld (%s)\n", label, shown,
+                        local.offset < 0 ? '-' : '+', minutes / 60, minutes % 60,
+                        strcmp(local.zone, "UTC") ? local.zone : "Coordinated Universal Time");
 }
 
 static tenon_result files_describe(tenon_call *call, const struct files_path_args *args) {
