@@ -75,6 +75,9 @@ int tenon_path_make_folders(const char *path);
 /* Makes `path` absolute, with its links resolved. Its end may be missing, or a dangling link. */
 int tenon_path_resolve(const char *path, char real[TENON_PATH_MAX]);
 
+/* Whether the absolute `path` is `folder` or lies below it, going by their text. */
+bool tenon_path_is_within(const char *path, const char *folder);
+
 /* Where the user's applications keep things. The folder need not exist. ENOENT without a home. */
 enum tenon_user_folder { TENON_USER_HOME, TENON_USER_SETTINGS, TENON_USER_DATA, TENON_USER_STATE };
 int tenon_user_folder(enum tenon_user_folder which, char path[TENON_PATH_MAX]);
@@ -101,6 +104,9 @@ int tenon_file_resize(tenon_file file, int64_t size);
 /* Returns once nothing written to `file` can be overtaken by a later write on its way to disk, as
  * before a rename. On macOS fsync does not promise that. Sets errno if it fails. */
 bool tenon_file_sync(tenon_file file);
+
+/* Sets what was written on its way to disk, so that the syncs of several files overlap. */
+void tenon_file_start_sync(tenon_file file);
 
 /* An empty, private file with no name, to read and write. */
 int tenon_file_create_scratch(tenon_file *file);
@@ -135,6 +141,9 @@ int tenon_entry_describe(tenon_file folder, const char *name, tenon_file_info *i
 
 /* 0 where it is not known. */
 time_t tenon_entry_birth_time(tenon_file folder, const char *name);
+
+/* For an entry that cannot be opened until it has another mode. */
+int tenon_entry_set_mode(tenon_file folder, const char *name, unsigned mode);
 
 /* Sets the two times of `info`. */
 int tenon_entry_set_times(tenon_file folder, const char *name, const tenon_file_info *info);

@@ -5,11 +5,36 @@
 #include "write/seen.h"
 
 TENON_STRUCT(files_options,
-    optional(undo_dir, cstring, "Keep the undo journal in this folder", .placeholder = "DIR"));
+    optional(undo_dir, cstring, "Keep the undo journal in this folder", .placeholder = "DIR"),
+    defaulted(no_undo, boolean, false, "Keep no undo journal: what is replaced or deleted is gone"));
+
+static const char *in_user_folder(tenon_setup *setup, enum tenon_user_folder which,
+                                  const char *rest) {
+    char folder[TENON_PATH_MAX];
+    int error = tenon_user_folder(which, folder);
+    if (tenon_is_shortage(error))
+        tenon_setup_fail(setup, "cannot find the home folder: %s", strerror(error));
+    return error ? NULL : tenon_setup_format(setup, "%s/%s", folder, rest);
+}
 
 static bool open_files(tenon_setup *setup, struct files_state *state,
                        const struct files_options *options) {
-    (void)options;
+    const char *chosen = options->undo_dir;
+    if (chosen && options->no_undo)
+        return tenon_setup_fail(setup, "give either --undo-dir or --no-undo");
+    state->undo = !options->no_undo;
+    state->read_only = tenon_setup_read_only(setup);
+
+    /* Other servers' changes are in the usual place, whatever this one is told. */
+    state->journal_path = in_user_folder(setup, TENON_USER_STATE, "tenon/undo");
+    if (state->journal_path)
+        tenon_setup_hide(setup, state->journal_path);
+    if (chosen) {
+        tenon_setup_hide(setup, chosen);
+        /* No shell reads a client's configuration. */
+        state->journal_path =
+            strncmp(chosen, "~/", 2) ? chosen : in_user_folder(setup, TENON_USER_HOME, chosen + 2);
+    }
     state->seen = files_seen_create();
     return state->seen || tenon_setup_fail(setup, "out of memory");
 }
@@ -18,11 +43,13 @@ static void close_files(struct files_state *state) {
     files_seen_free(state->seen);
 }
 
-TENON_TOOLSET(files, (opens(files_state, files_options, open_files, close_files), needs_folders, strict),
+TENON_TOOLSET(files,
+    (opens(files_state, files_options, open_files, close_files), needs_folders, strict),
     "Read, write, edit and search files in the allowed folders",
     extern_tool(files_read_old), extern_tool(files_read), extern_tool(files_read_media),
     extern_tool(files_read_many), extern_tool(files_write), extern_tool(files_edit),
     extern_tool(files_create_directory), extern_tool(files_list), extern_tool(files_list_sizes),
     extern_tool(files_tree), extern_tool(files_move), extern_tool(files_search),
     extern_tool(files_describe), extern_tool(files_list_allowed), extern_tool(files_grep),
-    extern_tool(files_copy), extern_tool(files_append), extern_tool(files_delete));
+    extern_tool(files_copy), extern_tool(files_append), extern_tool(files_delete),
+    extern_tool(files_list_changes), extern_tool(files_undo), extern_command(files_empty));

@@ -22,12 +22,12 @@ files_sources = files(
   'target.c',
   'walk.c',
 )
-foreach job : ['edit', 'grep', 'list', 'read', 'write']
+foreach job : ['edit', 'grep', 'journal', 'list', 'read', 'undo', 'write']
   subdir(job)
 endforeach
 
 files_libraries = []
-foreach name : ['base64', 'charset', 'media']
+foreach name : ['base64', 'charset', 'media', 'sha256']
   files_libraries += tool_libraries.get(name, [])
 endforeach
 

@@ -12,8 +12,4 @@
 TENON_STRUCT(files_path_args,
     required(path, cstring, "The path, absolute or relative"));
 
-TENON_STRUCT(files_transfer_args,
-    required(source, cstring, "The existing path"),
-    required(destination, cstring, "The new path, with its last name; it must not exist yet"));
-
 #endif

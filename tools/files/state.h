@@ -5,7 +5,8 @@
 #include <tenon/tenon.h>
 
 struct files_state {
-    struct journal *journal; /* NULL with --no-undo */
+    bool undo, read_only;
+    const char *journal_path; /* NULL for a user with no home */
     struct seen *seen;       /* the files that this server has shown */
 };
 

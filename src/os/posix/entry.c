@@ -60,6 +60,10 @@ time_t tenon_entry_birth_time(tenon_file folder, const char *name) {
 #endif
 }
 
+int tenon_entry_set_mode(tenon_file folder, const char *name, unsigned mode) {
+    return fchmodat(folder, name, mode, AT_SYMLINK_NOFOLLOW) ? errno : 0;
+}
+
 int tenon_entry_set_times(tenon_file folder, const char *name, const tenon_file_info *info) {
     const struct timespec times[] = {info->accessed, info->modified};
     return utimensat(folder, name, times, AT_SYMLINK_NOFOLLOW) ? errno : 0;

@@ -93,6 +93,14 @@ bool tenon_file_sync(tenon_file file) {
     return fsync(file) == 0 || errno == EINVAL;
 }
 
+void tenon_file_start_sync(tenon_file file) {
+#ifdef __linux__
+    sync_file_range(file, 0, 0, SYNC_FILE_RANGE_WRITE); /* the sync itself reports any failure */
+#else
+    (void)file;
+#endif
+}
+
 int tenon_file_create_scratch(tenon_file *file) {
     static const char name[] = "/tenon-XXXXXX";
     char path[TENON_PATH_MAX];

@@ -56,18 +56,13 @@ int tenon_folder_sync(tenon_file folder) {
     return error == EACCES || error == ENOTSUP ? 0 : error;
 }
 
-static bool is_within(const char *inner, const char *outer) {
-    size_t size = strlen(outer);
-    return !strncmp(inner, outer, size) && (!inner[size] || inner[size] == '/');
-}
-
 int tenon_folder_holds_mount(const char *path, bool *holds) {
     *holds = false;
 #ifdef __APPLE__
     struct statfs *mounts = NULL;
     int count = getmntinfo_r_np(&mounts, MNT_NOWAIT), error = count ? 0 : errno;
     for (int i = 0; i < count; i++)
-        *holds |= is_within(mounts[i].f_mntonname, path);
+        *holds |= tenon_path_is_within(mounts[i].f_mntonname, path);
     free(mounts);
     return error;
 #else
@@ -76,7 +71,7 @@ int tenon_folder_holds_mount(const char *path, bool *holds) {
         return errno;
     char line[3 * TENON_PATH_MAX];
     for (struct mntent mount; getmntent_r(mounts, &mount, line, sizeof line);)
-        *holds |= is_within(mount.mnt_dir, path);
+        *holds |= tenon_path_is_within(mount.mnt_dir, path);
     int error = ferror(mounts) ? EIO : 0;
     endmntent(mounts);
     return error;

@@ -12,6 +12,11 @@ int tenon_path_describe(const char *path, tenon_file_info *info) {
     return info_from_status(stat(path, &status), &status, info);
 }
 
+bool tenon_path_is_within(const char *path, const char *folder) {
+    size_t size = strcmp(folder, "/") ? strlen(folder) : 0;
+    return !strncmp(path, folder, size) && (!path[size] || path[size] == '/');
+}
+
 static int append(char *path, const char *rest) {
     size_t used = strlen(path), room = TENON_PATH_MAX - used;
     const char *slash = used && path[used - 1] != '/' ? "/" : "";

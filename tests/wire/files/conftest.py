@@ -50,15 +50,18 @@ def plain_user(start):
         os.chmod(scratch, 0o755)
         folder = pathlib.Path(scratch).resolve() / "work"
         folder.mkdir()
+        home = folder.with_name("home")
+        home.mkdir()
         options = {}
         if os.geteuid() == 0:
             options = dict(user=NOBODY, group=NOBODY, extra_groups=[],
                            program=shutil.copy(TENON, scratch))
 
         def hand_over():
-            for path in [folder, *folder.rglob("*")] if options else []:
+            for path in [home, folder, *folder.rglob("*")] if options else []:
                 os.lchown(path, NOBODY, NOBODY)
 
-        server = start("--tools", "files", folder, **options)
+        server = start("--tools", "files", folder, env={**os.environ, "HOME": str(home)},
+                       **options)
         yield server, folder, hand_over
         server.close()

@@ -286,7 +286,8 @@ def test_delete(files, root):
                  "full/a/b/c": "", "full/a/e": None, "full/link": Link("../kept")})
     assert "recursive" in files.error("delete_file", path="full")
     for path in ["f", "empty", "link/"]:
-        assert files.text("delete_file", path=path) == f"Successfully deleted {path}"
+        said = files.text("delete_file", path=path)
+        assert said.startswith(f"Successfully deleted {path}\n") and "not free yet" in said
     files.text("delete_file", path="full", recursive=True)
     files.error("delete_file", path="f")
     assert sorted(snapshot(root)) == ["kept", "kept/x"]

@@ -6,7 +6,7 @@
 #include "nearest.h"
 #include "parameters.h"
 #include "replace.h"
-#include "write/change.h"
+#include "write/rewrite.h"
 #include "write/text_checks.h"
 
 TENON_STRUCT(files_change,

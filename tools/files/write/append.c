@@ -1,5 +1,5 @@
 /* append.c - append_file, which never leaves two encodings in one file. */
-#include "change.h"
+#include "rewrite.h"
 #include "lines.h"
 #include "parameters.h"
 #include "text_checks.h"

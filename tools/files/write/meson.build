@@ -1,11 +1,12 @@
 files_sources += files(
   'append.c',
-  'change.c',
+  'copy.c',
   'create_directory.c',
+  'delete.c',
+  'destination.c',
   'move.c',
-  'save.c',
+  'rewrite.c',
   'seen.c',
   'text_checks.c',
-  'system.c',
   'write.c',
 )

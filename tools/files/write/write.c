@@ -1,6 +1,6 @@
 /* write.c - write_file: keep the file's encoding, and destroy nothing that the model has not seen.
  */
-#include "change.h"
+#include "rewrite.h"
 #include "diff.h"
 #include "lines.h"
 #include "media/media.h"

@@ -1,6 +1,6 @@
-/* change.h - the one way in which a tool changes a file's content. */
-#ifndef FILES_CHANGE_H
-#define FILES_CHANGE_H
+/* rewrite.h - changing a file's content, whoever else is at work on it. */
+#ifndef FILES_REWRITE_H
+#define FILES_REWRITE_H
 
 #include "answer.h"
 #include "state.h"

@@ -1,0 +1,288 @@
+#include "change.h"
+
+#include "protect.h"
+#include "write/seen.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <uv.h>
+
+static const char *shown(tenon_call *call, const char *path) {
+    return tenon_excerpt(call, tenon_string_of(path));
+}
+
+static tenon_result refuse_unkept(const struct change *change, const char *path, int error) {
+    tenon_call *call = change->call;
+    if (error == ENOMEM || error == ECANCELED)
+        return files_check_path(call, "keep", path, error);
+    const char *cause = error == EFBIG     ? "it is too large to be copied there"
+                        : error == ENOTSUP ? "a FIFO, socket or device cannot be copied there"
+                        : change->state->journal_path ? strerror(error)
+                                                      : "this user has no home folder";
+    return tenon_refuse(call,
+                        "'%s' was left as it is, because the undo journal cannot keep what would "
+                        "be lost: %s. Ask the user to start the server with --undo-dir and a "
+                        "folder on the same disk that has room, or with --no-undo.",
+                        shown(call, path), cause);
+}
+
+static tenon_result refuse_changed(tenon_call *call, const char *path, const char *how) {
+    return tenon_refuse(call, "'%s' has changed since%s, so nothing was undone.", shown(call, path),
+                        how);
+}
+
+/* A recorded path is real, so one that now leads elsewhere is not the place that it was. */
+static tenon_result find_recorded(struct target *target) {
+    int flags = TENON_FIND_WRITABLE | TENON_FIND_LINK | TENON_FIND_NEW | TENON_FIND_LISTING;
+    TENON_STEP(files_find(target, flags));
+    if (strcmp(target->place.path, target->sent) != 0)
+        return refuse_changed(target->call, target->sent, ": it now leads to another place");
+    return tenon_done();
+}
+
+static struct location location_of(const struct target *target) {
+    return (struct location){target->place.folder, target->place.name};
+}
+
+static tenon_result need_as_before(const struct target *target, const struct version *version) {
+    int error = files_need_version(target->call, location_of(target), version);
+    if (error != EAGAIN)
+        return files_check(target, "read", error);
+    return refuse_changed(target->call, target->sent,
+                          !target->place.exists ? ": it is gone"
+                          : !version->type      ? ": something else is there now"
+                                                : "");
+}
+
+static tenon_result check_found(const struct step *step, const struct target *target,
+                                const struct target *source) {
+    TENON_STEP(need_as_before(target, &step->before));
+    if (step->source) {
+        TENON_STEP(need_as_before(source, &step->after));
+        return files_need_movable(source, target);
+    }
+    return step->kind == STEP_REMOVE ? files_need_removable(target) : tenon_done();
+}
+
+static tenon_result explain(struct change *change, const struct operation *operation,
+                            const char *path, int error) {
+    static const char *const verbs[] = {[STEP_CREATE] = "create",
+                                        [STEP_REPLACE] = "write",
+                                        [STEP_OVERWRITE] = "write",
+                                        [STEP_REMOVE] = "delete",
+                                        [STEP_MOVE] = "move to"};
+    tenon_call *call = change->call;
+    const char *verb = verbs[operation->step->kind];
+    change->error = operation->happened || operation->could_not_keep ? 0 : error;
+    if (error && operation->happened)
+        return tenon_fail(call, "Cannot finish with '%s': %s. The call may have taken effect.",
+                          shown(call, path), strerror(error));
+    if (error && operation->could_not_keep)
+        return refuse_unkept(change, path, error);
+    if (error == EAGAIN)
+        return tenon_refuse(call,
+                            "'%s' was changed by another program at that moment, and was "
+                            "left as that made it. Try again.",
+                            shown(call, path));
+    if (operation->step->kind == STEP_REMOVE && operation->old->type == TENON_FILE_FOLDER &&
+        !files_is_open(&change->journal))
+        verb = "finish: some entries may be gone, but not all of";
+    return files_check_path(call, verb, path, error);
+}
+
+/* Notes a step that has happened: the record's next, or else the inverse of its last. */
+static int note(struct change *change, struct record *record, const struct operation *operation) {
+    const struct step *step = operation->step;
+    struct journal *journal = &change->journal;
+    bool forward = record->done < record->count && step == &record->steps[record->done];
+    if (forward)
+        files_observe_step(operation);
+    int error = forward ? files_note_done(journal, record) : files_note_taken_back(journal, record);
+    if (!error && files_is_open(journal) && !operation->draft)
+        tenon_entry_remove(journal->folder, step->incoming); /* if it was copied, it is spare */
+    if (!operation->draft && !operation->bytes) {
+        files_seen_forget(change->state->seen, step->path);
+        if (step->source)
+            files_seen_forget(change->state->seen, step->source);
+    }
+    return record->count > 1 ? error : 0;
+}
+
+enum { REPLAY_SETTLE = 1, REPLAY_CHECK = 2, REPLAY_DO = 4, REPLAY_ALL = 7 };
+
+/* Finds a recorded step's paths anew, and goes through these stages until it has happened. */
+static tenon_result replay(struct change *change, struct record *record, struct step *step,
+                           int stages) {
+    TARGET(target, change->call, step->path);
+    TARGET(source, change->call, step->source);
+    TENON_STEP(find_recorded(&target));
+    if (step->source)
+        TENON_STEP(find_recorded(&source));
+    struct operation operation = {.call = stages & REPLAY_SETTLE ? NULL : change->call,
+                                  .journal = &change->journal,
+                                  .temporary = record->temporary,
+                                  .step = step,
+                                  .at = location_of(&target),
+                                  .source = location_of(&source),
+                                  .old = &target.place.info};
+    if (stages & REPLAY_SETTLE) {
+        TENON_STEP(files_check(&target, "repair", files_settle_step(&operation)));
+        tenon_entry_describe(operation.at.folder, operation.at.name, &target.place.info);
+    }
+    if (!operation.happened && (stages & REPLAY_CHECK))
+        TENON_STEP(check_found(step, &target, &source));
+    int error = !operation.happened && (stages & REPLAY_DO) ? files_do_step(&operation) : 0;
+    int unnoted = operation.happened ? note(change, record, &operation) : 0;
+    operation.happened = false; /* since the caller takes it back */
+    return explain(change, &operation, step->path, error ? error : unnoted);
+}
+
+tenon_result files_check_step(struct change *change, struct step *step) {
+    return replay(change, &change->record, step, REPLAY_CHECK);
+}
+
+/* Stops at a step that cannot be taken back, and the steps up to that one then stand. */
+static void roll_back(struct change *change, struct record *record) {
+    for (size_t done = SIZE_MAX; record->done && record->done < done;) {
+        done = record->done;
+        struct step inverse = files_inverse_step(&record->steps[done - 1]);
+        replay(change, record, &inverse, REPLAY_ALL);
+    }
+}
+
+bool files_record_has_access(tenon_call *call, const struct record *record,
+                             enum tenon_access least) {
+    const tenon_folders *folders = tenon_call_folders(call);
+    for (const struct step *step = record->steps; step < record->steps + record->count; step++)
+        if (tenon_folders_access(folders, step->path) < least ||
+            (step->source && tenon_folders_access(folders, step->source) < least))
+            return false;
+    return true;
+}
+
+static void recover(struct change *change, int64_t id) {
+    SCOPED(files_free_record) struct loaded_record loaded;
+    struct record *record = &loaded.record;
+    int error = files_load_record(&change->journal, id, &loaded);
+    if (error == ENOENT || error == EINVAL) { /* cut short while it was being recorded */
+        files_finish_record(&change->journal, &(struct record){.id = id});
+        return;
+    }
+    if (error || !files_record_has_access(change->call, record, TENON_ACCESS_SECRET) ||
+        files_resume_record(&change->journal, record))
+        return;
+    if (record->done < record->count &&
+        replay(change, record, &record->steps[record->done], REPLAY_SETTLE).outcome != TENON_OK) {
+        tenon_file_close(&change->journal.record);
+        return;
+    }
+    if (record->done < record->count)
+        roll_back(change, record);
+    files_finish_record(&change->journal, record);
+}
+
+static tenon_result begin(struct change *change, bool create) {
+    const struct files_state *state = change->state;
+    struct journal *journal = &change->journal;
+    if (!state->undo)
+        return tenon_done();
+    int error = state->journal_path
+                    ? files_open_journal(journal, change->call, state->journal_path, create)
+                    : ENOENT;
+    if (error == ECANCELED || tenon_is_shortage(error))
+        return files_check_path(change->call, "open", "the undo journal", error);
+    change->journal_error = error;
+    for (size_t i = error || state->read_only ? 0 : journal->unfinished_count; i--;)
+        recover(change, journal->unfinished[i]);
+    return tenon_done();
+}
+
+tenon_result files_begin_change(struct change *change) {
+    return begin(change, true);
+}
+
+tenon_result files_begin_with_journal(struct change *change) {
+    const struct files_state *state = change->state;
+    if (!state->undo)
+        return tenon_refuse(change->call, "No changes are recorded, since the server was started "
+                                          "with --no-undo.");
+    TENON_STEP(begin(change, false));
+    return files_check_path(change->call, "open the undo journal", state->journal_path,
+                            change->journal_error == ENOENT ? 0 : change->journal_error);
+}
+
+void files_end_change(struct change *change) {
+    if (change->record.done)
+        files_expire_changes(&change->journal, change->call);
+    files_close_journal(&change->journal);
+}
+
+/* Returns 0 or an errno. Finish the record in any case. */
+static int record_steps(struct change *change, struct step *steps, size_t count) {
+    tenon_call *call = change->call;
+    struct record *record = &change->record;
+    uint64_t unique = uv_hrtime() ^ (uint64_t)uv_os_getpid() << 40;
+    record->id = change->journal.next_id;
+    record->temporary = tenon_format(call, ".tenon-%016" PRIx64 ".tmp", unique);
+    record->steps = steps;
+    record->count = count;
+    timespec_get(&record->time, TIME_UTC);
+    bool named = *record->temporary;
+    for (size_t i = 0; i < count; i++) {
+        struct step *step = &steps[i];
+        step->outgoing = tenon_format(call, "%" PRId64 ".%zu", record->id, i);
+        if (!step->incoming)
+            step->incoming = tenon_format(call, "%s.new", step->outgoing);
+        if (step->kind == STEP_CREATE && step->after.type == TENON_FILE_FOLDER)
+            step->after.modified = record->time;
+        named &= *step->outgoing && *step->incoming;
+    }
+    return named ? files_begin_record(&change->journal, record) : ENOMEM;
+}
+
+tenon_result files_make_change(struct change *change, struct operation *operation,
+                               const struct target *target) {
+    struct step *step = operation->step;
+    if (!operation->at.name)
+        operation->at = location_of(target);
+    if (!step->path)
+        step->path = target->place.path;
+    step->before = files_version_of_info(&target->place.info);
+    bool destroys =
+        step->before.type && (step->kind != STEP_OVERWRITE || step->offset < step->before.size);
+    if (destroys && change->journal_error)
+        return refuse_unkept(change, target->sent, change->journal_error);
+
+    int error = record_steps(change, step, 1);
+    operation->call = change->call;
+    operation->journal = &change->journal;
+    operation->temporary = change->record.temporary;
+    operation->old = &target->place.info;
+    operation->could_not_keep = error;
+    if (!error)
+        error = files_do_step(operation);
+    if (operation->happened)
+        note(change, &change->record, operation);
+    files_finish_record(&change->journal, &change->record);
+    return explain(change, operation, target->sent, error);
+}
+
+tenon_result files_replay_steps(struct change *change, struct step *steps, size_t count) {
+    struct record *record = &change->record;
+    int error = record_steps(change, steps, count);
+    tenon_result result = error ? refuse_unkept(change, steps->path, error) : tenon_done();
+    while (result.outcome == TENON_OK && record->done < count)
+        result = tenon_should_stop(change->call)
+                     ? tenon_stopped(change->call)
+                     : replay(change, record, &steps[record->done], REPLAY_CHECK | REPLAY_DO);
+    if (result.outcome != TENON_OK)
+        roll_back(change, record);
+    files_finish_record(&change->journal, record);
+    if (result.outcome == TENON_OK || !record->done)
+        return result;
+    return tenon_fail(change->call,
+                      "The call failed part of the way, and may have taken effect up to '%s'. "
+                      "That part is change %" PRId64 ", which list_changes shows.",
+                      shown(change->call, steps[record->done - 1].path), record->id);
+}
