@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdatomic.h>
+#include <sys/syscall.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
@@ -45,10 +46,10 @@ WRAP_CALL(int, fchown, (int f, uid_t u, gid_t g), (f, u, g))
 WRAP_CALL(int, fsetxattr, (int f, char *k, void *v, size_t n, int x), (f, k, v, n, x))
 WRAP_CALL(int, fstat64, (int f, void *s), (f, s))
 WRAP_CALL(int, fstatat64, (int f, char *p, void *s, int x), (f, p, s, x))
-WRAP_CALL(int, fsync, (int f), (f))
 WRAP_CALL(int, ftruncate64, (int f, off_t n), (f, n))
-WRAP_CALL(int, futimens, (int f, void *t), (f, t))
-WRAP_CALL(int, getentropy, (void *p, size_t n), (p, n))
+WRAP_CALL(int, flock, (int f, int x), (f, x))
+WRAP_CALL(int, linkat, (int f, char *p, int g, char *q, int x), (f, p, g, q, x))
+WRAP_CALL(int, utimensat, (int f, char *p, void *t, int x), (f, p, t, x))
 WRAP_CALL(int, mkdirat, (int f, char *p, mode_t m), (f, p, m))
 WRAP_CALL(int, openat64, (int f, char *p, int x, mode_t m), (f, p, x, m))
 WRAP_CALL(int, renameat, (int f, char *p, int g, char *q), (f, p, g, q))
@@ -56,25 +57,33 @@ WRAP_CALL(int, unlinkat, (int f, char *p, int x), (f, p, x))
 WRAP_CALL(ssize_t, fgetxattr, (int f, char *k, void *v, size_t n), (f, k, v, n))
 WRAP_CALL(ssize_t, flistxattr, (int f, char *k, size_t n), (f, k, n))
 WRAP_CALL(ssize_t, pread64, (int f, void *p, size_t n, off_t o), (f, p, n, o))
-/* Writes are short, so that a failure can come in the middle of one. */
-WRAP_CALL(ssize_t, pwrite64, (int f, void *p, size_t n, off_t o), (f, p, n > 4 ? 4 : n, o))
-WRAP_CALL(ssize_t, write, (int f, void *p, size_t n), (f, p, armed && n > 4 ? 4 : n))
+/* A short text goes in several writes, so that a failure can come in the middle. */
+#define SHORT(n) (armed && n > 4 && n < 40 ? 4 : n)
+WRAP_CALL(ssize_t, pwrite64, (int f, void *p, size_t n, off_t o), (f, p, SHORT(n), o))
+WRAP_CALL(ssize_t, write, (int f, void *p, size_t n), (f, p, SHORT(n)))
 
 int __real_close(int file), __wrap_close(int file);
-int __real_renameat2(int, char *, int, char *, int), __wrap_renameat2(int, char *, int, char *, int);
+int __wrap_fsync(int file);
+long __real_syscall(long, long, char *, long, long, long), __wrap_syscall(long, long, char *, long, long, long);
 // clang-format on
 
 int __wrap_close(int file) {
     return __real_close(file) < 0 || fails(SYSTEM_CALL) ? -1 : 0;
 }
 
+/* A real sync would only make the test slow. */
+int __wrap_fsync(int file) {
+    (void)file;
+    return fails(SYSTEM_CALL) ? -1 : 0;
+}
+
 /* The name "far" is on another file system, as far as a move is concerned. */
-int __wrap_renameat2(int from_folder, char *from, int to_folder, char *to, int flags) {
-    if (!strcmp(from, "far")) {
+long __wrap_syscall(long number, long folder, char *name, long third, long fourth, long fifth) {
+    if (number == SYS_renameat2 && !strcmp(name, "far")) {
         errno = EXDEV;
         return -1;
     }
-    return fails(SYSTEM_CALL) ? -1 : __real_renameat2(from_folder, from, to_folder, to, flags);
+    return fails(SYSTEM_CALL) ? -1 : __real_syscall(number, folder, name, third, fourth, fifth);
 }
 
 static const char *const calls[][2] = {
@@ -91,6 +100,9 @@ static const char *const calls[][2] = {
     {"move_file", "{'source':'d','destination':'e'}"},
     {"move_file", "{'source':'far','destination':'d/near'}"},
     {"delete_file", "{'path':'f'}"},
+    {"delete_file", "{'path':'far'}"},
+    {"delete_file", "{'path':'d','recursive':true}"},
+    {"undo_changes", "{'last':3}"},
     {"read_text_file", "{'path':'d/a b','tail':1}"},
     {"read_text_file", "{'path':'f','offset':2,'encoding':'latin1'}"},
     {"read_media_file", "{'path':'f'}"},
@@ -102,8 +114,18 @@ static const char *const calls[][2] = {
     {"grep_files", "{'path':'d','pattern':'old'}"},
 };
 
-static void plant(void) {
+static void change(tenon_registry *registry, const char *tool, const char *arguments) {
+    tenon_answer *answer = tenon_invoke(registry, tool, arguments);
+    ck_assert_msg(answer->result.outcome == TENON_OK, "%s", answer->text);
+    tenon_answer_free(answer);
+}
+
+/* A new tree, with a new registry that has made three changes in it. */
+static void plant(tenon_registry **registry) {
+    tenon_registry_free(*registry);
+    ck_assert(!chdir(scratch_path()));
     scratch_empty();
+    ck_assert(!mkdir("work", 0755) && !chdir("work"));
     ck_assert(!mkdir("d", 0755));
     scratch_write("f", " a\r\n b\r\nb.\r\n");
     scratch_write("far", "distant text");
@@ -113,6 +135,12 @@ static void plant(void) {
     ck_assert(!link("d/a\u00a0b", "twin") && !symlink("f", "link"));
     ck_assert(!setxattr("f", "user.note", "x", 1, 0) || errno == ENOTSUP);
     ck_assert(geteuid() || !chown("f", 1234, 1234));
+
+    const char *options[] = {"--root", ".", "--hide", ".env", "--undo-dir", "../journal", NULL};
+    *registry = tenon_registry_open(TENON_TOOLSETS(files_toolset()), options, NULL);
+    change(*registry, "write_file", "{\"path\":\"own\",\"content\":\"first\"}");
+    change(*registry, "write_file", "{\"path\":\"own\",\"content\":\"second\"}");
+    change(*registry, "append_file", "{\"path\":\"own\",\"content\":\" and more\"}");
 }
 
 static int count_descriptors(void) {
@@ -140,8 +168,14 @@ static void attempt(tenon_registry *registry, const char *tool, const char *argu
     bool is_known = answer && !strstr(answer->text, "may have taken effect");
     state->outcome = !is_known ? UNKNOWN : answer->result.outcome == TENON_OK ? SUCCEEDED : FAILED;
     state->disk.size = state->answer.size = 0;
+    /* The next change settles what a failure left unfinished, and removes its draft. */
+    change(registry, "list_changes", "{}");
+    int folder = open(".", O_RDONLY | O_DIRECTORY);
+    tenon_draft_sweep(folder);
+    tenon_file_close(&folder);
     scratch_describe(&state->disk);
-    if (answer && state->outcome == SUCCEEDED)
+    /* The answer of an undo has times in it. */
+    if (answer && state->outcome == SUCCEEDED && strcmp(tool, "undo_changes"))
         tenon_buffer_append(&state->answer, answer->result.blocks->data.data,
                             answer->result.blocks->data.size);
     tenon_answer_free(answer);
@@ -160,11 +194,10 @@ START_TEST(is_all_or_nothing) {
     for (const char *at = calls[_i / 3][1]; *at; at++)
         tenon_buffer_putc(&json, *at == '\'' ? '"' : *at);
     const char *arguments = tenon_buffer_string(&json).data;
-    const char *options[] = {"--root", ".", "--hide", ".env", NULL};
-    tenon_registry *registry = tenon_registry_open(TENON_TOOLSETS(files_toolset()), options, NULL);
+    tenon_registry *registry = NULL;
 
     struct state done = {0}, now = {0};
-    plant();
+    plant(&registry);
     scratch_describe(&untouched);
     attempt(registry, tool, arguments, -1, &done);
     ck_assert_int_eq(done.outcome, SUCCEEDED);
@@ -172,7 +205,7 @@ START_TEST(is_all_or_nothing) {
     long failures = 0;
     for (long step = 0; !step || fired; step++) {
         if (!same(&now.disk, &untouched))
-            plant();
+            plant(&registry);
         attempt(registry, tool, arguments, step, &now);
         bool all = same(&now.disk, &done.disk), nothing = same(&now.disk, &untouched);
         bool right = now.outcome == SUCCEEDED ? all && same(&now.answer, &done.answer)

@@ -5,17 +5,22 @@ unit_tests += {
     dependencies: files_unit),
 }
 
-# The linker puts a wrapper that can fail around each of these, under glibc's names for them.
-files_wrapped = []
-foreach function : [
-  'calloc', 'close', 'fchmod', 'fchown', 'fdopendir', 'fgetxattr', 'flistxattr', 'fsetxattr',
-  'fstat64', 'fstatat64', 'fsync', 'ftruncate64', 'futimens', 'getentropy', 'malloc', 'mkdirat',
-  'openat64', 'pread64', 'pwrite64', 'readdir64', 'realloc', 'renameat', 'renameat2', 'unlinkat',
-  'write',
-]
-  files_wrapped += '-Wl,--wrap=' + function
-endforeach
+# The linker puts a test's own wrapper around each of these, under glibc's names for them.
+files_wrapped = {
+  'faults': [
+    'calloc', 'close', 'fchmod', 'fchown', 'fdopendir', 'fgetxattr', 'flistxattr', 'flock',
+    'fsetxattr', 'fstat64', 'fstatat64', 'fsync', 'ftruncate64', 'linkat', 'malloc', 'mkdirat',
+    'openat64', 'pread64', 'pwrite64', 'readdir64', 'realloc', 'renameat', 'syscall', 'unlinkat',
+    'utimensat', 'write',
+  ],
+  'crashes': [
+    'fchmod', 'fsync', 'ftruncate64', 'linkat', 'mkdirat', 'openat64', 'pwrite64', 'renameat',
+    'symlinkat', 'syscall', 'unlinkat', 'utimensat', 'write',
+  ],
+}
 if cc.get_define('__GLIBC__', prefix: '#include <stdlib.h>') != ''
-  unit_tests += {'file-faults': executable('unit-file-faults', 'faults.c', 'scratch.c',
-    link_args: files_wrapped, dependencies: files_unit)}
+  foreach name, functions : files_wrapped
+    unit_tests += {'file-' + name: executable('unit-file-' + name, name + '.c', 'scratch.c',
+      link_args: '-Wl,--wrap=' + ',--wrap='.join(functions), dependencies: files_unit)}
+  endforeach
 endif

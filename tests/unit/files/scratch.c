@@ -14,6 +14,10 @@ void scratch_enter(void) {
     ck_assert(mkdtemp(folder) && !chdir(folder));
 }
 
+const char *scratch_path(void) {
+    return folder;
+}
+
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *at) {
     (void)status, (void)type;
     return at->level ? remove(path) : 0;

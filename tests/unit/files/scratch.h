@@ -8,6 +8,7 @@
 void scratch_enter(void);
 void scratch_leave(void);
 
+const char *scratch_path(void);
 void scratch_empty(void);
 void scratch_write(const char *path, const char *text);
 

@@ -20,6 +20,22 @@ def root(tmp_path):
 
 
 @pytest.fixture
+def other_disk(root):
+    """A folder on another file system than `root`."""
+    if not os.path.isdir("/dev/shm") or os.stat("/dev/shm").st_dev == root.stat().st_dev:
+        pytest.skip("no second file system here")
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
+        yield pathlib.Path(folder)
+
+
+@pytest.fixture(params=["same disk", "other disk"])
+def undo_dir(request, tmp_path):
+    """A place for the journal, where keeping takes a rename, and where it takes a copy."""
+    same = request.param == "same disk"
+    return (tmp_path if same else request.getfixturevalue("other_disk")) / "journal"
+
+
+@pytest.fixture
 def start(serve):
     def started(*arguments, **options):
         server = serve(*arguments, **options)

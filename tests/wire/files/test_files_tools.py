@@ -9,9 +9,9 @@ from wire.files.trees import plant
 
 READERS = ["read_file", "read_text_file", "read_media_file", "read_multiple_files",
            "list_directory", "list_directory_with_sizes", "directory_tree", "search_files",
-           "get_file_info", "list_allowed_directories", "grep_files"]
+           "get_file_info", "list_allowed_directories", "grep_files", "list_changes"]
 WRITERS = {"write_file": "di", "edit_file": "d", "create_directory": "i", "move_file": "d",
-           "copy_file": "", "append_file": "", "delete_file": "di"}
+           "copy_file": "", "append_file": "", "delete_file": "di", "undo_changes": "d"}
 
 
 def test_tools_and_their_hints(start, root):

@@ -1,11 +1,9 @@
 """Writing, appending, moving, copying and deleting."""
 import os
-import pathlib
 import resource
 import shutil
 import struct
 import subprocess
-import tempfile
 import threading
 
 import pytest
@@ -72,8 +70,12 @@ def test_access_lists_are_neither_lost_nor_gained(files, root):
     os.setxattr(root / "inheriting", "system.posix_acl_default", acl)
     files.text("write_file", path="with", content="x")
     files.text("write_file", path="inheriting/without", content="x")
-    assert os.getxattr(root / "with", "system.posix_acl_access") == acl
-    assert "system.posix_acl_access" not in os.listxattr(root / "inheriting/without")
+    files.text("copy_file", source="with", destination="copy")
+    files.text("copy_file", source="inheriting/without", destination="inheriting/copy")
+    for name in ["with", "copy"]:
+        assert os.getxattr(root / name, "system.posix_acl_access") == acl
+    for name in ["inheriting/without", "inheriting/copy"]:
+        assert "system.posix_acl_access" not in os.listxattr(root / name)
 
 
 def test_others_see_the_old_text_or_the_new(files, root):
@@ -93,13 +95,6 @@ def test_others_see_the_old_text_or_the_new(files, root):
         done.set()
         watcher.join()
     assert seen and seen <= set(texts)
-
-
-def test_a_running_program_can_be_replaced(files, root):
-    shutil.copy(shutil.which("cat"), root / "cat")
-    with subprocess.Popen([root / "cat"], stdin=subprocess.PIPE):
-        files.text("write_file", path="cat", content="#!/bin/sh\n")
-    assert (root / "cat").read_text() == "#!/bin/sh\n"
 
 
 def test_permissions_hold(plain_user):
@@ -158,12 +153,12 @@ def test_a_write_that_runs_out_of_room_loses_nothing(start, root):
     assert snapshot(root) == before
 
 
-def start_with_mounts(start, root, script):
+def start_with_mounts(start, root, script, options=""):
     """The mounts are the server's alone, and go when it does."""
     if not shutil.which("unshare") or subprocess.run(["unshare", "-rm", "true"]).returncode:
         pytest.skip("no private mounts here")
-    return start("-rm", "sh", "-ec", script + '; exec "$0" "$PWD"', TENON, program="unshare",
-                 cwd=root)
+    return start("-rm", "sh", "-ec", script + f'; exec "$0" {options} "$PWD"', TENON,
+                 program="unshare", cwd=root)
 
 
 def test_a_full_disk_loses_nothing(start, root):
@@ -266,19 +261,45 @@ def test_copy(files, root, content):
     assert snapshot(root)["g"] == (0o100471, content)
 
 
-def test_move_between_file_systems(start, root):
-    if not os.path.isdir("/dev/shm") or os.stat("/dev/shm").st_dev == root.stat().st_dev:
-        pytest.skip("no second file system here")
+def test_a_copy_keeps_holes(files, root):
+    with open(root / "f", "wb") as file:
+        for at in range(0, 1 << 24, 1 << 16):
+            file.seek(at)
+            file.write(b"x")
+        file.truncate(1 << 36)
+    files.text("copy_file", source="f", destination="g")
+    one, other = (root / "f").stat(), (root / "g").stat()
+    assert other.st_size == one.st_size and other.st_blocks <= one.st_blocks + 64
+    with open(root / "f", "rb") as source, open(root / "g", "rb") as copy:
+        assert source.read(1 << 25) == copy.read(1 << 25)
+
+
+def test_move_between_file_systems(start, root, other_disk):
     plant(root, {"f": "text", "folder/x": ""})
     (root / "f").chmod(0o741)
     os.utime(root / "f", (1000, 2000))
-    with tempfile.TemporaryDirectory(dir="/dev/shm") as other:
-        server = start(root, other)
-        server.text("move_file", source="f", destination=f"{other}/g")
-        assert "file system" in server.error("move_file", source="folder", destination=f"{other}/d")
-        assert snapshot(pathlib.Path(other)) == {"g": (0o100741, b"text")}
-        assert os.stat(f"{other}/g").st_mtime == 2000
+    server = start(root, other_disk)
+    server.text("move_file", source="f", destination=f"{other_disk}/g")
+    assert "file system" in server.error("move_file", source="folder",
+                                         destination=f"{other_disk}/d")
+    assert snapshot(other_disk) == {"g": (0o100741, b"text")}
+    assert (other_disk / "g").stat().st_mtime == 2000
     assert sorted(snapshot(root)) == ["folder", "folder/x"]
+    server.text("undo_changes")
+    assert snapshot(root)["f"] == (0o100741, b"text") and not snapshot(other_disk)
+
+
+@pytest.mark.parametrize("options", ["", "--no-undo"])
+def test_a_delete_never_enters_another_file_system(start, root, options):
+    plant(root, {"tree/a": "a", "tree/deep/my disk": None, "tree/z": "z", "bound/in": None,
+                 "real/f": "kept"})
+    server = start_with_mounts(start, root, "mount -t tmpfs none 'tree/deep/my disk'; "
+                               "echo kept > 'tree/deep/my disk/f'; mount --bind real bound/in",
+                               options)
+    for path in ["tree", "tree/deep/my disk", "bound"]:
+        assert "file system" in server.error("delete_file", path=path, recursive=True)
+    assert server.text("read_text_file", path="tree/deep/my disk/f") == "kept\n"
+    assert {"tree/a", "tree/z", "real/f"} < set(snapshot(root))
 
 
 def test_delete(files, root):

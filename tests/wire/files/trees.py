@@ -29,3 +29,14 @@ def snapshot(folder):
                    else path.read_bytes() if stat.S_ISREG(mode) else None)
         found[str(path.relative_to(folder))] = (mode, content)
     return found
+
+
+def exact_snapshot(folder):
+    """The same, with each file's time of modification and the other names that it has."""
+    found, names = snapshot(folder), {}
+    statuses = {name: (folder / name).lstat() for name in found}
+    for name in sorted(found):
+        names.setdefault(statuses[name].st_ino, []).append(name)
+    return {name: entry if stat.S_ISDIR(entry[0]) else
+            (*entry, statuses[name].st_mtime_ns, names[statuses[name].st_ino])
+            for name, entry in found.items()}

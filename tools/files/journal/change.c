@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <math.h>
 #include <uv.h>
 
 static const char *shown(tenon_call *call, const char *path) {
@@ -142,13 +141,12 @@ tenon_result files_check_step(struct change *change, struct step *step) {
     return replay(change, &change->record, step, REPLAY_CHECK);
 }
 
-/* Stops at a step that cannot be taken back, and the steps up to that one then stand. */
-static void roll_back(struct change *change, struct record *record) {
-    for (size_t done = SIZE_MAX; record->done && record->done < done;) {
-        done = record->done;
-        struct step inverse = files_inverse_step(&record->steps[done - 1]);
-        replay(change, record, &inverse, REPLAY_ALL);
+static tenon_result roll_back(struct change *change, struct record *record) {
+    while (record->done) {
+        struct step inverse = files_inverse_step(&record->steps[record->done - 1]);
+        TENON_STEP(replay(change, record, &inverse, REPLAY_ALL));
     }
+    return tenon_done();
 }
 
 bool files_record_has_access(tenon_call *call, const struct record *record,
@@ -161,6 +159,7 @@ bool files_record_has_access(tenon_call *call, const struct record *record,
     return true;
 }
 
+/* A change that a crash cut short stands if all its steps were done, and is else taken back. */
 static void recover(struct change *change, int64_t id) {
     SCOPED(files_free_record) struct loaded_record loaded;
     struct record *record = &loaded.record;
@@ -172,14 +171,15 @@ static void recover(struct change *change, int64_t id) {
     if (error || !files_record_has_access(change->call, record, TENON_ACCESS_SECRET) ||
         files_resume_record(&change->journal, record))
         return;
-    if (record->done < record->count &&
-        replay(change, record, &record->steps[record->done], REPLAY_SETTLE).outcome != TENON_OK) {
-        tenon_file_close(&change->journal.record);
-        return;
-    }
+    tenon_result result = tenon_done();
     if (record->done < record->count)
-        roll_back(change, record);
-    files_finish_record(&change->journal, record);
+        result = replay(change, record, &record->steps[record->done], REPLAY_SETTLE);
+    if (record->done < record->count && result.outcome == TENON_OK)
+        result = roll_back(change, record);
+    /* Where files have changed since, the steps that were done stand. A failure may pass. */
+    if (result.outcome == TENON_OK || (result.outcome == TENON_REFUSED && record->done))
+        files_finish_record(&change->journal, record);
+    tenon_file_close(&change->journal.record);
 }
 
 static tenon_result begin(struct change *change, bool create) {
@@ -276,13 +276,10 @@ tenon_result files_replay_steps(struct change *change, struct step *steps, size_
         result = tenon_should_stop(change->call)
                      ? tenon_stopped(change->call)
                      : replay(change, record, &steps[record->done], REPLAY_CHECK | REPLAY_DO);
-    if (result.outcome != TENON_OK)
-        roll_back(change, record);
+    if (result.outcome != TENON_OK && roll_back(change, record).outcome != TENON_OK)
+        return tenon_fail(change->call,
+                          "It failed part of the way, and may have taken effect in part. Call "
+                          "list_changes, which puts back what it can and shows what stands.");
     files_finish_record(&change->journal, record);
-    if (result.outcome == TENON_OK || !record->done)
-        return result;
-    return tenon_fail(change->call,
-                      "The call failed part of the way, and may have taken effect up to '%s'. "
-                      "That part is change %" PRId64 ", which list_changes shows.",
-                      shown(change->call, steps[record->done - 1].path), record->id);
+    return result;
 }

@@ -67,9 +67,11 @@ int files_need_version(const tenon_call *call, struct location entry,
                     !files_is_later(size.newest_file, version->modified);
         return error ? error : same ? 0 : EAGAIN;
     }
+    if (now.size < 0)
+        return 0;
     if (*version->hash && *now.hash)
         return strcmp(version->hash, now.hash) ? EAGAIN : 0;
     bool touched = version->modified.tv_sec && (now.modified.tv_sec != version->modified.tv_sec ||
                                                 now.modified.tv_nsec != version->modified.tv_nsec);
-    return touched || (version->size >= 0 && now.size != version->size) ? EAGAIN : 0;
+    return touched || now.size != version->size ? EAGAIN : 0;
 }

@@ -37,22 +37,21 @@ static tenon_result open_and_lock(struct target *target, bool *again) {
     return *again ? tenon_done() : files_need_regular(target);
 }
 
-/* Opening to write asks the system whether this user may. A running program refuses only because
- * it is busy, and can still be replaced. */
+/* Opening to write asks the system whether this user may. */
 static int begin_draft(const struct target *target, tenon_string bytes, tenon_draft *draft) {
     const tenon_place *place = &target->place;
     SCOPED(tenon_file_close) tenon_file writable = TENON_NO_FILE;
     int error = place->exists
                     ? tenon_entry_open(place->folder, place->name, TENON_OPEN_WRITE, &writable)
                     : 0;
-    if (!error || error == ETXTBSY)
+    if (!error)
         error = tenon_draft_begin(draft, place->folder, place->exists ? TENON_OPEN_PRIVATE : 0);
     if (!error)
         error = tenon_file_write(draft->file, 0, bytes);
     if (!error && place->exists)
-        error = tenon_file_copy_metadata(
-            writable == TENON_NO_FILE ? target->file : writable, draft->file,
-            TENON_COPY_OWNER | TENON_COPY_PERMISSIONS | TENON_COPY_ATTRIBUTES);
+        error = tenon_file_copy_metadata(writable, draft->file,
+                                         TENON_COPY_OWNER | TENON_COPY_PERMISSIONS |
+                                             TENON_COPY_ATTRIBUTES);
     if (!error)
         tenon_file_start_sync(draft->file);
     return error;
