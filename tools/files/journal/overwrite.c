@@ -72,7 +72,7 @@ static int open_file(const struct operation *operation, int flags, tenon_file *f
 /* Only its owner can, and anyone else has the next best. */
 static void set_modified(const struct operation *operation, struct timespec modified) {
     tenon_file_info info;
-    if (tenon_entry_describe(operation->at.folder, operation->at.name, &info))
+    if (!modified.tv_sec || tenon_entry_describe(operation->at.folder, operation->at.name, &info))
         return;
     info.modified = modified;
     tenon_entry_set_times(operation->at.folder, operation->at.name, &info);
@@ -100,8 +100,8 @@ static int repair(struct operation *operation, tenon_string old, tenon_string fr
         error = tenon_file_write(now.file, step->offset, old);
         if (!error)
             error = tenon_file_resize(now.file, step->offset + (int64_t)old.size);
-        set_modified(operation, step->before.modified);
     }
+    set_modified(operation, step->before.modified);
     operation->happened = error;
     return error;
 }
@@ -190,7 +190,9 @@ int files_settle_overwrite(struct operation *operation) {
     if (!error)
         error = tenon_file_read(kept.file, step->offset, kept.fresh.size + 1, &now);
     operation->happened = true;
-    if (!error && !tenon_string_equal(bytes_in(&now), bytes_in(&kept.fresh)))
+    if (!error && tenon_string_equal(bytes_in(&now), bytes_in(&kept.fresh)))
+        set_modified(operation, step->after.modified);
+    else if (!error)
         error = repair(operation, bytes_in(&kept.old), bytes_in(&kept.fresh));
     drop_bytes(operation, false);
     return tenon_is_shortage(error) ? error : 0;

@@ -215,15 +215,20 @@ static int compare(struct location from, struct location to, struct pair *pair) 
     if (error && error != ENOENT)
         return error;
     *pair = (struct pair){.has_from = one.type, .has_to = other.type};
-    if (!one.type || one.type != other.type || one.modified.tv_sec != other.modified.tv_sec)
+    if (!one.type || one.type != other.type || files_is_later(one.modified, other.modified) ||
+        files_is_later(other.modified, one.modified))
         return 0;
 
     struct version version;
+    struct tree_size size;
     error = files_version_of_entry(from, FILES_MAX_HASHED, &version);
+    if (!error && one.type == TENON_FILE_FOLDER && !(error = files_measure_tree(NULL, from, &size)))
+        version =
+            (struct version){one.type, size.entries,
+                             .modified = size.newest_file.tv_sec ? size.newest_file : one.modified};
     if (!error)
         error = files_need_version(NULL, to, &version);
-    pair->are_twins =
-        !error && (one.id.device != other.id.device || one.id.inode == other.id.inode);
+    pair->are_twins = !error;
     return error == EAGAIN ? 0 : error;
 }
 
@@ -259,25 +264,27 @@ void files_observe_step(const struct operation *operation) {
     struct version *after = &step->after, now;
     if (after->type != TENON_FILE_REGULAR && after->type != TENON_FILE_LINK)
         return;
-    size_t max_hashed = *after->hash ? 0 : FILES_MAX_HASHED_IN_PASSING;
-    if (files_version_of_entry(operation->at, max_hashed, &now) || now.type != after->type ||
-        now.size != after->size)
+    bool in_passing = step->kind == STEP_MOVE || step->offset;
+    size_t max_hashed = *after->hash ? 0
+                        : in_passing ? FILES_MAX_HASHED_IN_PASSING
+                                     : FILES_MAX_HASHED;
+    if (files_version_of_entry(operation->at, max_hashed, &now) || now.type != after->type)
         return;
-    after->modified = now.modified;
-    if (!*after->hash)
+    if (now.size == after->size)
+        after->modified = now.modified;
+    if (!*after->hash && (now.size == after->size || step->kind != STEP_OVERWRITE))
         *after = now;
 }
 
 struct step files_inverse_step(const struct step *step) {
-    struct step inverse = {.kind = step->kind == STEP_CREATE   ? STEP_REMOVE
-                                   : step->kind == STEP_REMOVE ? STEP_CREATE
-                                                               : step->kind,
-                           .path = step->source ? step->source : step->path,
-                           .source = step->source ? step->path : NULL,
-                           .offset = step->offset,
-                           .before = step->source ? step->before : step->after,
-                           .after = step->source ? step->after : step->before,
-                           .outgoing = step->incoming,
-                           .incoming = step->outgoing};
-    return inverse;
+    return (struct step){.kind = step->kind == STEP_CREATE   ? STEP_REMOVE
+                                 : step->kind == STEP_REMOVE ? STEP_CREATE
+                                                             : step->kind,
+                         .path = step->source ? step->source : step->path,
+                         .source = step->source ? step->path : NULL,
+                         .offset = step->offset,
+                         .before = step->source ? step->before : step->after,
+                         .after = step->source ? step->after : step->before,
+                         .outgoing = step->incoming,
+                         .incoming = step->outgoing};
 }

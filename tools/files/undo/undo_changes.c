@@ -37,7 +37,7 @@ static tenon_result add_step(struct plan *plan, const struct record *record, siz
     if (step.kind == STEP_CREATE || step.kind == STEP_REPLACE) {
         struct location kept = {plan->change->journal.folder, done->outgoing};
         TENON_STEP(files_check_path(call, "read", "the undo journal",
-                                    files_version_of_entry(kept, FILES_MAX_HASHED, &step.after)));
+                                    files_version_of_entry(kept, 0, &step.after)));
         if (!step.after.type)
             return tenon_refuse(call,
                                 "Change %" PRId64 " cannot be undone: what it replaced is no "
