@@ -252,7 +252,8 @@ def test_old_names_work_on_a_system_without_them(basics, serve, tmp_path):
 
 @pytest.mark.parametrize("rule", [
     "AAA3BBB", "AAA-10BBB,M10.1.0,M4.1.0/3", "AAA5BBB,J60,J300/1:30", "AAA5BBB4:30,59/0,300",
-    "<-02>2<-01>,M3.5.0/-1,M10.5.0/0", "AAA-2BBB,M3.4.4/50,M10.4.4/50", "IST-1GMT0,M10.5.0,M3.5.0/1"])
+    "<-02>2<-01>,M3.5.0/-1,M10.5.0/0", "AAA-2BBB,M3.4.4/50,M10.4.4/50",
+    "IST-1GMT0,M10.5.0,M3.5.0/1"])
 def test_a_rule_in_tz_agrees_with_libc(serve, monkeypatch, rule):
     instants = range(1798761600, 1798761600 + 2 * 366 * 86400, 86400 - 1800)  # 2027 and 2028
     with monkeypatch.context() as patch:

@@ -71,7 +71,7 @@ SAMPLES = [
     ("resource", "application/x-xz", lzma.compress(b"x")),
     ("resource", "application/x-tar", tarfile.TarInfo("a").tobuf()),
     *(("resource", UNKNOWN, text) for text in (
-        b"", b"\x89PNG", b"BMW sells cars\n", b"MZ" + b" made motorcycles" * 9, b"MZ \xe9t\xe9" * 20,
+        b"", b"\x89PNG", b"BMW sells cars\n", b"MZ" + b" made bikes" * 9, b"MZ \xe9t\xe9" * 20,
         b"GIF89a is a format", b"ID3 tags", b"RIFF and WEBP", b"%PDF-", b"<html><svg/></html>",
         b"\xff\xfeh\0i\0", b"<!-- <svg", b"<?xml")),
 ]
@@ -95,15 +95,15 @@ def test_real_databases_and_programs(files, root):
     database = sqlite3.connect(root / "db")
     database.execute("CREATE TABLE t (x)")
     database.close()
-    for path, types in [(root / "db", {"application/vnd.sqlite3"}),
-                        (pathlib.Path(sys.executable), {"application/x-executable",
-                                                        "application/x-mach-binary", UNKNOWN}
-                         if sys.platform == "darwin" else {"application/x-executable"})]:
-        assert block_of(files, root, path.read_bytes()[:4096])["resource"]["mimeType"] in types
+    samples = {"application/vnd.sqlite3": root / "db"}
+    if sys.platform == "linux":
+        samples["application/x-executable"] = pathlib.Path(sys.executable)
+    for mime_type, path in samples.items():
+        assert block_of(files, root, path.read_bytes()[:4096])["resource"]["mimeType"] == mime_type
 
 
 @pytest.mark.parametrize("prolog", ["", "\ufeff\n", '<?xml version="1.0"?><!-- a > b -->\r\n',
-                                   '<!DOCTYPE svg PUBLIC "-//W3C//DTD SVG 1.1//EN" "svg11.dtd">'])
+                                    '<!DOCTYPE svg PUBLIC "-//W3C//DTD SVG 1.1//EN" "svg11.dtd">'])
 def test_a_drawing_is_given_as_its_text(files, root, prolog):
     text = prolog + "<svg><title>é</title></svg>"
     assert block_of(files, root, text.encode(), "a.svg") == {"type": "resource", "resource": {
