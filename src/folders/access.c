@@ -76,9 +76,9 @@ static int rules_by_name(const tenon_folders *folders, const char *path) {
 static int rules_by_symlink(const tenon_folders *folders, const struct link *link,
                             const char *path) {
     char other[TENON_PATH_MAX];
-    const char *below = tenon_path_beneath(path, link->target);
+    const char *below = tenon_path_within(path, link->target);
     if (!below)
-        return tenon_path_beneath(link->target, path) ? RULE_PARENT : 0;
+        return tenon_path_within(link->target, path) ? RULE_PARENT : 0;
     tenon_path_copy(other, link->name);
     tenon_path_follow(other, below); /* as much of it as fits */
     return rules_by_name(folders, other);

@@ -61,9 +61,6 @@ void tenon_path_up(char *path);
 /* What follows `folder` in `path`, with no leading slash; NULL unless `path` is or lies in it. */
 const char *tenon_path_beneath(const char *path, const char *folder);
 
-/* Whether `inner` is or lies in `outer` on any disk, even one that ignores case. */
-bool tenon_path_holds(const char *outer, const char *inner);
-
 /* Makes `path` the root of `way`, if that has one, and returns the rest. */
 const char *tenon_path_take_root(char *path, const char *way);
 
@@ -106,6 +103,9 @@ void tenon_buffer_glob(tenon_buffer *glob, const char *path);
 enum { FOLDED_MAX = 3 * TENON_PATH_MAX };
 const char *tenon_path_fold(const char *text, char folded[FOLDED_MAX]);
 
+/* tenon_path_beneath for any of those spellings. */
+const char *tenon_path_within(const char *path, const char *folder);
+
 /* Undoes tenon_buffer_name, in place. */
 void tenon_name_unescape(char *name);
 
@@ -132,6 +132,7 @@ enum {
     RULE_ENV = 4,     /* a secret that can be created */
     RULE_DRAFT = 8,   /* a secret that nothing exposes */
     RULE_PARENT = 16, /* the path is the start of a rule that has several names */
+    RULE_ABOVE = 32,  /* it is the home folder, or is on the way there or to this program */
     RULE_ANY_SECRET = RULE_SECRET | RULE_ENV | RULE_DRAFT,
     RULE_ANY = RULE_ANY_SECRET | RULE_PROTECTED,
 };

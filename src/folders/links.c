@@ -2,7 +2,8 @@
  *
  * When .env is a link to config/prod, nothing about config/prod says so. Such links are looked for
  * where they are kept: in the home folder, in the allowed folders, and on the way to a place. What
- * a folder showed is remembered until it changes, and for a second at most.
+ * a folder showed is remembered until it changes, and for about a second at most. A huge one is
+ * trusted longer, so that scanning it stays a small share of the time.
  */
 #include "internal.h"
 
@@ -106,7 +107,7 @@ static void add_variables(tenon_buffer *links, const char *home) {
 struct scan {
     const tenon_folders *folders;
     tenon_buffer *links;
-    size_t entries, depth;
+    size_t entries, nested, depth;
     bool covered; /* whether a rule covers the folder at `path` */
     char path[TENON_PATH_MAX];
 };
@@ -122,11 +123,12 @@ static void scan_folder(struct scan *scan) {
 
 static int visit(void *context, const tenon_folder_entry *entry) {
     struct scan *scan = context;
-    if (++scan->entries > MAX_SCANNED)
+    scan->entries++;
+    if (scan->depth && ++scan->nested > MAX_SCANNED) /* since links can lead round and round */
         return E2BIG;
     if (tenon_path_step(scan->path, entry->name))
         return 0;
-    int rules = tenon_rules_match(scan->folders, scan->path);
+    int rules = tenon_rules_match(scan->folders, scan->path) & ~RULE_ABOVE;
     if (rules && entry->type == TENON_FILE_LINK)
         add_symlink(scan->links, scan->path);
     if (entry->type == TENON_FILE_REGULAR) {
@@ -242,7 +244,8 @@ static void gather_from(const tenon_folders *folders, const char *path, tenon_bu
     if (succeeded(links, fresh.links.failed ? ENOMEM : 0) && fresh.links.size)
         tenon_buffer_append(links, fresh.links.data, fresh.links.size);
     fresh.large = scan.entries > LARGE_FOLDER;
-    fresh.expires = settled || fresh.large ? tenon_clock() + 1 : 0;
+    fresh.expires =
+        settled || fresh.large ? tenon_clock() + 1 + (double)scan.entries / MAX_SCANNED : 0;
     remember_take(folders->link_cache, path, &fresh);
 }
 

@@ -81,7 +81,7 @@ static int check_entry(struct move *move, const char *name, enum tenon_file_type
         changed &= ~RULE_ENV; /* Finding it has judged whether it may be made, or unmade. */
     /* Whatever a link leads to would come to lie below its new name. */
     if (type == TENON_FILE_LINK)
-        changed |= (is_top ? after : after & ~before) & RULE_PARENT;
+        changed |= (is_top ? after : after & ~before) & (RULE_PARENT | RULE_ABOVE);
 
     if (changed & before & RULE_ANY)
         return blame(move, move->before, changed & before);
@@ -89,8 +89,8 @@ static int check_entry(struct move *move, const char *name, enum tenon_file_type
         return blame(move, move->after, changed);
     if (type == TENON_FILE_REGULAR && !is_top && exposes_key(move, name))
         return blame(move, move->before, RULE_SECRET);
-    bool matters =
-        move->rules_vary || move->from->folders->hidden.count || ((before | after) & RULE_PARENT);
+    bool matters = move->rules_vary || move->from->folders->hidden.count ||
+                   ((before | after) & (RULE_PARENT | RULE_ABOVE));
     return matters && type == TENON_FILE_FOLDER ? look_inside(move, name) : 0;
 }
 
@@ -99,7 +99,7 @@ static int check_links(struct move *move) {
     const tenon_place *from = move->from;
     struct link link;
     for (size_t at = 0; tenon_links_next(&from->links, &at, &link);) {
-        if (!link.target || !tenon_path_beneath(link.name, from->path) ||
+        if (!link.target || !tenon_path_within(link.name, from->path) ||
             tenon_path_beneath(link.target, from->path))
             continue;
         int rules = tenon_place_rules(from, link.name);

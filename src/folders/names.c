@@ -74,6 +74,28 @@ const char *tenon_path_fold(const char *text, char folded[FOLDED_MAX]) {
     }
 }
 
+static const char *within_folded(const char *path, const char *folder) {
+    char start[2 * TENON_PATH_MAX], one[FOLDED_MAX], other[FOLDED_MAX];
+    const char *rest = path;
+    for (const char *way = folder; *way; tenon_path_take_name(&way))
+        tenon_path_take_name(&rest);
+    int size = (int)(rest - path) - (rest > path && rest[-1] == '/');
+    (void)snprintf(start, sizeof start, "%.*s", size, path);
+    return tenon_ascii_compare(tenon_path_fold(start, one), tenon_path_fold(folder, other),
+                               SIZE_MAX)
+               ? NULL
+               : rest;
+}
+
+const char *tenon_path_within(const char *path, const char *folder) {
+    size_t size = strlen(folder) - tenon_path_is_root(folder), same = 0;
+    while (same < size && tenon_ascii_lower(path[same]) == tenon_ascii_lower(folder[same]))
+        same++;
+    if (same == size && (!path[same] || path[same] == '/'))
+        return path + same + (path[same] == '/');
+    return (path[same] | folder[same]) & 0x80 ? within_folded(path, folder) : NULL;
+}
+
 struct scan {
     int (*visit)(void *, const tenon_folder_entry *);
     void *context;

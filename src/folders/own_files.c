@@ -94,7 +94,7 @@ bool tenon_path_is_own_file(const char *path) {
     bool found = false;
     uv_rwlock_rdlock(lock());
     for (size_t i = 0; i < count && !found; i++)
-        found = tenon_path_holds(best_path(&files[i]), path);
+        found = tenon_path_within(path, best_path(&files[i]));
     uv_rwlock_rdunlock(lock());
     return found;
 }
@@ -104,8 +104,8 @@ bool tenon_path_leads_to_own_file(const char *path) {
     bool found = false;
     uv_rwlock_rdlock(lock());
     for (size_t i = 0; i < count && !found; i++)
-        found =
-            tenon_path_holds(path, best_path(&files[i])) || tenon_path_holds(path, files[i].given);
+        found = tenon_path_within(best_path(&files[i]), path) ||
+                tenon_path_within(files[i].given, path);
     uv_rwlock_rdunlock(lock());
     return found;
 }

@@ -35,11 +35,6 @@ const char *tenon_path_beneath(const char *path, const char *folder) {
     return path + size + (path[size] == '/');
 }
 
-bool tenon_path_holds(const char *outer, const char *inner) {
-    size_t size = strlen(outer) - tenon_path_is_root(outer);
-    return !tenon_ascii_compare(inner, outer, size) && (!inner[size] || inner[size] == '/');
-}
-
 tenon_string tenon_path_take_name(const char **way) {
     tenon_string name = {*way, strcspn(*way, tenon_path_separators)};
     *way += name.size + strspn(*way + name.size, tenon_path_separators);

@@ -115,17 +115,16 @@ int tenon_rules_match(const tenon_folders *folders, const char *path) {
     static uv_once_t once = UV_ONCE_INIT;
     uv_once(&once, index_tables);
     const char *home = folders->home, *program = folders->program;
-    int found = home && tenon_path_holds(path, home) ? RULE_PARENT : 0;
-    if (program && tenon_path_holds(path, program))
-        found |= strlen(path) == strlen(program) ? RULE_PROTECTED : RULE_PARENT;
-
-    size_t home_size =
-        home && tenon_path_holds(home, path) ? strlen(home) - tenon_path_is_root(home) : SIZE_MAX;
+    const char *in_home = home ? tenon_path_within(path, home) : NULL;
+    const char *to_program = program ? tenon_path_within(program, path) : NULL;
+    int found = to_program && !*to_program                              ? RULE_PROTECTED
+                : to_program || (home && tenon_path_within(home, path)) ? RULE_ABOVE
+                                                                        : 0;
     char room[FOLDED_MAX];
     const char *folded = tenon_path_fold(path, room);
     /* Both have the same slashes, so `at` and `plain` go from one to the next together. */
     for (const char *at = strchr(folded, '/'), *plain = strchr(path, '/'); *at++;) {
-        bool at_home = (size_t)(plain - path) == home_size;
+        bool at_home = plain + 1 == in_home;
         tenon_string name = {at, strcspn(at, "/")};
         plain += 1 + (folded == path ? name.size : strcspn(plain + 1, "/"));
         at += name.size;
