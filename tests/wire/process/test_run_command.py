@@ -329,3 +329,12 @@ def test_a_file_on_the_path_that_cannot_be_run_is_named(serve, folder):
     server = serve(*allowing("plain"), folder, env={"PATH": str(folder)})
     assert f"'{folder}/plain' is not an executable file" in server.error("run_command",
                                                                          command="plain")
+
+
+def test_a_command_sees_the_writes_sent_before_it(server):
+    for round in range(20):
+        text = f"{round}\n" * 100000
+        server.send(tool_call("write", "write_file", {"path": "file", "content": text}),
+                    tool_call("run", "run_command", shell("tail -n 1 file")))
+        replies = {reply["id"]: reply for reply in (server.receive(), server.receive())}
+        assert replies["run"]["result"]["structuredContent"]["stdout"] == f"{round}\n"
