@@ -281,4 +281,4 @@ def test_help_has_a_short_form():
 @pytest.mark.parametrize("command", [[], ["call", "on_loop", "how=none"], ["list"]],
                          ids=["serve", "call", "list"])
 def test_a_path_or_pattern_that_means_nothing_stops_any_command(command, words, message):
-    assert message in complaint(2, *command, *words, program=TEST_SERVER, env={})
+    assert message in complaint(2, *command, *words, program=TEST_SERVER, env={"HOME": ""})
