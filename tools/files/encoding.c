@@ -5,11 +5,6 @@
 
 #include <errno.h>
 
-const char *files_marked_utf16(tenon_string start) {
-    const tenon_bom *mark = tenon_bom_find(start);
-    return mark && mark->unit == 2 ? mark->encoding : NULL;
-}
-
 size_t files_mark_size(tenon_string text) {
     return text.size - tenon_utf8_skip_bom(text).size;
 }

@@ -15,9 +15,6 @@ struct encoding {
     bool needs_mark;  /* its name leaves the byte order open, so a new file starts with a mark */
 };
 
-/* The name for iconv if `start` has a mark of UTF-16, else NULL. */
-const char *files_marked_utf16(tenon_string start);
-
 /* The size of the byte order mark that UTF-8 `text` starts with, or 0. */
 size_t files_mark_size(tenon_string text);
 
