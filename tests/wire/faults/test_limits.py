@@ -100,7 +100,8 @@ def test_only_calls_are_held_once_the_queue_is_full(serve, tmp_path, limit, fill
 def test_reading_pauses_once_too_many_calls_are_held(serve, tmp_path, short):
     server = serve(program=TEST_SERVER)
     gate = tmp_path / "gate"
-    calls = behind_a_writer(str(gate), [tool_call(id, "look") for id in range(2048 + 16384 - short)])
+    count = 2048 + 16384 - short
+    calls = behind_a_writer(str(gate), [tool_call(id, "look") for id in range(count)])
     try:
         server.send(*calls, request("ping", "ping"))
         if short:
