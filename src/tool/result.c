@@ -135,7 +135,8 @@ tenon_result tenon_stopped(tenon_call *call) {
 }
 
 void tenon_result_pack(tenon_buffer *out, const tenon_result *result) {
-    tenon_buffer_printf(out, "{\"outcome\":%d,\"structured\":", (int)result->outcome);
+    tenon_buffer_printf(out, "{\"outcome\":%d,\"cause\":%d,\"structured\":", (int)result->outcome,
+                        (int)result->cause_offset);
     tenon_json_write_string(out, result->structured);
     tenon_buffer_puts(out, ",\"blocks\":[");
     for (size_t i = 0; i < result->block_count; i++) {
@@ -151,11 +152,11 @@ void tenon_result_pack(tenon_buffer *out, const tenon_result *result) {
 }
 
 bool tenon_result_unpack(tenon_call *call, json_t *packed, tenon_result *result) {
-    int outcome, kind;
+    int outcome, cause, kind;
     json_t *list;
     tenon_string structured;
-    if (json_unpack(packed, "{s:i, s:s%, s:o}", "outcome", &outcome, "structured", &structured.data,
-                    &structured.size, "blocks", &list) < 0 ||
+    if (json_unpack(packed, "{s:i, s:i, s:s%, s:o}", "outcome", &outcome, "cause", &cause,
+                    "structured", &structured.data, &structured.size, "blocks", &list) < 0 ||
         (unsigned)outcome > TENON_TIMED_OUT)
         return false;
 
@@ -175,6 +176,7 @@ bool tenon_result_unpack(tenon_call *call, json_t *packed, tenon_result *result)
     *result = (tenon_result){.outcome = (tenon_outcome)outcome,
                              .blocks = blocks,
                              .block_count = count,
-                             .structured = structured};
-    return true;
+                             .structured = structured,
+                             .cause_offset = (size_t)cause};
+    return !cause || (count && (size_t)cause <= blocks[0].data.size);
 }
