@@ -95,6 +95,10 @@ static bool is_words(const GumboNode *node) {
     return node && node->type == GUMBO_NODE_TEXT;
 }
 
+static bool is_button(const GumboNode *node) {
+    return html_tag(node) == GUMBO_TAG_BUTTON;
+}
+
 static bool holds_a_title(const GumboNode *node) {
     GumboTag tag = html_tag(node);
     return html_is_heading(node) || tag == GUMBO_TAG_TH || tag == GUMBO_TAG_DT ||
@@ -110,7 +114,7 @@ static bool is_button_with_content(const GumboNode *button) {
         (is_words(html_child(parent, index - 1)) || is_words(html_child(parent, index + 1)));
     return is_in_sentence || html_attribute(button, "aria-expanded") ||
            html_attribute_has(button, "role", "tab") || is_within(button, holds_a_title) ||
-           html_find(button, html_is_heading, NULL);
+           html_find(button, html_is_heading, is_button);
 }
 
 /* By its name, since only newer releases of gumbo have a tag for it. */
@@ -188,13 +192,22 @@ static bool is_part_of_menu(const GumboNode *node) {
     return is_link(node) || opens_popup(node) || html_is_hidden(node);
 }
 
-/* A control that pops something up, and after it nothing but links, such as a list of languages. */
-static bool is_popup_menu(const GumboNode *node) {
+static bool starts_with_popup(const GumboNode *node) {
     const GumboNode *first = html_child(node, 0);
     if (first && first->type == GUMBO_NODE_WHITESPACE)
         first = html_child(node, 1);
-    return first && opens_popup(first) && html_find(node, is_link, opens_popup) &&
-           !html_find(node, is_words, is_part_of_menu);
+    return first && opens_popup(first);
+}
+
+/* One inside is judged by itself, so that nothing is searched once for each level. */
+static bool rules_out_menu(const GumboNode *node) {
+    return is_words(node) || starts_with_popup(node);
+}
+
+/* A control that pops something up, and after it nothing but links, such as a list of languages. */
+static bool is_popup_menu(const GumboNode *node) {
+    return starts_with_popup(node) && !html_find(node, rules_out_menu, is_part_of_menu) &&
+           html_find(node, is_link, opens_popup);
 }
 
 bool html_is_dropped(const GumboNode *node) {
