@@ -1,7 +1,6 @@
 /* convert.c - text from one encoding to another, through iconv. */
 #include <errno.h>
 #include <iconv.h>
-#include <stdio.h>
 #include <tenon/tenon.h>
 
 #define NO_CONVERTER ((iconv_t)-1)
@@ -18,13 +17,11 @@ static bool is_plain_name(const char *name) {
 /* With no descriptor to spare, glibc calls every encoding unknown, and from then on for good. It
  * says the same when memory fails it, so a refusal is tried twice. */
 static iconv_t open_converter(const char *to, const char *from) {
-    FILE *spare = fopen("/dev/null", "re");
-    if (spare)
-        fclose(spare);
-    else if (tenon_is_shortage(errno))
-        return NO_CONVERTER;
-    errno = EINVAL;
-    if (!is_plain_name(to) || !is_plain_name(from))
+    tenon_file spare = TENON_NO_FILE;
+    int error = tenon_path_open("/dev/null", 0, &spare);
+    tenon_file_close(&spare);
+    errno = tenon_is_shortage(error) ? error : EINVAL;
+    if (errno != EINVAL || !is_plain_name(to) || !is_plain_name(from))
         return NO_CONVERTER;
     iconv_t converter = iconv_open(to, from);
     return converter != NO_CONVERTER ? converter : iconv_open(to, from);
