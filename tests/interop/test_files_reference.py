@@ -116,9 +116,11 @@ def some_call(chance, root):
 
 
 def settled(name, blocks):
-    """Without the wording of errors, and the moment at which each twin did its work."""
+    """Without the wording of errors, tenon's hints, and the moment of each twin's work."""
     if blocks and name == "read_multiple_files":
         return re.sub(r"Error - .*", "Error", blocks[0]["text"])
+    if blocks and name == "search_files":
+        return re.sub(r"(?s)^(No matches found)\n\[.*", r"\1", blocks[0]["text"])
     if blocks and name == "get_file_info":
         return re.sub(r"\w{3} \w{3} \d\d \d{4} \d\d:\d\d:\d\d", "TIME", blocks[0]["text"])
     return blocks

@@ -196,12 +196,26 @@ void files_omit_ignored(const struct walk *walk, bool asked, struct omissions *o
         files_omit(omissions, OMIT_IGNORED, walk->path, asked);
 }
 
+/* Whether the text of a link keeps it below the top, which is far quicker told than where it ends.
+ * If another link takes it further, the walk comes to that one too. */
+static bool points_below_top(const struct walk *walk) {
+    char target[TENON_PATH_MAX];
+    if (tenon_entry_read_link(walk->folder, walk->name, target))
+        return false;
+    const char *rest = target;
+    for (size_t depth = walk->depth; depth > 1 && !strncmp(rest, "../", 3); depth--)
+        rest += 3;
+    return *rest != '/' && !strstr(rest, "..");
+}
+
 void files_omit_link(struct walk *walk, const struct selection *selection, bool contents,
                      struct omissions *omissions) {
     bool as_file = contents && files_selects(selection, walk);
     bool as_folder = files_may_select_below(selection, walk);
     bool is_named = !contents && files_selects(selection, walk);
-    if (!as_file && !as_folder && !is_named)
+    bool is_asked = (selection->glob && (as_file || is_named)) ||
+                    (as_folder && files_asks_for_folder(selection, walk));
+    if (!is_asked && (!(as_file || as_folder) || points_below_top(walk)))
         return;
 
     SCOPED(tenon_place_close) tenon_place target;

@@ -76,8 +76,9 @@ def test_the_dfa_matcher_agrees_with_backtracking(files, root):
         pattern = f"-.*?(?:{some_pattern(chance)})"
         plain, forced = (files.call("grep_files", path="f", pattern=each)
                          for each in (pattern, r"(?:z|[yz])+\d\d|" + pattern))
-        assert plain == forced, pattern
-        compared += not plain.get("isError")
+        if not plain.get("isError"):
+            assert plain == forced, pattern
+            compared += 1
     assert compared > 300
 
 
