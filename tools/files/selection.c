@@ -196,26 +196,46 @@ void files_omit_ignored(const struct walk *walk, bool asked, struct omissions *o
         files_omit(omissions, OMIT_IGNORED, walk->path, asked);
 }
 
-/* Whether the text of a link keeps it below the top, which is far quicker told than where it ends.
- * If another link takes it further, the walk comes to that one too. */
-static bool points_below_top(const struct walk *walk) {
+/* Whether the text of a link keeps it in the folder that holds every match, which is far quicker
+ * told than where it ends. If another link takes it further, the walk comes to that one too. */
+static bool points_within(const struct selection *selection, const struct walk *walk) {
     char target[TENON_PATH_MAX];
     if (tenon_entry_read_link(walk->folder, walk->name, target))
         return false;
     const char *rest = target;
-    for (size_t depth = walk->depth; depth > 1 && !strncmp(rest, "../", 3); depth--)
+    size_t depth = 1;
+    for (size_t i = 0; i < selection->folder.size; i++)
+        depth += selection->folder.data[i] == '/';
+    for (; depth < walk->depth && !strncmp(rest, "../", 3); depth++)
         rest += 3;
     return *rest != '/' && !strstr(rest, "..");
 }
 
+/* Notes a link to `target`, unless the walk finds all that it would under its real path. */
+static void omit_unwalked(const struct walk *walk, const struct selection *selection,
+                          const tenon_place *target, struct omissions *omissions) {
+    const char *relative = below(target->path, walk->top->place.path);
+    if (target->info.type != TENON_FILE_FOLDER) {
+        if (!relative || !selects_path(selection, walk, tenon_string_of(target->path)))
+            files_omit(omissions, OMIT_LINK, walk->path, true);
+        return;
+    }
+    tenon_string folder = selection->folder;
+    bool is_walked =
+        relative && (!folder.size || (!strncmp(relative, folder.data, folder.size - 1) &&
+                                      strchr("/", relative[folder.size - 1])));
+    bool notable = !is_walked || files_asks_for_folder(selection, walk);
+    if (notable || selection->reach) /* The real path may be at another depth. */
+        files_omit(omissions, OMIT_LINK, walk->path, notable);
+}
+
 void files_omit_link(struct walk *walk, const struct selection *selection, bool contents,
                      struct omissions *omissions) {
-    bool as_file = contents && files_selects(selection, walk);
-    bool as_folder = files_may_select_below(selection, walk);
-    bool is_named = !contents && files_selects(selection, walk);
-    bool is_asked = (selection->glob && (as_file || is_named)) ||
-                    (as_folder && files_asks_for_folder(selection, walk));
-    if (!is_asked && (!(as_file || as_folder) || points_below_top(walk)))
+    bool is_picked = files_selects(selection, walk);
+    bool may_hold = files_may_select_below(selection, walk);
+    bool depends_on_path = (is_picked && selection->glob) || selection->reach ||
+                           files_asks_for_folder(selection, walk);
+    if ((!is_picked && !may_hold) || (!depends_on_path && points_within(selection, walk)))
         return;
 
     SCOPED(tenon_place_close) tenon_place target;
@@ -228,17 +248,14 @@ void files_omit_link(struct walk *walk, const struct selection *selection, bool 
                        contents || files_asks_for_folder(selection, walk));
         else if (target.fault == EACCES)
             files_omit(omissions, OMIT_UNREADABLE, walk->path, true);
-        else if (target.fault != TENON_FAULT_HIDDEN && is_named)
+        else if (target.fault != TENON_FAULT_HIDDEN && is_picked && !contents)
             files_omit(omissions, OMIT_BROKEN_LINK, walk->path, false);
         return;
     }
-
-    bool is_walked = below(target.path, walk->top->place.path);
     if (target.info.type == TENON_FILE_FOLDER
-            ? as_folder && (!is_walked || files_asks_for_folder(selection, walk))
-            : as_file && target.info.type == TENON_FILE_REGULAR &&
-                  (!is_walked || !selects_path(selection, walk, tenon_string_of(target.path))))
-        files_omit(omissions, OMIT_LINK, walk->path, true);
+            ? may_hold
+            : contents && is_picked && target.info.type == TENON_FILE_REGULAR)
+        omit_unwalked(walk, selection, &target, omissions);
 }
 
 tenon_result files_suggest_glob(const struct target *top, const struct selection *selection,

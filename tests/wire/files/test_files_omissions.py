@@ -165,6 +165,7 @@ def test_links(grep, search, root):
     assert grep(path="in/far") == "other/g:1:hit"
     assert told(grep(path="in", glob="*.conf"), NOTHING, "in/a.conf")
     assert told(grep(path="in", glob="near/*"), NOTHING, "in/near")
+    assert told(grep(glob="in/**"), "in/real/f:1:hit", "1 symbolic link: in/far.")
     assert told(grep(path="out"), NOTHING, "out/link", "allow")
     assert told(search("**/g", path="in"), NOTHING, "in/far")
     assert told(search("broken", path="out"), NOTHING, "out/broken")

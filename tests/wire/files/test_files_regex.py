@@ -71,9 +71,11 @@ def some_line(chance, words):
 def test_the_dfa_matcher_agrees_with_backtracking(files, root):
     """The first choice spends the budget of backtracking on the run of z, and never matches."""
     chance, compared = random.Random(7), 0
-    plant(root, {"f": b"".join(b"z" * 16 + b"-" + some_line(chance, 8) + b"\n" for _ in range(40))})
-    for _ in range(400):
+    plant(root, {"f": b"".join(b"z" * 16 + b"-" + some_line(chance, 8) + b"\n" for _ in range(20))})
+    for _ in range(600):
         pattern = f"-.*?(?:{some_pattern(chance)})"
+        if any(sign in pattern for sign in ["++", "(?>", "(?!"]) and chance.random() < 0.95:
+            continue  # These keep to backtracking, which is slow here.
         plain, forced = (files.call("grep_files", path="f", pattern=each)
                          for each in (pattern, r"(?:z|[yz])+\d\d|" + pattern))
         if not plain.get("isError"):
