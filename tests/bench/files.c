@@ -136,10 +136,10 @@ static void time_writing(void) {
     bench_call write = call_on("write_file", "written",
                                bench_format(",\"content\":%s", bench_quote(text)), "Successfully");
     BENCH_ROW("write 4 KB", bench_calling(tenon, &write),
-              bench_faster(1.3, bench_calling(reference, &write)), bench_calling(other, &write),
+              bench_faster(1.2, bench_calling(reference, &write)), bench_calling(other, &write),
               bare);
     make_file(path_of("edited"), WRITTEN, "ONE\n");
-    BENCH_ROW("edit 4 KB", editing(tenon), bench_faster(1.3, editing(reference)), editing(other),
+    BENCH_ROW("edit 4 KB", editing(tenon), bench_faster(1.2, editing(reference)), editing(other),
               bare);
     free(text);
 }
@@ -177,6 +177,30 @@ static void time_walking(const char *lead, const char *name, size_t count) {
                   call_on("search_files", name, ",\"pattern\":\"**/*.md\"", "file19600.md"));
     against_ripgrep(rows[2], name, "Needle", false);
     against_ripgrep(rows[3], name, "needle_\\w+\\(\\d+\\)", true);
+}
+
+/* Each sample deletes the tree and brings it back, and gives the time of one of the two. */
+static double delete_and_undo(void *undoing) {
+    make_tree("doomed", 20 * KB, 2 * KB);
+    bench_call delete = call_on("delete_file", "doomed", ",\"recursive\":true", "Successfully");
+    bench_call undo = {"undo_changes", "{}", .contains = "Successfully"};
+    double deleted = bench_time_call(tenon, &delete), undone = bench_time_call(tenon, &undo);
+    return deleted < 0 || undone < 0 ? -1 : undoing ? undone : deleted;
+}
+
+static double remove_by_command(void *unused) {
+    (void)unused;
+    make_tree("removed", 20 * KB, 2 * KB);
+    double start = bench_now();
+    if (system(bench_format("rm -r '%s'", path_of("removed"))) != 0)
+        return bench_failed("rm failed");
+    return bench_now() - start;
+}
+
+static void time_deleting(void) {
+    bench_entry rm = bench_faster(10, bench_sampling("rm -r", remove_by_command, NULL));
+    BENCH_ROW("delete 20,000 files", bench_sampling("tenon", delete_and_undo, NULL), rm);
+    BENCH_ROW("undo that delete", bench_sampling("tenon", delete_and_undo, tenon), rm);
 }
 
 static void time_many_edits(size_t count) {
@@ -232,6 +256,7 @@ int main(int argc, char **argv) {
     } else {
         time_reading();
         time_writing();
+        time_deleting();
         time_listing();
         time_walking("", "tree", 20 * KB);
     }

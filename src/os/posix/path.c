@@ -78,6 +78,11 @@ int tenon_user_folder(enum tenon_user_folder which, char path[TENON_PATH_MAX]) {
     if (chosen && *chosen == '/') /* the specification says to ignore any other */
         return append(path, chosen);
     int error = -uv_os_homedir(path, &(size_t){TENON_PATH_MAX});
+    uv_passwd_t user;
+    if (!error && !*path && !(error = -uv_os_get_passwd(&user))) { /* HOME is set to nothing */
+        error = append(path, user.homedir);
+        uv_os_free_passwd(&user);
+    }
     if (error || *path != '/')
         return tenon_is_shortage(error) ? error : ENOENT;
     return folders[which].in_home ? append(path, folders[which].in_home) : 0;

@@ -39,6 +39,7 @@ void bench_begin(int argc, char **argv, enum bench_cores cores) {
                                             {"turn", required_argument, NULL, 't'},
                                             {"cores", required_argument, NULL, 'c'},
                                             {0}};
+    setenv("XDG_STATE_HOME", bench_format("%s/state", bench_scratch()), true); /* for the journal */
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
         switch (option) {
         case 'o': settings.only = optarg; break;

@@ -366,3 +366,28 @@ def test_a_plain_user_gets_back_what_is_read_only(plain_user):
     server.text("delete_file", path="sealed")
     server.text("undo_changes", last=2)
     assert snapshot(root) == before
+
+
+VERSION_1 = """\
+{"id":7,"isUndo":false,"count":2,"time":[1798761600,5],"action":"edit_file",\
+"temporary":".tenon-0123456789abcdef.tmp"}
+{"kind":"replace","offset":0,"completes":0,"path":"ROOT/caf%C3%A9","outgoing":"7.0",\
+"incoming":"7.0.new","diff":"@@ -1,1 +1,1 @@\\n-old\\n+new\\n",\
+"before":{"type":"file","size":4,"sha256":"","modified":[1000,0]},"after":NEW}
+{"kind":"move","offset":0,"completes":0,"path":"ROOT/to","source":"ROOT/from","outgoing":"7.1",\
+"incoming":"7.1.new","diff":"","before":{"type":"missing","size":-1,"sha256":"","modified":[0,0]},\
+"after":FOLDER}
+NEW
+FOLDER
+""".replace("NEW", '{"type":"file","size":4,"modified":[2000,0],"sha256":'
+            '"7aa7a5359173d05b63cfd682e3c38487f3cb4f7f1d60659fe59fab1505977d4c"}'
+            ).replace("FOLDER", '{"type":"folder","size":-1,"sha256":"","modified":[0,0]}')
+
+
+def test_a_journal_of_version_1_is_read(files, root):
+    plant(root, {"café": "new\n", "to": None})
+    plant(journal_of_home(), {"v1/7.json": VERSION_1.replace("ROOT", str(root)), "v1/7.0": "old\n"})
+    shown = files.text("list_changes", id=7)
+    assert shown.startswith("7 2027-01-01T00:00:00Z edit_file") and "\n-old\n+new\n" in shown
+    assert undo_id(files) == 8
+    assert (root / "café").read_text() == "old\n" and sorted(snapshot(root)) == ["café", "from"]

@@ -32,8 +32,10 @@ static tenon_result refuse_changed(tenon_call *call, const char *path, const cha
 }
 
 /* A recorded path is real, so one that now leads elsewhere is not the place that it was. */
-static tenon_result find_recorded(struct target *target) {
-    int flags = TENON_FIND_WRITABLE | TENON_FIND_LINK | TENON_FIND_NEW | TENON_FIND_LISTING;
+static tenon_result find_recorded(struct target *target, const struct step *step) {
+    int flags = TENON_FIND_WRITABLE | TENON_FIND_LINK | TENON_FIND_NEW | TENON_FIND_EXACT;
+    if (step->kind == STEP_REMOVE) /* A secret that could be created can be taken back. */
+        flags |= TENON_FIND_LISTING;
     TENON_STEP(files_find(target, flags));
     if (strcmp(target->place.path, target->sent) != 0)
         return refuse_changed(target->call, target->sent, ": it now leads to another place");
@@ -115,9 +117,9 @@ static tenon_result replay(struct change *change, struct record *record, struct 
                            int stages) {
     TARGET(target, change->call, step->path);
     TARGET(source, change->call, step->source);
-    TENON_STEP(find_recorded(&target));
+    TENON_STEP(find_recorded(&target, step));
     if (step->source)
-        TENON_STEP(find_recorded(&source));
+        TENON_STEP(find_recorded(&source, step));
     struct operation operation = {.call = stages & REPLAY_SETTLE ? NULL : change->call,
                                   .journal = &change->journal,
                                   .temporary = record->temporary,

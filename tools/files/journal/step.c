@@ -17,6 +17,13 @@ static int rename_to(struct location from, struct location to, bool replace) {
     return tenon_entry_rename(from.folder, from.name, to.folder, to.name, replace);
 }
 
+/* Takes its name from an entry at once, so that no crash leaves a part of it there. */
+static int discard(const struct operation *operation, struct location entry) {
+    struct location temporary = temporary_beside(operation, entry);
+    int error = rename_to(entry, temporary, false);
+    return error == ENOENT ? 0 : error ? error : files_remove_tree(NULL, temporary, true);
+}
+
 static int need_unchanged(struct location entry, const tenon_file_info *old) {
     tenon_file_info now;
     int error = tenon_entry_describe(entry.folder, entry.name, &now);
@@ -89,7 +96,7 @@ static int move_by_copy(struct operation *operation, struct location from, struc
     if (!error && is_file)
         error = tenon_entry_remove(from.folder, from.name);
     if (error)
-        files_remove_tree(NULL, to, true);
+        discard(operation, to);
     return error;
 }
 
@@ -176,7 +183,7 @@ int files_do_step(struct operation *operation) {
     bool keeping = files_is_open(operation->journal);
 
     /* A crash may have left a twin of something under that name. */
-    int error = keeping ? files_remove_tree(NULL, outgoing, true) : 0;
+    int error = keeping ? discard(operation, outgoing) : 0;
     if (!error && step->kind != STEP_REPLACE && step->kind != STEP_OVERWRITE)
         error = files_sync_journal(operation->journal);
     if ((operation->could_not_keep = error))
@@ -255,7 +262,7 @@ int files_settle_step(struct operation *operation) {
     }
     /* The twin that is in the journal goes, or else the newer one. */
     operation->happened = step->kind == STEP_CREATE;
-    return files_remove_tree(NULL, operation->happened ? from : to, true);
+    return discard(operation, operation->happened ? from : to);
 }
 
 /* What was meant to be there stands if something else is, so that another's change shows. */

@@ -3,6 +3,7 @@
 #include "journal/difference.h"
 #include "journal/history.h"
 
+#include <errno.h>
 #include <inttypes.h>
 
 enum { MAX_UNDONE = 10000 };
@@ -35,9 +36,10 @@ static tenon_result add_step(struct plan *plan, const struct record *record, siz
 
     /* What comes back is known best by what the journal holds. */
     if (step.kind == STEP_CREATE || step.kind == STEP_REPLACE) {
-        struct location kept = {plan->change->journal.folder, done->outgoing};
-        TENON_STEP(files_check_path(call, "read", "the undo journal",
-                                    files_version_of_entry(kept, 0, &step.after)));
+        tenon_file_info kept;
+        int error = tenon_entry_describe(plan->change->journal.folder, done->outgoing, &kept);
+        TENON_STEP(files_check_path(call, "read", "the undo journal", error == ENOENT ? 0 : error));
+        step.after = files_version_of_info(&kept);
         if (!step.after.type)
             return tenon_refuse(call,
                                 "Change %" PRId64 " cannot be undone: what it replaced is no "
