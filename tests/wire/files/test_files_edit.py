@@ -127,7 +127,8 @@ PROSE = "".join(f"filler number {i} of the page\n" for i in range(50))
 
 @pytest.mark.parametrize("line, old, words", [
     ("total = add(first, second)\nreturn total", "total = add(frist, second)\nreturn total", ""),
-    ("it\u2019s", "it's", "The file has U+2019, a curly quote (\u2019), which only looks like the '"),
+    ("it\u2019s", "it's",
+     "The file has U+2019, a curly quote (\u2019), which only looks like the '"),
     ('say "hello"', "say \u201chello\u201d", "oldText has U+201C"),
     ("10\u00a0km away", "10 km away", "The file has U+00A0"),
     ("pages 3\u20135", "pages 3-5", "The file has U+2013"),
@@ -135,7 +136,8 @@ PROSE = "".join(f"filler number {i} of the page\n" for i in range(50))
     ("cafe\u0301 noir", "caf\u00e9 noir", "The file has U+0301"),
     ("caf\u00e9 noir", "cafe\u0301 noir", "oldText has U+0301"),
     ("p\u0430ssword", "password", "The file has U+0430"),
-    ("call\uff08x\uff09", "call(x)", "U+FF08, a full-width form (\uff08), which only looks like the ("),
+    ("call\uff08x\uff09", "call(x)",
+     "U+FF08, a full-width form (\uff08), which only looks like the ("),
     ("it\u2019s a long day", "it\u2019s a lung day", ""),
 ])
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])

@@ -117,11 +117,11 @@ bool files_nesting_learn(struct nesting *nesting, tenon_string old, tenon_string
     nesting->levels.size = 0;
     nesting->same = true;
     nesting->old_blank = 0;
-    long deepest = 0;
+    long deepest = 1; /* a lone space only aligns */
     while (old.size) {
         tenon_string said = files_indentation(files_take_line(&old));
         tenon_string actual = files_indentation(files_take_line(&matched));
-        if (!said.data)
+        if (!said.data || !actual.data)
             continue;
         struct level level = {columns_of(said), columns_of(actual), actual};
         if (!add_level(nesting, level))
@@ -129,7 +129,7 @@ bool files_nesting_learn(struct nesting *nesting, tenon_string old, tenon_string
         nesting->same &= tenon_string_equal(said, actual);
         if (said.size && nesting->old_blank != '\t')
             nesting->old_blank = said.data[0];
-        if (level.actual > deepest && level.actual > 1) {
+        if (actual.size && level.actual > deepest) {
             deepest = level.actual;
             file.blank = actual.data[0];
         }
