@@ -61,7 +61,11 @@ class Run:
 
     def start(self, *words, program=TENON):
         self.errors = tempfile.TemporaryFile()
+        # The undo journal differs from run to run, so it is kept out of what is compared.
+        state = self.folder.with_name("state")
+        shutil.rmtree(state, ignore_errors=True)
         environment = {"HOME": self.folder, "PATH": self.folder / "bin", "LD_PRELOAD": SHIM,
+                       "XDG_STATE_HOME": state,
                        "FAULT_PLAN": self.plan, "FAULT_PROGRAM": os.path.realpath(program)}
         self.process = subprocess.Popen([program, *words], cwd=self.folder, env=environment,
                                         stdin=subprocess.PIPE, stdout=subprocess.PIPE,
