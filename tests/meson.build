@@ -46,8 +46,9 @@ if fs.exists('interop/meson.build')
 endif
 
 foreach name, program : unit_tests
-  # Those that inject a fault at every step are too slow for the quick form.
-  test(name, program, suite: name.endswith('faults') ? ['unit', 'slow'] : 'unit',
+  # Those that fail or crash a change at every step are too slow for the quick form.
+  is_slow = name.endswith('faults') or name.endswith('crashes')
+  test(name, program, suite: is_slow ? ['unit', 'slow'] : 'unit',
     protocol: 'tap', env: test_environment, timeout: 900)
 endforeach
 
