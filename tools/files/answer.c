@@ -1,6 +1,6 @@
 #include "answer.h"
 
-#include "io.h"
+#include "lines.h"
 
 #include <errno.h>
 

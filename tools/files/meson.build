@@ -14,7 +14,6 @@ files_sources = files(
   'encoding.c',
   'files.c',
   'ignore.c',
-  'io.c',
   'lines.c',
   'protect.c',
   'omissions.c',

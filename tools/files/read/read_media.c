@@ -1,7 +1,7 @@
 /* read_media.c - a whole file as one block, of the kind that its bytes call for. */
 #include "answer.h"
 #include "base64/base64.h"
-#include "io.h"
+#include "lines.h"
 #include "media/media.h"
 #include "parameters.h"
 
@@ -47,7 +47,7 @@ static tenon_result files_read_media(tenon_call *call, const struct files_path_a
 
     size_t limit = tenon_max_result(call) > MAX_MEDIA ? tenon_max_result(call) : MAX_MEDIA;
     SCOPED(tenon_buffer_free) tenon_buffer bytes = {0};
-    int error = files_load(target.file, &target.place.status, limit, &bytes);
+    int error = tenon_file_read_all(target.file, limit, &bytes);
     if (error == EFBIG)
         return files_refuse(&target,
                             "is larger than %zu bytes (%zu MiB), the most that one reply can "
