@@ -6,7 +6,7 @@
 #ifndef TENON_SETUP_H
 #define TENON_SETUP_H
 
-#include <tenon/text.h>
+#include <tenon/file.h>
 
 typedef struct tenon_setup tenon_setup;
 
@@ -20,6 +20,12 @@ const char *tenon_setup_format(tenon_setup *setup, const char *format, ...) TENO
  */
 void tenon_setup_describe(tenon_setup *setup, const char *tool, const char *format, ...)
     TENON_PRINTF(3, 4);
+
+/* Where the toolset keeps something of its own: at the path that the user has `chosen`, which may
+ * start with ~/; or, if that is NULL, at `usual` in one of the user's folders. NULL without a home.
+ */
+const char *tenon_setup_path(tenon_setup *setup, const char *chosen, enum tenon_user_folder folder,
+                             const char *usual);
 
 /* Keeps a file of the toolset's own, or a folder with all below it, out of the allowed folders,
  * whether or not it exists yet. A folder that holds it cannot be moved or deleted.

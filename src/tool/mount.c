@@ -46,6 +46,18 @@ void tenon_setup_describe(tenon_setup *setup, const char *tool, const char *form
                      tool);
 }
 
+/* No shell reads a client's configuration, so a ~ arrives as it is. */
+const char *tenon_setup_path(tenon_setup *setup, const char *chosen, enum tenon_user_folder folder,
+                             const char *usual) {
+    if (chosen && strncmp(chosen, "~/", 2) != 0)
+        return chosen;
+    char path[TENON_PATH_MAX];
+    int error = tenon_user_folder(chosen ? TENON_USER_HOME : folder, path);
+    if (tenon_is_shortage(error))
+        tenon_setup_fail(setup, "cannot find the home folder: %s", strerror(error));
+    return error ? NULL : tenon_setup_format(setup, "%s/%s", path, chosen ? chosen + 2 : usual);
+}
+
 void tenon_setup_hide(tenon_setup *setup, const char *path) {
     if (!tenon_folders_hide_file(setup->mount->settings->folders, path, &setup->error))
         setup->failed = true;

@@ -8,15 +8,6 @@ TENON_STRUCT(files_options,
     optional(undo_dir, cstring, "Keep the undo journal in this folder", .placeholder = "DIR"),
     defaulted(no_undo, boolean, false, "Keep no undo journal: what is replaced or deleted is gone"));
 
-static const char *in_user_folder(tenon_setup *setup, enum tenon_user_folder which,
-                                  const char *rest) {
-    char folder[TENON_PATH_MAX];
-    int error = tenon_user_folder(which, folder);
-    if (tenon_is_shortage(error))
-        tenon_setup_fail(setup, "cannot find the home folder: %s", strerror(error));
-    return error ? NULL : tenon_setup_format(setup, "%s/%s", folder, rest);
-}
-
 static bool open_files(tenon_setup *setup, struct files_state *state,
                        const struct files_options *options) {
     const char *chosen = options->undo_dir;
@@ -26,14 +17,11 @@ static bool open_files(tenon_setup *setup, struct files_state *state,
     state->read_only = tenon_setup_read_only(setup);
 
     /* Other servers' changes are in the usual place, whatever this one is told. */
-    state->journal_path = in_user_folder(setup, TENON_USER_STATE, "tenon/undo");
-    if (state->journal_path)
-        tenon_setup_hide(setup, state->journal_path);
-    if (chosen) {
-        tenon_setup_hide(setup, chosen);
-        /* No shell reads a client's configuration. */
-        state->journal_path =
-            strncmp(chosen, "~/", 2) ? chosen : in_user_folder(setup, TENON_USER_HOME, chosen + 2);
+    const char *const places[] = {NULL, chosen};
+    for (size_t i = 0; i < (chosen ? 2 : 1); i++) {
+        state->journal_path = tenon_setup_path(setup, places[i], TENON_USER_STATE, "tenon/undo");
+        if (state->journal_path)
+            tenon_setup_hide(setup, state->journal_path);
     }
     state->seen = files_seen_create();
     return state->seen || tenon_setup_fail(setup, "out of memory");

@@ -28,7 +28,10 @@ store_sources = files(
   'subjects/evo_list.c',
   'subjects/evo_revision.c',
 )
-store_libraries = [tool_libraries['base64'], tool_libraries['media'], tool_libraries['sqlite']]
+store_libraries = []
+foreach name : ['base64', 'media', 'sha256', 'sqlite']
+  store_libraries += tool_libraries[name]
+endforeach
 
 toolset_libraries += [libuv, nettle]
 toolsets += {'store': declare_dependency(

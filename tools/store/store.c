@@ -7,16 +7,6 @@ TENON_STRUCT(store_options,
     optional(store, cstring, "The store's file; tenon/store.db in the XDG data folder by default",
         .placeholder = "FILE"));
 
-/* NULL for a user with no home. */
-static const char *path_for(tenon_setup *setup, const char *chosen) {
-    if (chosen && strncmp(chosen, "~/", 2)) /* no shell reads a client's configuration */
-        return chosen;
-    char folder[TENON_PATH_MAX];
-    if (tenon_user_folder(chosen ? TENON_USER_HOME : TENON_USER_DATA, folder))
-        return NULL;
-    return tenon_setup_format(setup, "%s/%s", folder, chosen ? chosen + 2 : "tenon/store.db");
-}
-
 /* Were a file tool to open and close one of these, POSIX would drop this process's locks. */
 static void hide_files(tenon_setup *setup, const char *path) {
     static const char *const endings[] = {"", "-wal", "-shm", "-journal"};
@@ -28,7 +18,7 @@ static bool open_store(tenon_setup *setup, struct store_state *state,
                        const struct store_options *options) {
     if (options->has_store && !*options->store)
         return tenon_setup_fail(setup, "--store needs the name of a file");
-    const char *path = path_for(setup, options->store);
+    const char *path = tenon_setup_path(setup, options->store, TENON_USER_DATA, "tenon/store.db");
     if (path) {
         /* SQLite keeps its log beside the file that a link leads to, and takes some relative names,
          * such as :memory:, for no file at all. */

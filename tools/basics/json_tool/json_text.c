@@ -8,11 +8,6 @@
 
 enum { INDENT = 2 };
 
-static tenon_string without_bom(tenon_string text) {
-    size_t skip = strncmp(text.data, "\xEF\xBB\xBF", 3) ? 0 : 3;
-    return (tenon_string){text.data + skip, text.size - skip};
-}
-
 /* The first digit outside a string, or NULL. */
 static const char *next_number(const char *at) {
     for (; *at; at++) {
@@ -117,7 +112,7 @@ static const char *fault_text(tenon_call *call, const tenon_json_error *error) {
 
 tenon_result basics_json_check_syntax(tenon_call *call, tenon_string text, const char **fault) {
     tenon_json_error error;
-    text = without_bom(text);
+    text = tenon_utf8_skip_bom(text);
     json_t *value = tenon_json_parse(text, 0, &error);
     if (!value && error.fault == TENON_JSON_INVALID)
         value = tenon_json_parse(without_escaped_nuls(call, text), 0, &error);
@@ -135,7 +130,7 @@ tenon_result basics_json_check_syntax(tenon_call *call, tenon_string text, const
 
 tenon_result basics_json_read(tenon_call *call, tenon_string text, json_t **value) {
     tenon_json_error error;
-    *value = tenon_json_parse(without_bom(text), TENON_JSON_EXACT, &error);
+    *value = tenon_json_parse(tenon_utf8_skip_bom(text), TENON_JSON_EXACT, &error);
     if (*value)
         return tenon_json_take(call, *value) ? tenon_done() : tenon_no_memory(call);
     if (error.fault == TENON_JSON_NO_MEMORY)

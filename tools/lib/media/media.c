@@ -150,7 +150,7 @@ static bool is_powerpoint(tenon_string head) {
 
 /* XML whose first element is svg. */
 static bool is_svg(tenon_string head) {
-    size_t at = has_at(head, 0, tenon_string_of("\xef\xbb\xbf")) ? 3 : 0;
+    size_t at = head.size - tenon_utf8_skip_bom(head).size;
     for (; at < head.size; at++) {
         if (has_at(head, at, tenon_string_of("<!--")))
             at = find(head, at, "-->") + 2;

@@ -1,7 +1,6 @@
 #include "hash.h"
 
-#include <nettle/sha2.h>
-#include <nettle/version.h>
+#include "sha256/sha256.h"
 
 static const char alphabet[32] = "0123456789abcdefghjkmnpqrstvwxyz";
 
@@ -9,15 +8,8 @@ static const char alphabet[32] = "0123456789abcdefghjkmnpqrstvwxyz";
 enum { END_MARK = 0x8 };
 
 store_hash store_hash_of(tenon_string bytes) {
-    struct sha256_ctx context;
     store_hash hash;
-    sha256_init(&context);
-    sha256_update(&context, bytes.size, (const uint8_t *)bytes.data);
-#if NETTLE_VERSION_MAJOR >= 4
-    sha256_digest(&context, hash.bytes);
-#else
-    sha256_digest(&context, sizeof hash.bytes, hash.bytes);
-#endif
+    sha256_of(bytes, hash.bytes);
     return hash;
 }
 
