@@ -152,9 +152,10 @@ bool tenon_is_private_key(tenon_string start) {
     return false;
 }
 
-/* A file of certificates may have its key after them. Any other must start with it. */
+/* A file of certificates may have its key after them. Any other must start with it, but for
+ * a byte order mark or a blank line. */
 int tenon_rules_find_key(const tenon_place *top, tenon_file folder, const char *name, bool *found) {
-    enum { START = 64, BUNDLE = 32 << 10 };
+    enum { LEAD = 8, START = 64, BUNDLE = 32 << 10 };
     tenon_string text = tenon_string_of(name);
     bool bundle = has_ending(text, ".pem") || has_ending(text, ".key");
     *found = false;
@@ -171,7 +172,7 @@ int tenon_rules_find_key(const tenon_place *top, tenon_file folder, const char *
     error = tenon_place_open_entry(top, folder, name, TENON_OPEN_READ, &file, &info);
     if (!error)
         error = tenon_file_read(file, 0, bundle ? BUNDLE : START, &bytes);
-    for (size_t at = 0; at < bytes.size && !*found && (bundle || !at); at++)
+    for (size_t at = 0; at < bytes.size && !*found && (bundle || at < LEAD); at++)
         *found = tenon_is_private_key((tenon_string){bytes.data + at, bytes.size - at});
     tenon_buffer_free(&bytes);
     tenon_file_close(&file);

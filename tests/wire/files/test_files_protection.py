@@ -1,5 +1,6 @@
 """Secrets stay unread, and what other programs run stays unwritten, by any name or link."""
 import os
+import random
 import shlex
 import shutil
 import unicodedata
@@ -30,6 +31,7 @@ ORDINARY = [".gitignore", ".github/workflows/ci.yml", ".gitattributes", "id_rsa.
 @pytest.fixture(autouse=True)
 def home(root, monkeypatch):
     monkeypatch.setenv("HOME", str(root))
+    monkeypatch.setenv("XDG_STATE_HOME", str(root.parent / "state"))
     plant(root, {"plain": "plain"})
 
 
@@ -110,7 +112,9 @@ def test_a_missing_env_can_be_created_once(files, root):
 
 
 @pytest.mark.parametrize("name, text", [("deploy", KEY), ("tls.key", KEY), ("id_work.old", KEY),
-                                        ("both.pem", CERTIFICATE + KEY)])
+                                        ("both.pem", CERTIFICATE + KEY),
+                                        ("pasted", "\ufeff\r\n" + KEY.replace("\n", "\r\n"))],
+                         ids=["bare", "key", "id", "bundle", "pasted"])
 def test_a_private_key_is_known_by_its_bytes(files, root, name, text):
     plant(root, {name: text})
     assert_refused(files, root, reads(name) + writes(name) + removals(name))
@@ -183,13 +187,37 @@ def test_a_folder_that_merely_holds_one_can_go(files, root):
 def test_no_rename_gets_around_a_rule(files, root):
     plant(root, {"x/hooks/pre-commit": "", "x/mcp.json": "", "link": Link("x"), "empty": None,
                  "repo/.git/config": "", "repo/.cursor/mcp.json": "", ".config/gh/hosts.yml": "",
-                 ".ssh/a": "", "y/share/keyrings/a": ""})
+                 ".ssh/a": "", "y/LaunchAgents/a": ""})
     for source, destination in [("x", ".git"), ("x", "a.git"), ("x", ".cursor"), ("link", ".git"),
                                 ("link", ".cursor"), ("plain", ".git"), ("repo/.git", "away"),
                                 ("repo/.cursor", "away"), (".config", "away"), (".ssh", "away"),
-                                ("x", "repo/.git/x"), ("x", ".aws"), ("y", ".local")]:
+                                ("x", "repo/.git/x"), ("x", ".aws"), ("y", "Library")]:
         assert_refused(files, root, move(source, destination))
     files.text("move_file", source="empty", destination=".cursor")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_random_changes_get_around_no_rule(start, root, seed):
+    plant(root, {"a/.config/gh/f": "secret", "a/.git/config": "kept", "b/f": "", "gh/f": "secret",
+                 "a/.cursor/mcp.json": "kept", ".env": Link("gh/f"), "link": Link("b"), "f": ""})
+    names = ["a", "b", "f", "gh", ".config", ".cursor", "mcp.json", ".git", "config", "x.git"]
+    server, chance = start(root, "--no-undo"), random.Random(seed)
+
+    def entries():
+        return sorted(str(path.relative_to(root)) for path in root.rglob("*"))
+
+    for _ in range(200):
+        old = chance.choice(entries())
+        new = os.path.join(chance.choice(["", os.path.dirname(old), chance.choice(entries())]),
+                           chance.choice(names))
+        name, arguments = chance.choice(move(old, new) * 4 + writes(new)[:1] + writes(old)[:1] +
+                                        [("create_directory", {"path": new})])
+        server.call(name, **arguments)
+        assert ":secret" not in server.text("grep_files", path="", pattern="^secret",
+                                            skipIgnored=False)
+    run = [path for path in entries()
+           if path.endswith((".git/config", ".cursor/mcp.json")) and (root / path).is_file()]
+    assert [(root / path).read_text() for path in run] == ["kept", "kept"]
 
 
 def test_the_home_folder_cannot_be_swapped(start, root):
@@ -280,3 +308,26 @@ def test_hiding_covers_every_spelling(start, root, stored, glob):
 def test_hiding_takes_a_name_as_it_is_shown(start, root):
     plant(root, {"caf\udce9": "secret"})
     assert "hidden" in start(root, "--hide", "caf\\xe9").error("read_text_file", path="caf\\xe9")
+
+
+def test_undo_keeps_to_the_rules(files, root):
+    plant(root, {"app/.env": "secret", "app/.git/hooks/h": "s"})
+    before = snapshot(root)
+    files.text("write_file", path=".env", content="A=1")
+    files.text("move_file", source="plain", destination=".env.local")
+    files.text("move_file", source="app", destination="moved")
+    files.text("delete_file", path="moved", recursive=True)
+    assert "secret\n" not in files.text("list_changes")
+    files.text("undo_changes", last=4)
+    assert snapshot(root) == before
+
+
+def test_the_journal_is_hidden_before_and_after_it_exists(start, root):
+    server = start(root, "--undo-dir", root / "state/journal")
+    for _ in range(2):
+        for name, arguments in writes("state/journal/new")[:1] + reads("state/journal/v1/x"):
+            assert "hidden" in server.error(name, **arguments)
+        server.text("write_file", path="plain", content="x")
+    assert "journal" not in server.text("directory_tree", path="")
+    for name, arguments in removals("state"):
+        assert "hide" in server.error(name, **arguments)
