@@ -73,7 +73,7 @@ typedef struct tenon_place {
     int flags;
     tenon_buffer links;
     size_t missing; /* where the first name that does not exist is in `path`, or 0 */
-    bool holds_hidden_file;
+    bool holds_hidden_file, hidden_file_is_linked;
     size_t hidden_count;
     tenon_file_id hidden[TENON_MAX_HIDDEN_FILES];
 } tenon_place;

@@ -90,7 +90,8 @@ static bool add_resolved(struct globs *globs, const char *folder, const char *pa
     tenon_buffer glob = {0};
     tenon_buffer_glob(&glob, real);
     tenon_buffer_puts(&glob, pattern + strlen(pattern) - unresolved);
-    bool added = !glob.failed && add_pattern(globs, (tenon_string){glob.data, glob.size}, NULL);
+    tenon_string text = tenon_buffer_string(&glob);
+    bool added = !glob.failed && add_pattern(globs, text, NULL);
     tenon_buffer_free(&glob);
     return added;
 }

@@ -67,8 +67,8 @@ static int look_inside(struct move *move, const char *name) {
 /* A key that is known only by its bytes is a secret wherever the user has not exposed it. */
 static bool exposes_key(const struct move *move, const char *name) {
     bool is_key;
-    return move->rules_vary && tenon_path_exposes_keys(move->to->folders, move->after) &&
-           !tenon_path_exposes_keys(move->to->folders, move->before) &&
+    return move->rules_vary && tenon_path_exposes_keys(move->from->folders, move->after) &&
+           !tenon_path_exposes_keys(move->from->folders, move->before) &&
            (tenon_rules_find_key(move->from, move->folder, name, &is_key) || is_key);
 }
 
@@ -90,6 +90,7 @@ static int check_entry(struct move *move, const char *name, enum tenon_file_type
     if (type == TENON_FILE_REGULAR && !is_top && exposes_key(move, name))
         return blame(move, move->before, RULE_SECRET);
     bool matters = move->rules_vary || move->from->folders->hidden.count ||
+                   move->from->hidden_file_is_linked ||
                    ((before | after) & (RULE_PARENT | RULE_ABOVE));
     return matters && type == TENON_FILE_FOLDER ? look_inside(move, name) : 0;
 }

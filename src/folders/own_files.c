@@ -75,10 +75,12 @@ int tenon_place_note_hidden(tenon_place *place) {
     uv_rwlock_rdlock(lock());
     for (size_t i = 0; i < count && !fault; i++) {
         tenon_file_info info;
-        if (!resolve_once(&files[i]))
+        if (!resolve_once(&files[i])) {
             fault = ENOMEM;
-        else if (!tenon_path_describe(files[i].given, &info))
+        } else if (!tenon_path_describe(files[i].given, &info)) {
             place->hidden[place->hidden_count++] = info.id;
+            place->hidden_file_is_linked |= info.type == TENON_FILE_REGULAR && info.links > 1;
+        }
     }
     uv_rwlock_rdunlock(lock());
     return fault;

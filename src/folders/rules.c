@@ -123,7 +123,8 @@ int tenon_rules_match(const tenon_folders *folders, const char *path) {
     char room[FOLDED_MAX];
     const char *folded = tenon_path_fold(path, room);
     /* Both have the same slashes, so `at` and `plain` go from one to the next together. */
-    for (const char *at = strchr(folded, '/'), *plain = strchr(path, '/'); *at++;) {
+    size_t slash = strcspn(path, "/");
+    for (const char *at = folded + slash, *plain = path + slash; *at++;) {
         bool at_home = plain + 1 == in_home;
         tenon_string name = {at, strcspn(at, "/")};
         plain += 1 + (folded == path ? name.size : strcspn(plain + 1, "/"));

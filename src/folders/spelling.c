@@ -98,7 +98,7 @@ static size_t count_missing(const tenon_folders *folders, const char *path) {
 static bool names_user(const tenon_folders *folders, const char *sent) {
     char first[TENON_PATH_MAX];
     size_t size = strcspn(sent, tenon_path_separators);
-    if (sent[0] != '~' || !tenon_ascii_is_letter(sent[1]) || !sent[size])
+    if (size < 2 || !sent[size] || sent[0] != '~' || !tenon_ascii_is_letter(sent[1]))
         return false;
     memcpy(first, sent, size);
     first[size] = '\0';
@@ -157,9 +157,10 @@ static int check_dots(const tenon_folders *folders, const char *sent) {
 
 static int find(tenon_place *place, const tenon_folders *folders, const char *sent, int flags) {
     char decoded[TENON_PATH_MAX];
-    int url_fault = is_url(sent) ? decode_url(decoded, sent) : 0;
-    const char *path = is_url(sent) && !url_fault ? decoded : sent;
-    int fault = tenon_place_locate(place, folders, path, flags), other = url_fault;
+    bool url = is_url(sent);
+    int other = url ? decode_url(decoded, sent) : 0;
+    const char *path = url && !other ? decoded : sent;
+    int fault = tenon_place_locate(place, folders, path, flags);
     bool missing = fault ? fault == ENOENT || fault == FAULT_NO_PARENT : !place->exists;
     if (!other && !fault && (flags & TENON_FIND_WRITABLE))
         other = check_dots(folders, path);

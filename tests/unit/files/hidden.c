@@ -143,11 +143,12 @@ START_TEST(is_hidden_from_a_registry_opened_apart) {
 END_TEST
 
 START_TEST(the_last_that_fits_is_hidden_and_one_more_is_refused) {
-    tenon_registry *keepers[TENON_MAX_HIDDEN_FILES];
+    enum { KEEPERS = TENON_MAX_HIDDEN_FILES - 1 }; /* beside the undo journal */
+    tenon_registry *keepers[KEEPERS];
     tenon_error error;
     char name[16];
     const char *options[] = {"--keep", name, NULL};
-    for (int i = 0; i < TENON_MAX_HIDDEN_FILES; i++) {
+    for (int i = 0; i < KEEPERS; i++) {
         snprintf(name, sizeof name, "db%d", i);
         scratch_write(name, "secret");
         keepers[i] = tenon_registry_open(TENON_TOOLSETS(keeper_toolset()), options, &error);
@@ -161,7 +162,7 @@ START_TEST(the_last_that_fits_is_hidden_and_one_more_is_refused) {
     snprintf(name, sizeof name, "extra");
     ck_assert(!tenon_registry_open(TENON_TOOLSETS(keeper_toolset()), options, &error));
     ck_assert_msg(strstr(error.message, "more than 256 files"), "%s", error.message);
-    for (int i = 0; i < TENON_MAX_HIDDEN_FILES; i++)
+    for (int i = 0; i < KEEPERS; i++)
         tenon_registry_free(keepers[i]);
 }
 END_TEST

@@ -314,7 +314,7 @@ def test_undo_keeps_to_the_rules(files, root):
     plant(root, {"app/.env": "secret", "app/.git/hooks/h": "s"})
     before = snapshot(root)
     files.text("write_file", path=".env", content="A=1")
-    files.text("move_file", source="plain", destination=".env.local")
+    files.text("copy_file", source="plain", destination=".env.local")
     files.text("move_file", source="app", destination="moved")
     files.text("delete_file", path="moved", recursive=True)
     assert "secret\n" not in files.text("list_changes")
