@@ -62,8 +62,10 @@ class Run:
     def start(self, *words, program=TENON):
         self.errors = tempfile.TemporaryFile()
         # The undo journal differs from run to run, so it is kept out of what is compared.
-        state = self.folder.with_name("state")
+        state, first_state = self.folder.with_name("state"), self.folder.with_name("first state")
         shutil.rmtree(state, ignore_errors=True)
+        if first_state.exists():
+            shutil.copytree(first_state, state, symlinks=True)
         environment = {"HOME": self.folder, "PATH": self.folder / "bin", "LD_PRELOAD": SHIM,
                        "XDG_STATE_HOME": state,
                        "FAULT_PLAN": self.plan, "FAULT_PROGRAM": os.path.realpath(program)}

@@ -40,6 +40,8 @@ CALLS = [
     ("copy_file", dict(source="a.txt", destination="copy.txt")),
     ("append_file", dict(path="a.txt", content="more text\n" * 500)),
     ("delete_file", dict(path="a.txt")),
+    ("list_changes", {}),
+    ("undo_changes", {}),
     ("cas_add", dict(content="another blob")),
     ("cas_get", dict(hash="BLOB", content=True)),
     ("cas_list", {}),
@@ -125,6 +127,11 @@ def call(request, serve, home, site):
         blob = server.text("cas_add", content="a blob")
         revision = server.text("evo_add", parents=[], subject="notes", snapshot=blob)
         text = text.replace("BLOB", blob).replace("REVISION", revision)
+        server.close()
+    if tool.endswith("_changes"):
+        state = {**os.environ, "XDG_STATE_HOME": str(home.with_name("first state"))}
+        server = serve(*OPTIONS, cwd=home, env=state)
+        server.text("delete_file", path="a.txt")
         server.close()
     return tool_call(1, tool, json.loads(text))
 
