@@ -8,6 +8,7 @@
 #include <sys/mount.h>
 #else
 #include <mntent.h>
+#include <sys/syscall.h>
 #endif
 
 #include "os/posix/status.h"
@@ -21,8 +22,40 @@ static enum tenon_file_type type_of(int folder, const struct dirent *found) {
     return info.type;
 }
 
-int tenon_folder_each(tenon_file folder, int (*visit)(void *context, const tenon_folder_entry *),
-                      void *context) {
+typedef int visitor(void *context, const tenon_folder_entry *);
+
+static int visit_entry(int folder, const struct dirent *found, visitor *visit, void *context) {
+    const char *name = found->d_name;
+    if (name[0] == '.' && (!name[1] || (name[1] == '.' && !name[2])))
+        return 0;
+    return visit(context, &(tenon_folder_entry){tenon_string_of(name), type_of(folder, found),
+                                                found->d_ino});
+}
+
+#ifdef __linux__
+_Static_assert(offsetof(struct dirent, d_name) == 19, "struct dirent is the kernel's own");
+
+/* A DIR would double the system calls of a walk. */
+int tenon_folder_each(tenon_file folder, visitor *visit, void *context) {
+    enum { ROOM = 32 << 10 };
+    char *records = malloc(ROOM + sizeof(struct dirent));
+    int error = !records ? ENOMEM : lseek(folder, 0, SEEK_SET) < 0 ? errno : 0;
+    for (long size; !error && (size = syscall(SYS_getdents64, folder, records, ROOM));) {
+        if (size < 0 && errno == ENOENT) /* It was removed, and so is empty. */
+            break;
+        if (size < 0 && errno != EINTR)
+            error = errno;
+        for (long at = 0; at < size && !error;) {
+            const struct dirent *found = (const struct dirent *)(records + at);
+            at += found->d_reclen;
+            error = visit_entry(folder, found, visit, context);
+        }
+    }
+    free(records);
+    return error;
+}
+#else
+int tenon_folder_each(tenon_file folder, visitor *visit, void *context) {
     int own = fcntl(folder, F_DUPFD_CLOEXEC, 0); /* since the listing closes it */
     DIR *listing = own < 0 ? NULL : fdopendir(own);
     int error = listing ? 0 : errno;
@@ -38,14 +71,12 @@ int tenon_folder_each(tenon_file folder, int (*visit)(void *context, const tenon
             error = errno;
             break;
         }
-        const char *name = found->d_name;
-        if (name[0] != '.' || (name[1] && (name[1] != '.' || name[2])))
-            error = visit(context, &(tenon_folder_entry){tenon_string_of(name),
-                                                         type_of(folder, found), found->d_ino});
+        error = visit_entry(folder, found, visit, context);
     }
     closedir(listing);
     return error;
 }
+#endif
 
 int tenon_folder_sync(tenon_file folder) {
     tenon_file readable; /* `folder` may be good only for passing through */
