@@ -34,7 +34,8 @@ def test_grep_agrees_with_ripgrep(start, root):
                                                  ("utf-16-le", "\ufeff", "\r\n"),
                                                  ("utf-16-be", "\ufeff", "\n"),
                                                  ("utf-32-le", "\ufeff", "\n"),
-                                                 ("utf-32-be", "\ufeff", "\r"), ("utf-8", "", "\r")])
+                                                 ("utf-32-be", "\ufeff", "\r"),
+                                                 ("utf-8", "", "\r")])
 def test_how_a_file_was_saved_changes_nothing(start, root, codec, mark, ending):
     text = "foo\n\nfoo  bar\néclair42 foo\nbar\n" * 5000 + "foo"
     plant(root, {"a/f": text, "b/f": (mark + text.replace("\n", ending)).encode(codec)})

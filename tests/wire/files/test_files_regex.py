@@ -38,6 +38,11 @@ def test_ordinary_patterns_are_linear(grep, root, pattern, lead, filler, end):
     assert found.startswith("f:2:…") and found.endswith(matching[-20:]) and "\n" not in found
 
 
+def test_so_is_a_large_count(grep, root):
+    plant(root, {"f": "a" * 200_000})
+    assert grep(r"[a-z+/]{90,}\d") == NOTHING
+
+
 def test_a_line_that_is_read_in_pieces(grep, root):
     plant(root, {"f": b"function \xe9" * 500_000 + b"TODO\n" + b"y" * 5_000_000 + b"\n"})
     assert grep("function.*TODO").endswith("function \\xe9TODO")

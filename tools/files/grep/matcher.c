@@ -10,7 +10,6 @@ enum {
     MATCH_LIMIT = 10000000,
     MAX_STACK = 64 << 20,
     LONG_LINE = 4 << 10, /* up to here, quadratic time is still short */
-    SPARE_DFA_STATES = 64,
 };
 
 /* Work is counted in bytes passed over. The budget costs about as much as the DFA matcher. */
@@ -146,10 +145,12 @@ static int compile_for_hard_lines(struct matcher *matcher) {
 }
 
 /* Puts the focus where the match that ends first does so. Its time grows with the square of the
- * number of states, which counted repeats multiply, so past a bound it gives up. */
+ * number of states, which counted repeats multiply, so past a bound it gives up. The longer the
+ * line, the worse backtracking would do. */
 static int run_dfa(struct matcher *matcher, tenon_string line, size_t from, size_t *focus) {
     enum { INTS_PER_STATE = 6 };
-    size_t ints = INTS_PER_STATE * (SPARE_DFA_STATES + 2 * matcher->pattern->source.size);
+    size_t spare_states = line.size > LONG_LINE ? 256 : 64;
+    size_t ints = INTS_PER_STATE * (spare_states + 2 * matcher->pattern->source.size);
     int *workspace = (int *)tenon_buffer_reserve(&matcher->workspace, ints * sizeof(int));
     if (!workspace)
         return PCRE2_ERROR_NOMEMORY;
