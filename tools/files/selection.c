@@ -268,9 +268,9 @@ tenon_result files_suggest_glob(const struct target *top, const struct selection
         return tenon_done();
     /* A glob that repeats the name of the top was meant from the folder above. */
     const char *name = strrchr(top->place.path, '/') + 1, *rest = below(text, name);
+    const char *suggested = tenon_format(top->call, "**/%s", rest && *rest ? rest : text);
     struct selection deeper;
-    TENON_STEP(files_select(top, tenon_format(top->call, "**/%s", rest && *rest ? rest : text), 0,
-                            &deeper));
+    TENON_STEP(files_select(top, suggested, 0, &deeper));
     deeper.folders_only = selection->folders_only;
 
     WALK(walk);
@@ -287,9 +287,8 @@ tenon_result files_suggest_glob(const struct target *top, const struct selection
         files_walk_in(&walk);
     }
     if (found->size)
-        *hint = tenon_format(top->call,
-                             "A glob matches the whole path below the directory. %s would find: %s",
-                             tenon_excerpt(top->call, tenon_string_of(deeper.text)),
-                             tenon_buffer_string(found).data);
+        *hint = tenon_format(
+            top->call, "A glob matches the whole path below the directory. %s would find: %s",
+            tenon_excerpt(top->call, tenon_string_of(suggested)), tenon_buffer_string(found).data);
     return found->failed ? tenon_no_memory(top->call) : files_walk_outcome(&walk);
 }

@@ -58,7 +58,8 @@ static tenon_result files_grep(tenon_call *call, const struct files_grep_args *a
     struct search_options options = {&pattern, report_options(call, args),
                                      .encoding = args->has_encoding ? args->encoding : NULL,
                                      .skip_ignored = args->skip_ignored};
-    TENON_STEP(check_encoding(call, options.encoding));
+    if (options.encoding)
+        TENON_STEP(check_encoding(call, options.encoding));
     TARGET(target, call, args->path);
     TENON_STEP(files_find(&target, 0));
     if (args->has_glob && target.place.info.type == TENON_FILE_FOLDER)
