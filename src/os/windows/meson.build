@@ -1,0 +1,4 @@
+library_sources += files(
+  'convert.c',
+  'errors.c',
+)
