@@ -1,7 +1,7 @@
 /* append.c - append_file, which never leaves two encodings in one file. */
-#include "rewrite.h"
 #include "lines.h"
 #include "parameters.h"
+#include "rewrite.h"
 #include "text_checks.h"
 
 #include <errno.h>

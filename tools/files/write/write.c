@@ -1,10 +1,10 @@
 /* write.c - write_file: keep the file's encoding, and destroy nothing that the model has not seen.
  */
-#include "rewrite.h"
 #include "diff.h"
 #include "lines.h"
 #include "media/media.h"
 #include "parameters.h"
+#include "rewrite.h"
 #include "text_checks.h"
 
 TENON_STRUCT(files_write_args,
