@@ -3,6 +3,7 @@
 #define TENON_POSIX_H
 
 #include <poll.h>
+#include <stdbool.h>
 #include <sys/stat.h>
 #include <sys/types.h>
 

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <tenon/zone.h>
+#include <tenon/tenon.h>
 #include <unistd.h>
 
 const char *tenon_zone_folder(void) {
