@@ -14,4 +14,7 @@ typedef struct tenon_local_time {
 /* False for an instant that the system's calendar does not reach. */
 bool tenon_local_time_of(time_t instant, tenon_local_time *local);
 
+/* gmtime, for any thread. */
+bool tenon_utc_time_of(time_t instant, struct tm *parts);
+
 #endif

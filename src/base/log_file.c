@@ -1,7 +1,5 @@
 #include "base/log_file.h"
 
-#include "os/system.h"
-
 bool tenon_log_file_open(tenon_log_file *log, const char *path, tenon_error *error) {
     *log = (tenon_log_file){0};
     int fault = tenon_log_open(path, &log->target);
@@ -9,10 +7,10 @@ bool tenon_log_file_open(tenon_log_file *log, const char *path, tenon_error *err
 }
 
 tenon_buffer *tenon_log_file_begin(tenon_log_file *log, const char *opening) {
-    uv_timeval64_t now;
+    struct timespec now;
     struct tm parts;
-    uv_gettimeofday(&now);
-    if (now.tv_sec != log->second && tenon_system_utc(now.tv_sec, &parts))
+    timespec_get(&now, TIME_UTC);
+    if (now.tv_sec != log->second && tenon_utc_time_of(now.tv_sec, &parts))
         strftime(log->stamp, sizeof log->stamp, "%Y-%m-%dT%H:%M:%S.", &parts);
     log->second = now.tv_sec;
 
@@ -21,7 +19,7 @@ tenon_buffer *tenon_log_file_begin(tenon_log_file *log, const char *opening) {
     tenon_buffer_puts(line, opening);
     tenon_buffer_puts(line, log->stamp);
     for (int unit = 100000; unit >= 1000; unit /= 10)
-        tenon_buffer_putc(line, (char)('0' + now.tv_usec / unit % 10));
+        tenon_buffer_putc(line, (char)('0' + now.tv_nsec / 1000 / unit % 10));
     tenon_buffer_putc(line, 'Z');
     return line;
 }

@@ -5,7 +5,7 @@
 /* Room for any key that is looked for, with each of its letters written as \uXXXX. */
 enum { LONGEST_NAME = 128 };
 
-static void keep(tenon_finder *finder, const char *from, const char *to) {
+static void keep(tenon_member_finder *finder, const char *from, const char *to) {
     size_t size = (size_t)(to - from);
     if (finder->in_value && size > finder->limit - finder->value.size) {
         finder->value.size = 0;
@@ -18,7 +18,7 @@ static void keep(tenon_finder *finder, const char *from, const char *to) {
     }
 }
 
-static bool name_is_key(tenon_finder *finder) {
+static bool name_is_key(tenon_member_finder *finder) {
     tenon_buffer name = {0};
     tenon_string raw = tenon_buffer_string(&finder->name);
     bool same = raw.size && tenon_json_string_decode(raw.data + 1, raw.data + raw.size, &name) &&
@@ -29,7 +29,7 @@ static bool name_is_key(tenon_finder *finder) {
 }
 
 /* A byte of the outermost object itself, outside any string. */
-static void see_member_byte(tenon_finder *finder, char byte) {
+static void see_member_byte(tenon_member_finder *finder, char byte) {
     bool begun = finder->value.size > 0;
     if (byte == ',' || byte == '}' || (begun && (byte == '"' || tenon_ascii_is_blank(byte))))
         finder->in_value = false;
@@ -42,7 +42,7 @@ static void see_member_byte(tenon_finder *finder, char byte) {
         finder->name.size = 0;
 }
 
-static void see_byte(tenon_finder *finder, const char *at) {
+static void see_byte(tenon_member_finder *finder, const char *at) {
     if (finder->depth == 1)
         see_member_byte(finder, *at);
     if (tenon_ascii_is_blank(*at) || (finder->depth == 1 && *at == ':'))
@@ -57,7 +57,7 @@ static void see_byte(tenon_finder *finder, const char *at) {
     finder->done = finder->depth == 0;
 }
 
-void tenon_finder_feed(tenon_finder *finder, tenon_string piece) {
+void tenon_member_finder_feed(tenon_member_finder *finder, tenon_string piece) {
     const char *at = piece.data, *end = piece.data + piece.size;
     while (at < end && !finder->done) {
         if (!finder->in_string) {
@@ -71,7 +71,7 @@ void tenon_finder_feed(tenon_finder *finder, tenon_string piece) {
     }
 }
 
-void tenon_finder_free(tenon_finder *finder) {
+void tenon_member_finder_free(tenon_member_finder *finder) {
     tenon_buffer_free(&finder->value);
     tenon_buffer_free(&finder->name);
 }

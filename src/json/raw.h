@@ -9,7 +9,7 @@
 #include <tenon/tenon.h>
 
 /* Finds the last member called `key` of the outermost object. Starts as {.key, .limit}. */
-typedef struct tenon_finder {
+typedef struct tenon_member_finder {
     const char *key;
     size_t limit;       /* a longer value counts as not found */
     tenon_buffer value; /* its text; empty if not found */
@@ -17,10 +17,10 @@ typedef struct tenon_finder {
     tenon_buffer name; /* the start of the latest string of the outermost object */
     size_t depth;
     bool in_string, escaped, in_value, done;
-} tenon_finder;
+} tenon_member_finder;
 
-void tenon_finder_feed(tenon_finder *finder, tenon_string piece);
-void tenon_finder_free(tenon_finder *finder);
+void tenon_member_finder_feed(tenon_member_finder *finder, tenon_string piece);
+void tenon_member_finder_free(tenon_member_finder *finder);
 
 /* Takes the next item off the text of a valid array, or the next member off that of an object. The
  * text starts at its bracket or brace. */

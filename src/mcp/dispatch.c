@@ -37,11 +37,11 @@ void tenon_write_as_sent(tenon_buffer *out, const json_t *value, tenon_string te
     } else if (!*path) {
         tenon_buffer_append(out, text.data, text.size);
     } else {
-        tenon_finder finder = {.key = *path, .limit = SIZE_MAX};
-        tenon_finder_feed(&finder, text);
+        tenon_member_finder finder = {.key = *path, .limit = SIZE_MAX};
+        tenon_member_finder_feed(&finder, text);
         tenon_write_as_sent(out, value, tenon_buffer_string(&finder.value), path + 1);
         out->failed |= finder.value.failed || finder.name.failed;
-        tenon_finder_free(&finder);
+        tenon_member_finder_free(&finder);
     }
 }
 
@@ -62,7 +62,7 @@ static bool take_id(struct request *request, const json_t *id, tenon_string text
     return !buffer->failed;
 }
 
-static void refuse_line(tenon_session *session, tenon_finder *finder,
+static void refuse_line(tenon_session *session, tenon_member_finder *finder,
                         const tenon_json_error *error) {
     struct request request = {.session = session, .revision = session->revision};
     tenon_string raw = tenon_buffer_string(&finder->value);
@@ -73,7 +73,7 @@ static void refuse_line(tenon_session *session, tenon_finder *finder,
                        of_id.fault == TENON_JSON_NO_MEMORY || finder->value.failed ||
                        finder->name.failed;
     json_decref(id);
-    tenon_finder_free(finder);
+    tenon_member_finder_free(finder);
 
     if (error->fault == TENON_JSON_NO_MEMORY)
         tenon_reply_no_memory(&request);
@@ -218,13 +218,8 @@ static void serve_batch(tenon_session *session, json_t *members, tenon_string te
     tenon_batch_release(batch, session);
 }
 
-static tenon_string without_bom(tenon_string line) {
-    size_t skipped = line.size >= 3 && memcmp(line.data, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    return (tenon_string){line.data + skipped, line.size - skipped};
-}
-
 void tenon_session_read(tenon_session *session, tenon_string line) {
-    line = without_bom(line);
+    line = tenon_utf8_skip_bom(line);
     line.size -= line.size && line.data[line.size - 1] == '\r';
     tenon_string text = line;
     while (text.size && tenon_ascii_is_blank(*text.data))
@@ -240,8 +235,8 @@ void tenon_session_read(tenon_session *session, tenon_string line) {
     } else if (root) {
         serve_message(session, root, text, NULL);
     } else {
-        tenon_finder finder = {.key = "id", .limit = SIZE_MAX};
-        tenon_finder_feed(&finder, text);
+        tenon_member_finder finder = {.key = "id", .limit = SIZE_MAX};
+        tenon_member_finder_feed(&finder, text);
         refuse_line(session, &finder, &error);
     }
     json_decref(root);
@@ -249,10 +244,10 @@ void tenon_session_read(tenon_session *session, tenon_string line) {
 
 void tenon_session_skip(tenon_session *session, tenon_string piece) {
     if (!session->overlong.key) {
-        session->overlong = (tenon_finder){.key = "id", .limit = LONGEST_SKIPPED_ID};
-        piece = without_bom(piece);
+        session->overlong = (tenon_member_finder){.key = "id", .limit = LONGEST_SKIPPED_ID};
+        piece = tenon_utf8_skip_bom(piece);
     }
-    tenon_finder_feed(&session->overlong, piece);
+    tenon_member_finder_feed(&session->overlong, piece);
 }
 
 void tenon_session_refuse_skipped(tenon_session *session, bool too_long) {

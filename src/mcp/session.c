@@ -39,7 +39,7 @@ void tenon_session_close(tenon_session *session) {
     tenon_subscriptions_end(session);
     tenon_client_close(&session->client);
     list_remove(&session->link);
-    tenon_finder_free(&session->overlong);
+    tenon_member_finder_free(&session->overlong);
     tenon_buffer_free(&session->id);
     tenon_buffer_free(&session->in.bytes);
     tenon_buffer_free(&session->out);

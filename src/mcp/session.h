@@ -53,7 +53,7 @@ struct tenon_session {
     struct client_request roots_request; /* the latest; its id is 0 before the first */
 
     tenon_buffer id;       /* of the message being read */
-    tenon_finder overlong; /* looks for the id of a line that is too long to keep */
+    tenon_member_finder overlong; /* looks for the id of a line that is too long to keep */
 };
 
 void tenon_session_open(tenon_session *session, tenon_server *server);

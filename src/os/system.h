@@ -32,7 +32,4 @@ void tenon_system_keep_memory(void);
 /* Returns to the system what is free but kept, where the allocator does not do so by itself. */
 void tenon_system_give_back_memory(void);
 
-/* gmtime, for any thread. */
-bool tenon_system_utc(time_t time, struct tm *parts);
-
 #endif

@@ -181,7 +181,7 @@ static void decode_struct(tenon_decoder *decoder, const struct place *parent,
             tenon_problem_missing(&decoder->problems, &place, field->type, object);
         }
     }
-    if (has_other_keys && decoder->refuses_foreign_keys)
+    if (has_other_keys && decoder->refuses_unknown_keys)
         report_unknown_keys(decoder, parent, type, object);
 }
 

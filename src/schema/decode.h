@@ -10,7 +10,7 @@
 
 /* Starts with problems.arena and any of the first three set. */
 typedef struct tenon_decoder {
-    bool refuses_foreign_keys;
+    bool refuses_unknown_keys;
     const char *const *ignored_keys; /* beyond those that clients are known to add */
     size_t ignored_key_count;
 

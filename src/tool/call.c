@@ -26,7 +26,7 @@ tenon_result tenon_call_settle(tenon_call *call, tenon_result result) {
 
 bool tenon_call_decode(tenon_call *call, json_t *arguments, tenon_result *refusal) {
     bool strict = call->toolset->strict && call->tool->input;
-    tenon_decoder decoder = {.refuses_foreign_keys = strict || call->tool->effect == TENON_WRITES,
+    tenon_decoder decoder = {.refuses_unknown_keys = strict || call->tool->effect == TENON_WRITES,
                              .ignored_keys = call->settings->ignored_keys,
                              .ignored_key_count = call->settings->ignored_key_count,
                              .problems.arena = &call->arena};

@@ -130,9 +130,9 @@ static json_t *schema_for(enum tenon_direction direction) {
 }
 
 /* NULL for arguments that are refused. */
-static json_t *decoded_and_encoded(json_t *arguments, bool refuses_foreign_keys) {
+static json_t *decoded_and_encoded(json_t *arguments, bool refuses_unknown_keys) {
     tenon_arena arena = {0};
-    tenon_decoder decoder = {.refuses_foreign_keys = refuses_foreign_keys,
+    tenon_decoder decoder = {.refuses_unknown_keys = refuses_unknown_keys,
                              .problems.arena = &arena};
     void *decoded = tenon_decode(&decoder, type, arguments);
     json_t *encoded = NULL;

@@ -12,7 +12,7 @@ static size_t greek_in(const char *text) {
 }
 
 static size_t greek_below(const GumboNode *node, html_test *skips) {
-    size_t count = greek_in(html_text(node));
+    size_t count = greek_in(markdown_html_text(node));
     const GumboNode *child;
     HTML_EACH_CHILD(child, node)
         count += skips(child) ? 0 : greek_below(child, skips);
@@ -20,7 +20,7 @@ static size_t greek_below(const GumboNode *node, html_test *skips) {
 }
 
 static bool is_replaced_or_dropped(const GumboNode *node) {
-    return html_is_dropped(node) || html_attribute(node, "alttext");
+    return markdown_html_is_dropped(node) || markdown_html_attribute(node, "alttext");
 }
 
 static bool has_greek_attribute(const GumboNode *node) {
@@ -36,7 +36,7 @@ static bool is_title(const GumboNode *node) {
 }
 
 static bool is_main(const GumboNode *node) {
-    return html_tag(node) == GUMBO_TAG_MAIN || html_attribute_has(node, "role", "main");
+    return html_tag(node) == GUMBO_TAG_MAIN || markdown_html_attribute_has(node, "role", "main");
 }
 
 void fuzz_one(tenon_string input) {
@@ -50,7 +50,7 @@ void fuzz_one(tenon_string input) {
 
     const char *failure;
     struct markdown markdown = markdown_of_html(call, html, web_links_from(&base));
-    const GumboNode *root = html_parse(call, html, &failure);
+    const GumboNode *root = markdown_html_parse(call, html, &failure);
     if (markdown.failure || !root) {
         const char *why = markdown.failure ? markdown.failure : failure;
         REQUIRE(!strstr(why, "installed") && (strcmp(why, HTML_TOO_COMPLEX) || html.size > 1024));
@@ -60,10 +60,10 @@ void fuzz_one(tenon_string input) {
     REQUIRE(markdown.blank || markdown.text.size);
 
     size_t written = greek_in(markdown.text.data);
-    const GumboNode *title = html_find(root, is_title, NULL);
-    size_t in_title = title ? greek_below(title, html_is_hidden) : 0;
-    if (!html_find(root, is_main, NULL))
+    const GumboNode *title = markdown_html_find(root, is_title, NULL);
+    size_t in_title = title ? greek_below(title, markdown_html_is_hidden) : 0;
+    if (!markdown_html_find(root, is_main, NULL))
         REQUIRE(written >= greek_below(root, is_replaced_or_dropped));
-    if (!html_find(root, has_greek_attribute, NULL))
-        REQUIRE(written <= in_title + greek_below(root, html_is_hidden));
+    if (!markdown_html_find(root, has_greek_attribute, NULL))
+        REQUIRE(written <= in_title + greek_below(root, markdown_html_is_hidden));
 }

@@ -2,5 +2,5 @@
 #include "basics.h"
 
 TENON_TOOLSET(basics, (stateless, independent, strict), "Time, arithmetic, UUIDs and JSON",
-    extern_tool(get_current_datetime), extern_tool(convert_time), extern_tool(calculator),
-    extern_tool(generate_uuid), extern_tool(json_tool));
+    extern_tool(basics_get_current_datetime), extern_tool(basics_convert_time),
+    extern_tool(basics_calculator), extern_tool(basics_generate_uuid), extern_tool(basics_json_tool));

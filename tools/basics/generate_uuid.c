@@ -34,8 +34,8 @@ static const char *uuid_text(tenon_call *call, uint8_t *bits, enum uuid_format f
     return tenon_copy(call, (tenon_string){text, size}).data;
 }
 
-static tenon_result generate_uuid(tenon_call *call, const struct uuid_args *args,
-                                  struct uuids *out) {
+static tenon_result basics_generate_uuid(tenon_call *call, const struct uuid_args *args,
+                                         struct uuids *out) {
     size_t count = (size_t)args->count;
     uint8_t bits[MAX_UUIDS][UUID_BYTES];
     int error = uv_random(NULL, NULL, bits, count * UUID_BYTES, 0, NULL);
@@ -53,6 +53,6 @@ static tenon_result generate_uuid(tenon_call *call, const struct uuid_args *args
     return tenon_done();
 }
 
-TENON_EXTERN_TOOL(generate_uuid, (reads, takes(uuid_args), gives(uuids)),
+TENON_EXTERN_TOOL(basics_generate_uuid, (reads, takes(uuid_args), gives(uuids)),
     "Generates random (version 4) UUIDs.",
-    .title = "Generate UUIDs", .run = TENON_INLINE);
+    .key = "generate_uuid", .title = "Generate UUIDs", .run = TENON_INLINE);

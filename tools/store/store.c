@@ -39,7 +39,7 @@ static void close_store(struct store_state *state) {
 
 TENON_TOOLSET(store, (opens(store_state, store_options, open_store, close_store), strict),
     "A lasting memory: blobs under their hashes, and named subjects with a history",
-    extern_tool(cas_add), extern_tool(cas_get), extern_tool(cas_list),
-    extern_tool(evo_list), extern_tool(evo_head), extern_tool(evo_revision), extern_tool(evo_add),
-    extern_tool(evo_history),
+    extern_tool(store_cas_add), extern_tool(store_cas_get), extern_tool(store_cas_list),
+    extern_tool(store_evo_list), extern_tool(store_evo_head), extern_tool(store_evo_revision),
+    extern_tool(store_evo_add), extern_tool(store_evo_history),
     extern_command(store_import), extern_command(store_export), extern_command(store_check));

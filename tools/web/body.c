@@ -114,7 +114,7 @@ tenon_string web_body_text(tenon_call *call, const struct web_response *response
 
     tenon_string meta = {0};
     if (!is_labelled && is_html(type, bytes))
-        meta = html_charset(call, bytes);
+        meta = markdown_html_charset(call, bytes);
     tenon_string text = decode(call, bytes, meta.size ? meta : label, notes);
     return !raw && is_html(type, text) ? as_markdown(call, text, url, notes) : text;
 }

@@ -79,7 +79,11 @@ int tenon_folder_each(tenon_file folder, visitor *visit, void *context) {
 #endif
 
 int tenon_folder_sync(tenon_file folder) {
-    tenon_file readable; /* `folder` may be good only for passing through */
+    if (tenon_file_sync(folder))
+        return 0;
+    if (errno != EBADF) /* which is a folder that was opened only to pass through */
+        return errno == ENOTSUP ? 0 : errno;
+    tenon_file readable;
     int error = tenon_entry_open(folder, ".", TENON_OPEN_FOLDER, &readable);
     if (!error && !tenon_file_sync(readable))
         error = errno;

@@ -8,3 +8,7 @@ bool tenon_local_time_of(time_t instant, tenon_local_time *local) {
     (void)snprintf(local->zone, sizeof local->zone, "%s", local->clock.tm_zone);
     return true;
 }
+
+bool tenon_utc_time_of(time_t instant, struct tm *parts) {
+    return gmtime_r(&instant, parts);
+}

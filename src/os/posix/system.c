@@ -111,7 +111,3 @@ void tenon_system_keep_memory(void) {
     mallopt(M_MXFAST, 0); /* a large tree is quicker freed at once than through the fast bins */
 #endif
 }
-
-bool tenon_system_utc(time_t time, struct tm *parts) {
-    return gmtime_r(&time, parts);
-}

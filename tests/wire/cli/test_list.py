@@ -54,7 +54,9 @@ def test_markdown_keeps_a_description_as_text():
 
 
 def test_the_built_in_tools_pass_the_lint():
-    assert printed("list", "--lint") == printed("list", "--lint", "--all") == ""
+    assert printed("list", "--lint") == ""
+    assert printed("list", "--lint", "--tools=examples,process,web", "--allow-command=x",
+                   "--allow-host=x") == ""
 
 
 @pytest.mark.parametrize("tool, findings", [

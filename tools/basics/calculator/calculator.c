@@ -74,8 +74,8 @@ static const char *note_on(const basics_calculation *calculation) {
     return NULL;
 }
 
-static tenon_result calculator(tenon_call *call, const struct calculator_args *args,
-                               struct calculated *out) {
+static tenon_result basics_calculator(tenon_call *call, const struct calculator_args *args,
+                                      struct calculated *out) {
     const char *expression = out->expression = args->expression;
     if (!args->has_expression) {
         TENON_STEP(check_operands(call, args));
@@ -97,6 +97,6 @@ static tenon_result calculator(tenon_call *call, const struct calculator_args *a
     return tenon_done();
 }
 
-TENON_EXTERN_TOOL(calculator, (reads, takes(calculator_args), gives(calculated)),
+TENON_EXTERN_TOOL(basics_calculator, (reads, takes(calculator_args), gives(calculated)),
     "Calculates an expression, or one operation on a and b, in double precision.",
-    .title = "Calculator", .run = TENON_INLINE);
+    .key = "calculator", .title = "Calculator", .run = TENON_INLINE);

@@ -24,8 +24,8 @@ static tenon_result validate(tenon_call *call, tenon_string text, struct json_an
     return tenon_done();
 }
 
-static tenon_result json_tool(tenon_call *call, const struct json_args *args,
-                              struct json_answer *out) {
+static tenon_result basics_json_tool(tenon_call *call, const struct json_args *args,
+                                     struct json_answer *out) {
     const char *path = args->path;
     if (args->operation == VALIDATE)
         return validate(call, args->json, out);
@@ -44,6 +44,6 @@ static tenon_result json_tool(tenon_call *call, const struct json_args *args,
     return basics_json_show(call, out->result, args->operation == QUERY, &out->formatted);
 }
 
-TENON_EXTERN_TOOL(json_tool, (reads, takes(json_args), gives(json_answer)),
+TENON_EXTERN_TOOL(basics_json_tool, (reads, takes(json_args), gives(json_answer)),
     "Parses, pretty-prints, queries or validates JSON text, keeping key order and numbers.",
-    .title = "JSON");
+    .key = "json_tool", .title = "JSON");

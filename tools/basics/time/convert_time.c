@@ -143,8 +143,8 @@ static struct alternative convert(tenon_call *call, const basics_zone *source,
     };
 }
 
-static tenon_result convert_time(tenon_call *call, const struct conversion_args *args,
-                                 struct conversion *out) {
+static tenon_result basics_convert_time(tenon_call *call, const struct conversion_args *args,
+                                        struct conversion *out) {
     basics_zone source, target;
     TENON_STEP(basics_zone_find(call, args->source_timezone, &source));
     TENON_STEP(basics_zone_find(call, args->target_timezone, &target));
@@ -169,6 +169,6 @@ static tenon_result convert_time(tenon_call *call, const struct conversion_args 
     return tenon_done();
 }
 
-TENON_EXTERN_TOOL(convert_time, (reads, takes(conversion_args), gives(conversion)),
+TENON_EXTERN_TOOL(basics_convert_time, (reads, takes(conversion_args), gives(conversion)),
     "Converts a time from one zone to another.",
-    .title = "Convert a time");
+    .key = "convert_time", .title = "Convert a time");

@@ -44,8 +44,8 @@ static const char *for_people(tenon_call *call, const basics_moment *moment) {
                         tenon_copy(call, moment->type.abbreviation).data);
 }
 
-static tenon_result get_current_datetime(tenon_call *call, const struct now_args *args,
-                                         struct now *out) {
+static tenon_result basics_get_current_datetime(tenon_call *call, const struct now_args *args,
+                                                struct now *out) {
     basics_zone zone;
     TENON_STEP(basics_zone_find(call, args->timezone, &zone));
 
@@ -63,6 +63,6 @@ static tenon_result get_current_datetime(tenon_call *call, const struct now_args
     return tenon_done();
 }
 
-TENON_EXTERN_TOOL(get_current_datetime, (reads, takes(now_args), gives(now)),
+TENON_EXTERN_TOOL(basics_get_current_datetime, (reads, takes(now_args), gives(now)),
     "Returns the current date and time. Pass the timezone \"local\" for the user's own time.",
-    .title = "Current date and time");
+    .key = "get_current_datetime", .title = "Current date and time");

@@ -63,7 +63,7 @@ void files_describe_change(const struct record *record, int64_t undone_by, tenon
     enum { MOST_PATHS = 5 };
     char time[32] = "";
     struct tm parts;
-    if (gmtime_r(&record->time.tv_sec, &parts))
+    if (tenon_utc_time_of(record->time.tv_sec, &parts))
         (void)strftime(time, sizeof time, "%Y-%m-%dT%H:%M:%SZ", &parts);
     tenon_buffer_printf(out, "%" PRId64 " %s %s", record->id, time, record->action);
     for (size_t i = 0; i < record->count && i < MOST_PATHS; i++) {

@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <tenon/ascii.h>
 #include <uv.h>
 
 enum { MAX_RECORDS = 4096, MAX_KEPT = 8 << 20, MAX_KEPT_IN_ALL = 32 << 20 };

@@ -20,21 +20,21 @@ static void write_children(void *context, const GumboNode *node) {
 }
 
 static void write_block(struct page *page, const GumboNode *node, const char *marker,
-                        enum prose_gap gap) {
-    prose_gap(&page->prose, gap);
-    bool entered = marker && prose_enter(&page->prose, marker);
+                        enum markdown_prose_gap gap) {
+    markdown_prose_gap(&page->prose, gap);
+    bool entered = marker && markdown_prose_enter(&page->prose, marker);
     write_children(page, node);
     if (entered)
-        prose_leave(&page->prose);
-    prose_gap(&page->prose, gap);
+        markdown_prose_leave(&page->prose);
+    markdown_prose_gap(&page->prose, gap);
 }
 
 static void write_span(struct page *page, const GumboNode *node, const char *opener,
                        const char *closer) {
-    bool opened = prose_open(&page->prose, opener, closer);
+    bool opened = markdown_prose_open(&page->prose, opener, closer);
     write_children(page, node);
     if (opened)
-        prose_close(&page->prose);
+        markdown_prose_close(&page->prose);
 }
 
 static void write_emphasis(struct page *page, const GumboNode *node, const char *mark) {
@@ -51,47 +51,47 @@ static void write_code(struct page *page, const GumboNode *node) {
 }
 
 static void write_heading(struct page *page, const GumboNode *node, int level) {
-    prose_gap(&page->prose, PROSE_BLANK_LINE);
-    bool entered = prose_enter(&page->prose, &"###### "[6 - level]);
+    markdown_prose_gap(&page->prose, PROSE_BLANK_LINE);
+    bool entered = markdown_prose_enter(&page->prose, &"###### "[6 - level]);
     if (entered)
         page->prose.within = PROSE_HEADING;
     write_children(page, node);
     if (entered) {
         page->prose.within = PROSE_BLOCKS;
-        prose_leave(&page->prose);
+        markdown_prose_leave(&page->prose);
     }
-    prose_gap(&page->prose, PROSE_BLANK_LINE);
+    markdown_prose_gap(&page->prose, PROSE_BLANK_LINE);
 }
 
 static void write_list(struct page *page, const GumboNode *node) {
     struct list list = {.ordered = html_tag(node) == GUMBO_TAG_OL, .number = 1, .step = 1};
-    if (html_attribute(node, "reversed")) {
+    if (markdown_html_attribute(node, "reversed")) {
         const GumboNode *child;
         list = (struct list){.ordered = list.ordered, .step = -1};
         HTML_EACH_CHILD(child, node)
             list.number += html_tag(child) == GUMBO_TAG_LI;
     }
-    list.number = html_attribute_number(node, "start", list.number);
+    list.number = markdown_html_attribute_number(node, "start", list.number);
 
     /* Pages often put a list straight into another, where they mean it to be in the last item. */
     struct list *outer = page->list;
     GumboTag parent = html_tag(node->parent);
     bool stray = parent == GUMBO_TAG_UL || parent == GUMBO_TAG_OL;
-    prose_gap(&page->prose, outer && list.number == 1 ? PROSE_NEW_LINE : PROSE_BLANK_LINE);
-    bool entered = stray && prose_enter(&page->prose, "   ");
+    markdown_prose_gap(&page->prose, outer && list.number == 1 ? PROSE_NEW_LINE : PROSE_BLANK_LINE);
+    bool entered = stray && markdown_prose_enter(&page->prose, "   ");
     page->list = &list;
     write_children(page, node);
     page->list = outer;
     if (entered)
-        prose_leave(&page->prose);
-    prose_gap(&page->prose, PROSE_BLANK_LINE);
+        markdown_prose_leave(&page->prose);
+    markdown_prose_gap(&page->prose, PROSE_BLANK_LINE);
 }
 
 static void write_item(struct page *page, const GumboNode *node) {
     struct list *list = page->list;
     char marker[24] = "- ";
     if (list && list->ordered) {
-        list->number = html_attribute_number(node, "value", list->number);
+        list->number = markdown_html_attribute_number(node, "value", list->number);
         snprintf(marker, sizeof marker, "%ld. ", list->number);
         list->number += list->step;
     }
@@ -105,7 +105,7 @@ static void write_item(struct page *page, const GumboNode *node) {
 }
 
 static tenon_string language_of(const GumboNode *node) {
-    const char *classes = html_attribute(node, "class");
+    const char *classes = markdown_html_attribute(node, "class");
     for (tenon_string word; classes && (word = words_next(&classes, WORDS_SPACES "`")).size;)
         if (tenon_ascii_starts_with(word, "language-") || tenon_ascii_starts_with(word, "lang-"))
             return words_from(word, strcspn(word.data, "-") + 1);
@@ -120,19 +120,19 @@ static bool names_language(const GumboNode *node) {
 static void gather(tenon_buffer *text, const GumboNode *node) {
     const GumboNode *child;
     HTML_EACH_CHILD(child, node) {
-        if (html_is_hidden(child))
+        if (markdown_html_is_hidden(child))
             continue;
         const char *mark = html_tag(child) == GUMBO_TAG_SUP   ? "^{"
                            : html_tag(child) == GUMBO_TAG_SUB ? "_{"
                                                               : "";
-        tenon_buffer_puts(text, html_text(child) ? html_text(child) : mark);
-        if (html_is_formula(child))
-            html_formula_write(text, child);
-        else if (!html_label(child))
+        tenon_buffer_puts(text, markdown_html_text(child) ? markdown_html_text(child) : mark);
+        if (markdown_html_is_formula(child))
+            markdown_html_formula_write(text, child);
+        else if (!markdown_html_label(child))
             gather(text, child);
         tenon_buffer_puts(text, *mark ? "}" : "");
         bool mid_line = text->size && text->data[text->size - 1] != '\n';
-        bool ends_line = html_is_block(child) || names_language(child);
+        bool ends_line = markdown_html_is_block(child) || names_language(child);
         if (html_tag(child) == GUMBO_TAG_BR || (ends_line && mid_line))
             tenon_buffer_putc(text, '\n');
     }
@@ -146,26 +146,26 @@ static tenon_string text_below(struct page *page, const GumboNode *node) {
 
 static void write_preformatted(struct page *page, const GumboNode *node) {
     if (page->prose.within != PROSE_BLOCKS) {
-        prose_gap(&page->prose, PROSE_NEW_LINE);
+        markdown_prose_gap(&page->prose, PROSE_NEW_LINE);
         write_code(page, node);
-        prose_gap(&page->prose, PROSE_NEW_LINE);
+        markdown_prose_gap(&page->prose, PROSE_NEW_LINE);
         return;
     }
     tenon_string code = text_below(page, node);
-    preamble_note_text(&page->preamble, code.data);
+    markdown_preamble_note_text(&page->preamble, code.data);
     while (code.size && words_is_space(code.data[code.size - 1]))
         code.size--;
     while (code.size && code.data[0] == '\n')
         code = words_from(code, 1);
     if (!code.size)
         return;
-    const GumboNode *inner = html_find(node, names_language, NULL);
-    prose_code_block(&page->prose, code, language_of(inner ? inner : node));
+    const GumboNode *inner = markdown_html_find(node, names_language, NULL);
+    markdown_prose_code_block(&page->prose, code, language_of(inner ? inner : node));
 }
 
 /* Returns "](URL)", or NULL where the attribute leads nowhere that could be requested. */
 static const char *destination(struct page *page, const GumboNode *node, const char *attribute) {
-    const char *value = html_attribute(node, attribute);
+    const char *value = markdown_html_attribute(node, attribute);
     if (!value)
         return NULL;
     tenon_buffer *text = page->scratch;
@@ -195,9 +195,9 @@ static const char *destination(struct page *page, const GumboNode *node, const c
 
 /* The sign beside a heading that links to that heading. */
 static bool is_permalink(const GumboNode *link) {
-    const char *href = html_attribute(link, "href");
+    const char *href = markdown_html_attribute(link, "href");
     const char *text =
-        html_child(link, 0) && !html_child(link, 1) ? html_text(html_child(link, 0)) : 0;
+        html_child(link, 0) && !html_child(link, 1) ? markdown_html_text(html_child(link, 0)) : 0;
     return href && strchr(href, '#') && text &&
            words_contain("# \u00b6 \u00a7 \U0001f517 \u200b", words_trim(tenon_string_of(text)));
 }
@@ -213,70 +213,71 @@ static void write_link(struct page *page, const GumboNode *node) {
 }
 
 static void write_image(struct page *page, const GumboNode *node) {
-    const char *alt = html_label(node);
+    const char *alt = markdown_html_label(node);
     if (!*alt)
         return;
     const char *closer = destination(page, node, "src");
-    bool opened = closer && prose_open(&page->prose, "![", closer);
-    prose_text(&page->prose, alt);
+    bool opened = closer && markdown_prose_open(&page->prose, "![", closer);
+    markdown_prose_text(&page->prose, alt);
     if (opened)
-        prose_close(&page->prose);
+        markdown_prose_close(&page->prose);
 }
 
 static void write_table(struct page *page, const GumboNode *node) {
-    prose_gap(&page->prose, PROSE_BLANK_LINE);
-    if (!html_table_write(&page->prose, node, write_children, page))
+    markdown_prose_gap(&page->prose, PROSE_BLANK_LINE);
+    if (!markdown_html_table_write(&page->prose, node, write_children, page))
         write_children(page, node);
-    prose_gap(&page->prose, PROSE_BLANK_LINE);
+    markdown_prose_gap(&page->prose, PROSE_BLANK_LINE);
 }
 
 static void write_rule(struct page *page) {
-    prose_gap(&page->prose, PROSE_BLANK_LINE);
+    markdown_prose_gap(&page->prose, PROSE_BLANK_LINE);
     if (page->prose.within == PROSE_BLOCKS && !page->prose.span_count)
-        prose_markup(&page->prose, tenon_string_of(PROSE_RULE));
-    prose_gap(&page->prose, PROSE_BLANK_LINE);
+        markdown_prose_markup(&page->prose, tenon_string_of(PROSE_RULE));
+    markdown_prose_gap(&page->prose, PROSE_BLANK_LINE);
 }
 
 static void write_input(struct page *page, const GumboNode *node) {
-    if (!page->list || !html_attribute_has(node, "type", "checkbox"))
+    if (!page->list || !markdown_html_attribute_has(node, "type", "checkbox"))
         return;
-    prose_markup(&page->prose, tenon_string_of(html_attribute(node, "checked") ? "[x]" : "[ ]"));
-    prose_gap(&page->prose, PROSE_SPACE);
+    markdown_prose_markup(
+        &page->prose, tenon_string_of(markdown_html_attribute(node, "checked") ? "[x]" : "[ ]"));
+    markdown_prose_gap(&page->prose, PROSE_SPACE);
 }
 
 static void write_formula(struct page *page, const GumboNode *node) {
     page->scratch->size = 0;
-    html_formula_write(page->scratch, node);
+    markdown_html_formula_write(page->scratch, node);
     page->prose.code_depth++;
-    prose_text(&page->prose, tenon_buffer_string(page->scratch).data);
+    markdown_prose_text(&page->prose, tenon_buffer_string(page->scratch).data);
     page->prose.code_depth--;
 }
 
 static void write_other(struct page *page, const GumboNode *node) {
-    if (html_text(node)) {
-        prose_text(&page->prose, html_text(node));
-        preamble_note_text(&page->preamble, html_text(node));
-    } else if (html_label(node)) {
+    if (markdown_html_text(node)) {
+        markdown_prose_text(&page->prose, markdown_html_text(node));
+        markdown_preamble_note_text(&page->preamble, markdown_html_text(node));
+    } else if (markdown_html_label(node)) {
         write_image(page, node);
-    } else if (html_is_formula(node)) {
+    } else if (markdown_html_is_formula(node)) {
         write_formula(page, node);
-    } else if (html_is_heading(node)) {
-        preamble_note_block(&page->preamble);
+    } else if (markdown_html_is_heading(node)) {
+        markdown_preamble_note_block(&page->preamble);
         write_heading(page, node, (int)(html_tag(node) - GUMBO_TAG_H1) + 1);
-        if (!html_find(node, html_is_heading, NULL))
-            preamble_note_heading(&page->preamble, words_trim(text_below(page, node)));
-        preamble_note_block(&page->preamble);
-    } else if (html_is_block(node)) {
-        preamble_note_block(&page->preamble);
+        if (!markdown_html_find(node, markdown_html_is_heading, NULL))
+            markdown_preamble_note_heading(&page->preamble, words_trim(text_below(page, node)));
+        markdown_preamble_note_block(&page->preamble);
+    } else if (markdown_html_is_block(node)) {
+        markdown_preamble_note_block(&page->preamble);
         write_block(page, node, NULL, PROSE_BLANK_LINE);
-        preamble_note_block(&page->preamble);
+        markdown_preamble_note_block(&page->preamble);
     } else {
         write_children(page, node);
     }
 }
 
 static void write_node(struct page *page, const GumboNode *node) {
-    if (html_is_dropped(node) || page_is_too_large(page))
+    if (markdown_html_is_dropped(node) || page_is_too_large(page))
         return;
     // clang-format off
     switch (html_tag(node)) {
@@ -300,7 +301,7 @@ static void write_node(struct page *page, const GumboNode *node) {
     case GUMBO_TAG_DD:         write_block(page, node, ": ", PROSE_BLANK_LINE); break;
     case GUMBO_TAG_BLOCKQUOTE: write_block(page, node, "> ", PROSE_BLANK_LINE); break;
     case GUMBO_TAG_TABLE:      write_table(page, node); break;
-    case GUMBO_TAG_BR:         prose_gap(&page->prose, PROSE_HARD_BREAK); break;
+    case GUMBO_TAG_BR:         markdown_prose_gap(&page->prose, PROSE_HARD_BREAK); break;
     case GUMBO_TAG_HR:         write_rule(page); break;
     case GUMBO_TAG_INPUT:      write_input(page, node); break;
     default:                   write_other(page, node); break;
@@ -308,10 +309,10 @@ static void write_node(struct page *page, const GumboNode *node) {
     // clang-format on
 }
 
-void page_write_title(struct page *page, const GumboNode *node) {
+void markdown_page_write_title(struct page *page, const GumboNode *node) {
     write_heading(page, node, 1);
 }
 
-void page_write_part(struct page *page, const GumboNode *node) {
+void markdown_page_write_part(struct page *page, const GumboNode *node) {
     write_block(page, node, NULL, PROSE_BLANK_LINE);
 }

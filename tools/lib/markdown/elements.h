@@ -17,8 +17,8 @@ struct page {
 };
 
 /* Both write what is in `node`, even where the node itself would be dropped. */
-void page_write_title(struct page *page, const GumboNode *node);
-void page_write_part(struct page *page, const GumboNode *node);
+void markdown_page_write_title(struct page *page, const GumboNode *node);
+void markdown_page_write_part(struct page *page, const GumboNode *node);
 
 static inline bool page_is_too_large(const struct page *page) {
     return page->prose.out->size > PROSE_MAX_SIZE || page->link_bytes > PROSE_MAX_SIZE;

@@ -19,18 +19,18 @@ static const struct layout {
 
 static void write_structure(tenon_buffer *out, const GumboNode *node) {
     const struct layout *layout = layouts;
-    while (*layout->names && !html_is_named(node, layout->names))
+    while (*layout->names && !markdown_html_is_named(node, layout->names))
         layout++;
 
     size_t parts = 0;
     const GumboNode *child;
     HTML_EACH_CHILD(child, node) {
-        if (child->type == GUMBO_NODE_WHITESPACE || html_is_hidden(child))
+        if (child->type == GUMBO_NODE_WHITESPACE || markdown_html_is_hidden(child))
             continue;
         tenon_buffer_puts(out, layout->before[parts]);
         parts += parts + 1 < TENON_COUNT(layout->before);
-        if (html_text(child))
-            tenon_buffer_puts(out, html_text(child));
+        if (markdown_html_text(child))
+            tenon_buffer_puts(out, markdown_html_text(child));
         else
             write_structure(out, child);
     }
@@ -38,12 +38,12 @@ static void write_structure(tenon_buffer *out, const GumboNode *node) {
 }
 
 static bool is_tex(const GumboNode *node) {
-    return html_attribute_has(node, "encoding", "application/x-tex");
+    return markdown_html_attribute_has(node, "encoding", "application/x-tex");
 }
 
-void html_formula_write(tenon_buffer *out, const GumboNode *math) {
-    const char *alternative = html_attribute(math, "alttext");
-    const GumboNode *tex = html_find(math, is_tex, NULL);
+void markdown_html_formula_write(tenon_buffer *out, const GumboNode *math) {
+    const char *alternative = markdown_html_attribute(math, "alttext");
+    const GumboNode *tex = markdown_html_find(math, is_tex, NULL);
     if (alternative && *alternative)
         tenon_buffer_puts(out, alternative);
     else

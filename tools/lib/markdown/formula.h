@@ -5,6 +5,6 @@
 #include "html.h"
 
 /* Appends the TeX that the page gives for this math element, or else spells out its structure. */
-void html_formula_write(tenon_buffer *out, const GumboNode *math);
+void markdown_html_formula_write(tenon_buffer *out, const GumboNode *math);
 
 #endif

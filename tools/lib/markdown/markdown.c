@@ -8,11 +8,11 @@ static bool is_title(const GumboNode *node) {
 }
 
 static bool is_base(const GumboNode *node) {
-    return html_tag(node) == GUMBO_TAG_BASE && html_attribute(node, "href");
+    return html_tag(node) == GUMBO_TAG_BASE && markdown_html_attribute(node, "href");
 }
 
 static bool is_main(const GumboNode *node) {
-    return html_tag(node) == GUMBO_TAG_MAIN || html_attribute_has(node, "role", "main");
+    return html_tag(node) == GUMBO_TAG_MAIN || markdown_html_attribute_has(node, "role", "main");
 }
 
 /* A page should show one, but some have one for each part. A segment that is still here had no
@@ -20,10 +20,10 @@ static bool is_main(const GumboNode *node) {
 static void write_mains(struct page *page, const GumboNode *node) {
     const GumboNode *child;
     HTML_EACH_CHILD(child, node) {
-        if (html_is_hidden(child))
+        if (markdown_html_is_hidden(child))
             continue;
-        if (is_main(child) || html_is_segment(child))
-            page_write_part(page, child);
+        if (is_main(child) || markdown_html_is_segment(child))
+            markdown_page_write_part(page, child);
         else
             write_mains(page, child);
     }
@@ -42,7 +42,7 @@ static tenon_string without_repeated_title(tenon_string text, size_t title_size)
 
 /* Returns how many bytes have been written so far. */
 static size_t end_part(struct page *page) {
-    prose_settle(&page->prose);
+    markdown_prose_settle(&page->prose);
 
     /* A rule at the very end set off a footer that is gone. */
     tenon_buffer *out = page->prose.out;
@@ -54,7 +54,7 @@ static size_t end_part(struct page *page) {
 
 struct markdown markdown_of_html(tenon_call *call, tenon_string html, struct markdown_links links) {
     const char *failure;
-    const GumboNode *root = html_parse(call, html, &failure);
+    const GumboNode *root = markdown_html_parse(call, html, &failure);
     if (!root)
         return (struct markdown){.failure = failure};
 
@@ -65,34 +65,35 @@ struct markdown markdown_of_html(tenon_call *call, tenon_string html, struct mar
         .scratch = tenon_call_buffer(call),
         .preamble = {.prose = &page.prose},
     };
-    const GumboNode *base = html_find(root, is_base, NULL);
+    const GumboNode *base = markdown_html_find(root, is_base, NULL);
     if (base)
-        links.set_base(links.context, html_attribute(base, "href"));
+        links.set_base(links.context, markdown_html_attribute(base, "href"));
     page.base_size = strlen(links.resolve(links.context, ""));
 
-    const GumboNode *title = html_find(root, is_title, NULL);
+    const GumboNode *title = markdown_html_find(root, is_title, NULL);
     if (title)
-        page_write_title(&page, title);
+        markdown_page_write_title(&page, title);
     size_t title_size = end_part(&page);
-    const char *words = title && html_child(title, 0) ? html_text(html_child(title, 0)) : NULL;
+    const char *words =
+        title && html_child(title, 0) ? markdown_html_text(html_child(title, 0)) : NULL;
     const struct preamble fresh = {&page.prose,
                                    .title = words_trim(tenon_string_of(words ? words : ""))};
     page.preamble = fresh;
-    if (html_find(root, is_main, html_is_hidden))
+    if (markdown_html_find(root, is_main, markdown_html_is_hidden))
         write_mains(&page, root);
 
     /* A main that says little more than "Loading" is not where the page's text is. */
     size_t in_main = page.preamble.now.plain + page.preamble.now.linked;
     size_t much = HTML_LITTLE_PROSE + 5 * in_main;
     if (end_part(&page) == title_size ||
-        (in_main < HTML_LITTLE_PROSE && html_prose_size(root, much) >= much)) {
+        (in_main < HTML_LITTLE_PROSE && markdown_html_prose_size(root, much) >= much)) {
         page.prose = (struct prose){.out = page.prose.out, .code = page.prose.code};
         page.prose.out->size = title_size;
         page.preamble = fresh;
-        page_write_part(&page, root);
+        markdown_page_write_part(&page, root);
     }
     bool blank = end_part(&page) == title_size;
-    preamble_move(&page.preamble, title_size, page.scratch);
+    markdown_preamble_move(&page.preamble, title_size, page.scratch);
     return (struct markdown){
         .text = without_repeated_title(tenon_buffer_string(page.prose.out), title_size),
         .blank = blank,

@@ -23,6 +23,6 @@ struct markdown_links {
 struct markdown markdown_of_html(tenon_call *call, tenon_string html, struct markdown_links links);
 
 /* The charset that a meta element near the start of these bytes names, or nothing. */
-tenon_string html_charset(tenon_call *call, tenon_string bytes);
+tenon_string markdown_html_charset(tenon_call *call, tenon_string bytes);
 
 #endif

@@ -110,7 +110,7 @@ static tenon_string without_huge_references(tenon_call *call, tenon_string html)
     return tamed;
 }
 
-const GumboNode *html_parse(tenon_call *call, tenon_string html, const char **failure) {
+const GumboNode *markdown_html_parse(tenon_call *call, tenon_string html, const char **failure) {
     tenon_error error;
     if (!TENON_LIBRARY_LOAD(&gumbo, GUMBO_SYMBOLS, GUMBO_FILE, &error)) {
         *failure = tenon_format(call, "the gumbo library must be installed (%s)", error.message);
@@ -125,31 +125,31 @@ const GumboNode *html_parse(tenon_call *call, tenon_string html, const char **fa
     *failure = tenon_catch_abort(parse, &parsing) ? HTML_TOO_COMPLEX : "the parser failed on it";
     GumboNode *root = parsing.root;
     /* Revealing recurses too, and may deepen the tree. */
-    bool is_usable = root && !is_deeper(root, HTML_MAX_DEPTH) && html_reveal(call, root) &&
+    bool is_usable = root && !is_deeper(root, HTML_MAX_DEPTH) && markdown_html_reveal(call, root) &&
                      !is_deeper(root, HTML_MAX_DEPTH);
     return is_usable ? root : NULL;
 }
 
 static tenon_string charset_of(const GumboNode *meta) {
-    const char *charset = html_attribute(meta, "charset"),
-               *content = html_attribute(meta, "content");
+    const char *charset = markdown_html_attribute(meta, "charset"),
+               *content = markdown_html_attribute(meta, "content");
     if (charset)
         return words_trim(tenon_string_of(charset));
     return words_charset_parameter(
-        content && html_attribute_has(meta, "http-equiv", "content-type") ? content : "");
+        content && markdown_html_attribute_has(meta, "http-equiv", "content-type") ? content : "");
 }
 
 static bool names_charset(const GumboNode *node) {
     return html_tag(node) == GUMBO_TAG_META && charset_of(node).size;
 }
 
-tenon_string html_charset(tenon_call *call, tenon_string bytes) {
+tenon_string markdown_html_charset(tenon_call *call, tenon_string bytes) {
     /* It belongs in the first 1024 bytes. Look further only where UTF-8 would be wrong. */
     size_t reach = tenon_utf8_prefix(bytes) == bytes.size ? 1024 : 64 << 10;
     bytes.size = bytes.size < reach ? bytes.size : reach;
     const char *failure; /* converting the page meets the same one, and reports it */
-    const GumboNode *root = html_parse(call, bytes, &failure);
-    const GumboNode *meta = root ? html_find(root, names_charset, NULL) : NULL;
+    const GumboNode *root = markdown_html_parse(call, bytes, &failure);
+    const GumboNode *meta = root ? markdown_html_find(root, names_charset, NULL) : NULL;
 
     if (!meta)
         return tenon_string_of("");

@@ -12,6 +12,6 @@
 
 /* Returns the html element, which lasts as long as the call and is shallow enough to recurse
  * over. Or returns NULL, and `failure` completes "The page was not converted, because". */
-const GumboNode *html_parse(tenon_call *call, tenon_string html, const char **failure);
+const GumboNode *markdown_html_parse(tenon_call *call, tenon_string html, const char **failure);
 
 #endif

@@ -11,18 +11,18 @@ static size_t text_before(struct preamble_mark mark) {
     return mark.linked + mark.plain;
 }
 
-void preamble_note_block(struct preamble *preamble) {
+void markdown_preamble_note_block(struct preamble *preamble) {
     if (!is_at_top(preamble->prose))
         return;
-    prose_settle(preamble->prose);
+    markdown_prose_settle(preamble->prose);
     preamble->now.offset = preamble->prose->out->size;
     preamble->block = preamble->now;
 }
 
-void preamble_note_text(struct preamble *preamble, const char *text) {
+void markdown_preamble_note_text(struct preamble *preamble, const char *text) {
     struct preamble_mark *now = &preamble->now, block = preamble->block;
     size_t size = words_trim(tenon_string_of(text)).size;
-    *(prose_is_in_link(preamble->prose) ? &now->linked : &now->plain) += size;
+    *(markdown_prose_is_in_link(preamble->prose) ? &now->linked : &now->plain) += size;
 
     bool is_long = now->plain - block.plain >= LONG_PARAGRAPH + now->linked - block.linked;
     if (!is_long || preamble->has_paragraph || !is_at_top(preamble->prose))
@@ -39,7 +39,7 @@ static bool is_in_title(tenon_string title, tenon_string words) {
             words_equal(words, words_from(title, title.size - words.size)));
 }
 
-void preamble_note_heading(struct preamble *preamble, tenon_string words) {
+void markdown_preamble_note_heading(struct preamble *preamble, tenon_string words) {
     if (!is_at_top(preamble->prose) || !words.size)
         return;
     preamble->heading = preamble->block;
@@ -55,7 +55,7 @@ static bool ends_menus(const struct preamble *preamble, struct preamble_mark mar
            plain_after >= ARTICLE && plain_after > mark.plain;
 }
 
-void preamble_move(const struct preamble *preamble, size_t start, tenon_buffer *scratch) {
+void markdown_preamble_move(const struct preamble *preamble, size_t start, tenon_buffer *scratch) {
     /* A heading that is under a third of the title may be the site's name. */
     bool has_headline = preamble->headline_size * 3 > preamble->title.size;
     struct preamble_mark end = has_headline ? preamble->headline : preamble->paragraph;

@@ -26,11 +26,11 @@ struct preamble {
 };
 
 /* The writer reports each of these as it comes. A heading is reported once it is written. */
-void preamble_note_block(struct preamble *preamble);
-void preamble_note_text(struct preamble *preamble, const char *text);
-void preamble_note_heading(struct preamble *preamble, tenon_string words);
+void markdown_preamble_note_block(struct preamble *preamble);
+void markdown_preamble_note_text(struct preamble *preamble, const char *text);
+void markdown_preamble_note_heading(struct preamble *preamble, tenon_string words);
 
 /* Moves what lies between `start` and the page's text, if much of it is links. */
-void preamble_move(const struct preamble *preamble, size_t start, tenon_buffer *scratch);
+void markdown_preamble_move(const struct preamble *preamble, size_t start, tenon_buffer *scratch);
 
 #endif

@@ -39,7 +39,7 @@ static void end_span(struct prose *prose) {
     prose->last_closed = prose->out->size;
 }
 
-void prose_settle(struct prose *prose) {
+void markdown_prose_settle(struct prose *prose) {
     settle_code(prose);
     while (prose->spans_begun)
         end_span(prose);
@@ -69,8 +69,8 @@ static bool marker_is_owed(const struct prose *prose) {
     return prose->level_count && !prose->levels[prose->level_count - 1].begun;
 }
 
-static void start_line(struct prose *prose, enum prose_gap gap) {
-    prose_settle(prose);
+static void start_line(struct prose *prose, enum markdown_prose_gap gap) {
+    markdown_prose_settle(prose);
     if (prose->out->size) {
         tenon_buffer_puts(prose->out, gap == PROSE_HARD_BREAK ? "  \n" : "\n");
         if (gap == PROSE_BLANK_LINE) {
@@ -83,12 +83,12 @@ static void start_line(struct prose *prose, enum prose_gap gap) {
 }
 
 static void pay_gap(struct prose *prose, bool as_code) {
-    enum prose_gap gap = prose->gap;
+    enum markdown_prose_gap gap = prose->gap;
     prose->gap = PROSE_NO_GAP;
     bool line_is_empty = prose->out->size == prose->line_start && !prose->code->size;
 
     if (prose->within == PROSE_CELL && gap > PROSE_SPACE && !line_is_empty) {
-        prose_settle(prose);
+        markdown_prose_settle(prose);
         tenon_buffer_puts(prose->out, "<br>");
     } else if (prose->within != PROSE_CELL && (gap > PROSE_SPACE || marker_is_owed(prose))) {
         start_line(prose, gap);
@@ -126,7 +126,7 @@ static void begin_content(struct prose *prose, bool as_code) {
     }
 }
 
-void prose_gap(struct prose *prose, enum prose_gap gap) {
+void markdown_prose_gap(struct prose *prose, enum markdown_prose_gap gap) {
     if (prose->within != PROSE_CELL && marker_is_owed(prose))
         return; /* what comes before a level was settled on entering it */
     if (prose->within == PROSE_HEADING)
@@ -137,7 +137,7 @@ void prose_gap(struct prose *prose, enum prose_gap gap) {
         prose->gap = gap;
 }
 
-bool prose_is_in_link(const struct prose *prose) {
+bool markdown_prose_is_in_link(const struct prose *prose) {
     for (size_t i = 0; i < prose->span_count; i++)
         if (prose->spans[i].closer[0] == ']')
             return true;
@@ -172,8 +172,8 @@ static bool needs_escape(const struct prose *prose, tenon_string word, size_t i)
     case '~': return i || at[1] == '~' || !follows_space(prose);
     case '\\': return !words_is_alphanumeric(at[1]);
     case '<': return tenon_ascii_is_letter(at[1]) || at[1] == '/' || at[1] == '!' || at[1] == '?';
-    case '[': return prose_is_in_link(prose);
-    case ']': return prose_is_in_link(prose) || at[1] == '(';
+    case '[': return markdown_prose_is_in_link(prose);
+    case ']': return markdown_prose_is_in_link(prose) || at[1] == '(';
     case '#': return prose->within == PROSE_HEADING && !i && strspn(at, "#") == word.size;
     case '|': return prose->within == PROSE_CELL;
     case '&': {
@@ -204,13 +204,13 @@ static void write_word(struct prose *prose, tenon_string word) {
     tenon_buffer_append(prose->out, word.data + written, word.size - written);
 }
 
-void prose_text(struct prose *prose, const char *text) {
+void markdown_prose_text(struct prose *prose, const char *text) {
     while (*text && !prose->out->failed) {
         size_t size = prose_blank_size(text);
         if (size) {
             if (!prose->code_depth)
                 settle_code(prose);
-            prose_gap(prose, PROSE_SPACE);
+            markdown_prose_gap(prose, PROSE_SPACE);
         } else {
             while (text[size] && !prose_blank_size(text + size))
                 size++;
@@ -220,7 +220,7 @@ void prose_text(struct prose *prose, const char *text) {
     }
 }
 
-void prose_markup(struct prose *prose, tenon_string markup) {
+void markdown_prose_markup(struct prose *prose, tenon_string markup) {
     begin_content(prose, false);
     for (const char *end; (end = memchr(markup.data, '\n', markup.size));) {
         tenon_buffer_append(prose->out, markup.data, (size_t)(end + 1 - markup.data));
@@ -230,25 +230,25 @@ void prose_markup(struct prose *prose, tenon_string markup) {
     tenon_buffer_append(prose->out, markup.data, markup.size);
 }
 
-void prose_code_block(struct prose *prose, tenon_string code, tenon_string language) {
+void markdown_prose_code_block(struct prose *prose, tenon_string code, tenon_string language) {
     size_t longest = longest_backticks(code), ticks = longest < 3 ? 3 : longest + 1;
     size_t span_count = prose->span_count;
-    prose_settle(prose);
+    markdown_prose_settle(prose);
     prose->span_count = 0; /* no span can hold a block */
 
-    prose_gap(prose, PROSE_BLANK_LINE);
+    markdown_prose_gap(prose, PROSE_BLANK_LINE);
     begin_content(prose, false);
     repeat(prose->out, '`', ticks);
     tenon_buffer_append(prose->out, language.data, language.size);
-    prose_gap(prose, PROSE_NEW_LINE);
-    prose_markup(prose, code);
+    markdown_prose_gap(prose, PROSE_NEW_LINE);
+    markdown_prose_markup(prose, code);
     start_line(prose, PROSE_NEW_LINE);
     repeat(prose->out, '`', ticks);
-    prose_gap(prose, PROSE_BLANK_LINE);
+    markdown_prose_gap(prose, PROSE_BLANK_LINE);
     prose->span_count = span_count;
 }
 
-bool prose_enter(struct prose *prose, const char *marker) {
+bool markdown_prose_enter(struct prose *prose, const char *marker) {
     if (prose->within != PROSE_BLOCKS || prose->level_count == TENON_COUNT(prose->levels))
         return false;
     struct prose_level *level = &prose->levels[prose->level_count++];
@@ -257,11 +257,11 @@ bool prose_enter(struct prose *prose, const char *marker) {
     return true;
 }
 
-void prose_leave(struct prose *prose) {
+void markdown_prose_leave(struct prose *prose) {
     prose->level_count--;
 }
 
-bool prose_open(struct prose *prose, const char *opener, const char *closer) {
+bool markdown_prose_open(struct prose *prose, const char *opener, const char *closer) {
     for (size_t i = 0; i < prose->span_count; i++)
         if (strcmp(prose->spans[i].opener, opener) == 0)
             return false;
@@ -271,13 +271,13 @@ bool prose_open(struct prose *prose, const char *opener, const char *closer) {
     return true;
 }
 
-void prose_close(struct prose *prose) {
+void markdown_prose_close(struct prose *prose) {
     if (prose->spans_begun == prose->span_count--)
         end_span(prose);
 }
 
-void prose_bar(struct prose *prose) {
-    prose_settle(prose);
+void markdown_prose_bar(struct prose *prose) {
+    markdown_prose_settle(prose);
     if (prose->within != PROSE_CELL)
         start_line(prose, prose->gap);
     else if (prose->out->size > prose->line_start)
@@ -288,8 +288,8 @@ void prose_bar(struct prose *prose) {
     prose->gap = PROSE_NO_GAP;
 }
 
-void prose_end_row(struct prose *prose) {
-    prose_bar(prose);
+void markdown_prose_end_row(struct prose *prose) {
+    markdown_prose_bar(prose);
     if (!prose->out->failed)
         prose->out->size--; /* no cell follows this bar */
     prose->within = PROSE_BLOCKS;

@@ -14,13 +14,19 @@ enum { PROSE_MAX_SIZE = 64 << 20 };
 
 #define PROSE_RULE "***"
 
-enum prose_gap { PROSE_NO_GAP, PROSE_SPACE, PROSE_HARD_BREAK, PROSE_NEW_LINE, PROSE_BLANK_LINE };
+enum markdown_prose_gap {
+    PROSE_NO_GAP,
+    PROSE_SPACE,
+    PROSE_HARD_BREAK,
+    PROSE_NEW_LINE,
+    PROSE_BLANK_LINE
+};
 
 /* Starts as {.out, .code}, two empty buffers. */
 struct prose {
     tenon_buffer *out;
     tenon_buffer *code; /* inline code so far; its delimiters depend on all of it */
-    enum prose_gap gap;
+    enum markdown_prose_gap gap;
     enum {
         PROSE_BLOCKS,
         PROSE_HEADING,
@@ -49,30 +55,30 @@ static inline size_t prose_blank_size(const char *text) {
 }
 
 /* Owes at least this gap before what comes next. */
-void prose_gap(struct prose *prose, enum prose_gap gap);
+void markdown_prose_gap(struct prose *prose, enum markdown_prose_gap gap);
 
 /* Text as a browser shows it: runs of white space are one, and nothing in it becomes markup. */
-void prose_text(struct prose *prose, const char *text);
+void markdown_prose_text(struct prose *prose, const char *text);
 
 /* Markup, or preformatted text with its line feeds. */
-void prose_markup(struct prose *prose, tenon_string markup);
-void prose_code_block(struct prose *prose, tenon_string code, tenon_string language);
+void markdown_prose_markup(struct prose *prose, tenon_string markup);
+void markdown_prose_code_block(struct prose *prose, tenon_string code, tenon_string language);
 
 /* A quote ("> "), an item ("- ", "3. ") or a heading ("## "). Returns false, and needs no leave,
  * when nested too deeply to show. */
-bool prose_enter(struct prose *prose, const char *marker);
-void prose_leave(struct prose *prose);
+bool markdown_prose_enter(struct prose *prose, const char *marker);
+void markdown_prose_leave(struct prose *prose);
 
 /* Emphasis or a link. Returns false, and needs no close, inside a span of the same kind. */
-bool prose_open(struct prose *prose, const char *opener, const char *closer);
-void prose_close(struct prose *prose);
-bool prose_is_in_link(const struct prose *prose);
+bool markdown_prose_open(struct prose *prose, const char *opener, const char *closer);
+void markdown_prose_close(struct prose *prose);
+bool markdown_prose_is_in_link(const struct prose *prose);
 
 /* A table's row is a bar before each cell, and then its end. */
-void prose_bar(struct prose *prose);
-void prose_end_row(struct prose *prose);
+void markdown_prose_bar(struct prose *prose);
+void markdown_prose_end_row(struct prose *prose);
 
 /* Writes what is held back: inline code, and the ends of spans, which reopen with more text. */
-void prose_settle(struct prose *prose);
+void markdown_prose_settle(struct prose *prose);
 
 #endif

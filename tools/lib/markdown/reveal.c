@@ -25,20 +25,20 @@ static void note_places(struct stream *stream, const char *script) {
 }
 
 static void survey(struct stream *stream, const GumboNode *node) {
-    if (html_is_segment(node))
-        json_object_set_new(stream->segments, html_attribute(node, "id"),
+    if (markdown_html_is_segment(node))
+        json_object_set_new(stream->segments, markdown_html_attribute(node, "id"),
                             json_integer((intptr_t)node));
     const GumboNode *child;
     HTML_EACH_CHILD(child, node) {
-        if (html_tag(node) == GUMBO_TAG_SCRIPT && html_text(child))
-            note_places(stream, html_text(child));
+        if (html_tag(node) == GUMBO_TAG_SCRIPT && markdown_html_text(child))
+            note_places(stream, markdown_html_text(child));
         survey(stream, child);
     }
 }
 
 /* The segment that belongs where `node` is, or NULL. Each is given once. */
 static GumboNode *take_segment(struct stream *stream, const GumboNode *node) {
-    const char *id = node->type == GUMBO_NODE_TEMPLATE ? html_attribute(node, "id") : NULL;
+    const char *id = node->type == GUMBO_NODE_TEMPLATE ? markdown_html_attribute(node, "id") : NULL;
     const char *name = id ? json_string_value(json_object_get(stream->places, id)) : NULL;
     if (!name)
         return NULL;
@@ -61,7 +61,7 @@ static bool fill_list(struct stream *stream, GumboVector nodes, tenon_buffer *fi
         GumboNode *node = nodes.data[i], *segment = take_segment(stream, node);
         if (!segment) {
             tenon_buffer_append(filled, &nodes.data[i], sizeof *nodes.data);
-            if (!html_is_segment(node) && !fill(stream, node, depth + 1))
+            if (!markdown_html_is_segment(node) && !fill(stream, node, depth + 1))
                 return false;
             continue;
         }
@@ -103,11 +103,11 @@ struct largest {
 static void find_largest_hidden(const GumboNode *node, struct largest *largest) {
     const GumboNode *child;
     HTML_EACH_CHILD(child, node) {
-        if (!html_is_dropped(child)) {
+        if (!markdown_html_is_dropped(child)) {
             find_largest_hidden(child, largest);
-        } else if (html_is_block(child) && html_is_hidden(child) &&
-                   !html_attribute_has(child, "role", "dialog alertdialog")) {
-            size_t size = html_prose_size(child, SIZE_MAX);
+        } else if (markdown_html_is_block(child) && markdown_html_is_hidden(child) &&
+                   !markdown_html_attribute_has(child, "role", "dialog alertdialog")) {
+            size_t size = markdown_html_prose_size(child, SIZE_MAX);
             if (size > largest->size)
                 *largest = (struct largest){child, size};
         }
@@ -117,7 +117,7 @@ static void find_largest_hidden(const GumboNode *node, struct largest *largest) 
 /* A page with next to nothing to read, and much more in one hidden element, is waiting for a script
  * to show that. */
 static void show_hidden_body(const GumboNode *root) {
-    size_t shown = html_prose_size(root, HTML_LITTLE_PROSE);
+    size_t shown = markdown_html_prose_size(root, HTML_LITTLE_PROSE);
     struct largest largest = {0};
     if (shown < HTML_LITTLE_PROSE)
         find_largest_hidden(root, &largest);
@@ -125,8 +125,8 @@ static void show_hidden_body(const GumboNode *root) {
         ((GumboNode *)largest.node)->v.element.attributes.length = 0;
 }
 
-bool html_reveal(tenon_call *call, GumboNode *root) {
-    if (html_find(root, html_is_segment, NULL)) {
+bool markdown_html_reveal(tenon_call *call, GumboNode *root) {
+    if (markdown_html_find(root, markdown_html_is_segment, NULL)) {
         struct stream stream = {call, tenon_json_take(call, json_object()),
                                 tenon_json_take(call, json_object())};
         survey(&stream, root);

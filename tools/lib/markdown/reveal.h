@@ -5,6 +5,6 @@
 #include "html.h"
 
 /* Changes the tree. Returns false if it gave up at HTML_MAX_DEPTH, or without memory. */
-bool html_reveal(tenon_call *call, GumboNode *root);
+bool markdown_html_reveal(tenon_call *call, GumboNode *root);
 
 #endif

@@ -13,7 +13,7 @@ struct grid {
 
 static bool is_cell(const GumboNode *node) {
     return (html_tag(node) == GUMBO_TAG_TD || html_tag(node) == GUMBO_TAG_TH) &&
-           !html_is_hidden(node);
+           !markdown_html_is_hidden(node);
 }
 
 static bool is_heading_cell(const GumboNode *node) {
@@ -26,21 +26,23 @@ static bool is_table(const GumboNode *node) {
 
 static bool needs_lines(const GumboNode *node) {
     GumboTag tag = html_tag(node);
-    return html_is_heading(node) || tag == GUMBO_TAG_PRE || tag == GUMBO_TAG_BLOCKQUOTE ||
+    return markdown_html_is_heading(node) || tag == GUMBO_TAG_PRE || tag == GUMBO_TAG_BLOCKQUOTE ||
            tag == GUMBO_TAG_UL || tag == GUMBO_TAG_OL || tag == GUMBO_TAG_DL;
 }
 
 static bool has_content(const GumboNode *node) {
-    const char *text = html_label(node) ? html_label(node) : html_text(node);
+    const char *text =
+        markdown_html_label(node) ? markdown_html_label(node) : markdown_html_text(node);
     while (text && prose_blank_size(text))
         text += prose_blank_size(text);
-    return (text && *text) || html_is_formula(node);
+    return (text && *text) || markdown_html_is_formula(node);
 }
 
 static bool is_layout(const GumboNode *table) {
-    return html_attribute_has(table, "role", "presentation none") ||
-           html_find(table, is_table, NULL) ||
-           (!html_find(table, is_heading_cell, NULL) && html_find(table, needs_lines, NULL));
+    return markdown_html_attribute_has(table, "role", "presentation none") ||
+           markdown_html_find(table, is_table, NULL) ||
+           (!markdown_html_find(table, is_heading_cell, NULL) &&
+            markdown_html_find(table, needs_lines, NULL));
 }
 
 /* The last cell tells, since a corner may be a td, and any row may start with a th. */
@@ -53,10 +55,10 @@ static bool is_heading_row(const GumboNode *row) {
 
 static void write_uniform_row(const struct grid *grid, const char *cell) {
     for (size_t column = 0; column < grid->width; column++) {
-        prose_bar(grid->prose);
+        markdown_prose_bar(grid->prose);
         tenon_buffer_puts(grid->prose->out, cell);
     }
-    prose_end_row(grid->prose);
+    markdown_prose_end_row(grid->prose);
 }
 
 /* Markdown has no spans: a cell stands in its first place, and the others stay empty. Returns how
@@ -69,17 +71,18 @@ static size_t place_cells(struct grid *grid, const GumboNode *row) {
             continue;
         while (column < MAX_COLUMNS && grid->taken_until[column] > grid->row)
             column++;
-        bool filled = html_find(cell, has_content, html_is_hidden) != NULL;
+        bool filled = markdown_html_find(cell, has_content, markdown_html_is_hidden) != NULL;
         if (filled && column >= grid->width)
             grid->width = column + 1;
         if (filled && grid->prose) {
             for (; written <= column; written++)
-                prose_bar(grid->prose);
+                markdown_prose_bar(grid->prose);
             grid->write_content(grid->context, cell);
         }
 
-        long across = html_attribute_number(cell, "colspan", 1);
-        long down = html_attribute_number(cell, "rowspan", 1); /* 0: to the end of the group */
+        long across = markdown_html_attribute_number(cell, "colspan", 1);
+        long down =
+            markdown_html_attribute_number(cell, "rowspan", 1); /* 0: to the end of the group */
         size_t end = column + (across ? (size_t)across : 1);
         for (; down != 1 && column < end && column < MAX_COLUMNS; column++)
             grid->taken_until[column] = down ? grid->row + (size_t)down : SIZE_MAX;
@@ -99,8 +102,8 @@ static void write_row(struct grid *grid, const GumboNode *row) {
     if (!written && !heading)
         return;
     for (; written < grid->width; written++)
-        prose_bar(grid->prose);
-    prose_end_row(grid->prose);
+        markdown_prose_bar(grid->prose);
+    markdown_prose_end_row(grid->prose);
     if (heading)
         write_uniform_row(grid, "---");
 }
@@ -108,12 +111,12 @@ static void write_row(struct grid *grid, const GumboNode *row) {
 static void walk_groups(struct grid *grid, const GumboNode *table, bool feet) {
     const GumboNode *group, *row;
     HTML_EACH_CHILD(group, table) {
-        if (!html_child(group, 0) || html_is_hidden(group) ||
+        if (!html_child(group, 0) || markdown_html_is_hidden(group) ||
             (html_tag(group) == GUMBO_TAG_TFOOT) != feet)
             continue;
         memset(grid->taken_until, 0, sizeof grid->taken_until);
         HTML_EACH_CHILD(row, group) {
-            if (html_tag(row) != GUMBO_TAG_TR || html_is_hidden(row))
+            if (html_tag(row) != GUMBO_TAG_TR || markdown_html_is_hidden(row))
                 continue;
             if (grid->prose)
                 write_row(grid, row);
@@ -131,8 +134,9 @@ static void walk_rows(struct grid *grid, const GumboNode *table) {
     walk_groups(grid, table, true);
 }
 
-bool html_table_write(struct prose *prose, const GumboNode *table,
-                      void (*write_content)(void *context, const GumboNode *node), void *context) {
+bool markdown_html_table_write(struct prose *prose, const GumboNode *table,
+                               void (*write_content)(void *context, const GumboNode *node),
+                               void *context) {
     if (prose->within != PROSE_BLOCKS || is_layout(table))
         return false;
     struct grid grid = {.write_content = write_content, .context = context};
@@ -142,9 +146,9 @@ bool html_table_write(struct prose *prose, const GumboNode *table,
 
     const GumboNode *child;
     HTML_EACH_CHILD(child, table)
-        if (html_tag(child) == GUMBO_TAG_CAPTION && !html_is_hidden(child))
+        if (html_tag(child) == GUMBO_TAG_CAPTION && !markdown_html_is_hidden(child))
             write_content(context, child);
-    prose_gap(prose, PROSE_BLANK_LINE);
+    markdown_prose_gap(prose, PROSE_BLANK_LINE);
     grid.prose = prose;
     walk_rows(&grid, table);
     return true;

@@ -7,7 +7,8 @@
 
 /* Writes the table, calling `write_content` for its caption and each cell. Returns false, having
  * written nothing, for a table that only lays out a page or that Markdown cannot hold. */
-bool html_table_write(struct prose *prose, const GumboNode *table,
-                      void (*write_content)(void *context, const GumboNode *node), void *context);
+bool markdown_html_table_write(struct prose *prose, const GumboNode *table,
+                               void (*write_content)(void *context, const GumboNode *node),
+                               void *context);
 
 #endif

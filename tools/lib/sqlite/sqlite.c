@@ -1,12 +1,12 @@
 #include "sqlite.h"
 
-struct libsqlite libsqlite;
+struct sqlite_api sqlite_api;
 
-bool libsqlite_load(tenon_error *error) {
+bool sqlite_load(tenon_error *error) {
     enum { OLDEST = 3033000 };
-    if (!TENON_LIBRARY_LOAD(&libsqlite, LIBSQLITE_SYMBOLS, "libsqlite3.so.0", error))
+    if (!TENON_LIBRARY_LOAD(&sqlite_api, LIBSQLITE_SYMBOLS, "libsqlite3.so.0", error))
         return false;
-    int version = libsqlite.libversion_number();
+    int version = sqlite_api.libversion_number();
     return version >= OLDEST || tenon_error_set(error, "the one found is release %d.%d",
                                                 version / 1000000, version / 1000 % 1000);
 }

@@ -21,9 +21,9 @@
     X(sqlite3_, vfs_find)
 // clang-format on
 
-extern struct libsqlite { LIBSQLITE_SYMBOLS(TENON_SYMBOL) } libsqlite;
+extern struct sqlite_api { LIBSQLITE_SYMBOLS(TENON_SYMBOL) } sqlite_api;
 
-/* Fills libsqlite. */
-bool libsqlite_load(tenon_error *error);
+/* Fills sqlite_api. */
+bool sqlite_load(tenon_error *error);
 
 #endif

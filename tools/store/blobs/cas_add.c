@@ -22,8 +22,8 @@ static store_error content_of(tenon_call *call, const struct cas_add_args *args,
                        .argument = "content");
 }
 
-static tenon_result cas_add(tenon_call *call, struct store_state *state,
-                            const struct cas_add_args *args) {
+static tenon_result store_cas_add(tenon_call *call, struct store_state *state,
+                                  const struct cas_add_args *args) {
     const store_job job = store_job_for(call, state);
     tenon_string bytes;
     TENON_TRY(call, content_of(call, args, &bytes), store_explain);
@@ -34,8 +34,8 @@ static tenon_result cas_add(tenon_call *call, struct store_state *state,
     return tenon_text(call, "%s", store_hash_spell(&hash).text);
 }
 
-TENON_EXTERN_TOOL(cas_add, (writes, uses(store_state), takes(cas_add_args)),
+TENON_EXTERN_TOOL(store_cas_add, (writes, uses(store_state), takes(cas_add_args)),
     "Saves text or binary data in the store, a memory that lasts across conversations, and returns "
     "its hash. The same content always has the same hash. To find a note again later, give it a "
     "name: pass this hash to evo_add as the snapshot of a subject.",
-    .title = "Store a blob", .additive = true, .idempotent = true);
+    .key = "cas_add", .title = "Store a blob", .additive = true, .idempotent = true);

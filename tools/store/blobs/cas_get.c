@@ -89,8 +89,8 @@ static store_error write_answer(const store_job *job, const store_hash *hash,
     return out->size > tenon_max_result(job->call) ? too_large : STORE_FINE;
 }
 
-static tenon_result cas_get(tenon_call *call, const struct store_state *state,
-                            const struct cas_get_args *args) {
+static tenon_result store_cas_get(tenon_call *call, const struct store_state *state,
+                                  const struct cas_get_args *args) {
     const store_job job = store_job_for(call, state);
     store_hash hash;
     TENON_TRY(call, store_hash_argument("hash", args->hash, &hash), store_explain);
@@ -99,8 +99,8 @@ static tenon_result cas_get(tenon_call *call, const struct store_state *state,
     return tenon_text_of(call, tenon_buffer_string(job.memory));
 }
 
-TENON_EXTERN_TOOL(cas_get, (reads, uses(store_state), takes(cas_get_args)),
+TENON_EXTERN_TOOL(store_cas_get, (reads, uses(store_state), takes(cas_get_args)),
     "Reads a stored blob by its hash. Returns JSON with its length, mimeType and type, and with "
     "content: true also its text, or its base64 as blob. Read a large one in parts with offset and "
     "length: next is the offset of the part that follows.",
-    .title = "Read a blob");
+    .key = "cas_get", .title = "Read a blob");

@@ -7,8 +7,8 @@ TENON_STRUCT(cas_list_args,
         .blank_is_absent = true),
     optional(limit, integer_in(1, INT64_MAX), "The most hashes to return; all if left out"));
 
-static tenon_result cas_list(tenon_call *call, const struct store_state *state,
-                             const struct cas_list_args *args) {
+static tenon_result store_cas_list(tenon_call *call, const struct store_state *state,
+                                   const struct cas_list_args *args) {
     const store_job job = store_job_for(call, state);
     store_hash after;
     if (args->has_after)
@@ -27,7 +27,7 @@ static tenon_result cas_list(tenon_call *call, const struct store_state *state,
         "'after' for the next.");
 }
 
-TENON_EXTERN_TOOL(cas_list, (reads, uses(store_state), takes(cas_list_args)),
+TENON_EXTERN_TOOL(store_cas_list, (reads, uses(store_state), takes(cas_list_args)),
     "Lists the hashes of all stored blobs, one a line, in ascending order. To look for something "
     "by name, use evo_list.",
-    .title = "List blobs");
+    .key = "cas_list", .title = "List blobs");

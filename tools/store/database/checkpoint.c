@@ -13,11 +13,11 @@ static bool set_write_lock(sqlite3_file *file, int action) {
 
 int store_checkpoint(sqlite3 *db) {
     sqlite3_file *file;
-    if (libsqlite.file_control(db, "main", SQLITE_FCNTL_FILE_POINTER, &file) != SQLITE_OK ||
+    if (sqlite_api.file_control(db, "main", SQLITE_FCNTL_FILE_POINTER, &file) != SQLITE_OK ||
         !set_write_lock(file, SQLITE_SHM_LOCK))
         return SQLITE_BUSY;
     int logged, moved;
-    int code = libsqlite.wal_checkpoint_v2(db, "main", SQLITE_CHECKPOINT_PASSIVE, &logged, &moved);
+    int code = sqlite_api.wal_checkpoint_v2(db, "main", SQLITE_CHECKPOINT_PASSIVE, &logged, &moved);
     set_write_lock(file, SQLITE_SHM_UNLOCK);
     return code == SQLITE_OK && moved < logged ? SQLITE_BUSY : code;
 }
@@ -31,5 +31,5 @@ static int after_commit(void *unused, sqlite3 *db, const char *name, int pages) 
 }
 
 void store_guard_checkpoints(sqlite3 *db) {
-    libsqlite.wal_hook(db, after_commit, NULL);
+    sqlite_api.wal_hook(db, after_commit, NULL);
 }

@@ -27,10 +27,10 @@ static void forget_contents(struct store *store) {
 
 /* -1 if there is none. */
 static int64_t log_size(sqlite3 *db) {
-    const char *path = libsqlite.db_filename(db, "main");
+    const char *path = sqlite_api.db_filename(db, "main");
     tenon_file_info log;
-    return path && *path && !tenon_path_describe(libsqlite.filename_wal(path), &log) ? log.size
-                                                                                     : -1;
+    return path && *path && !tenon_path_describe(sqlite_api.filename_wal(path), &log) ? log.size
+                                                                                      : -1;
 }
 
 /* The last connection to close moves the log into the file and deletes it. That is a change to the
@@ -39,9 +39,9 @@ static int64_t log_size(sqlite3 *db) {
 static void disconnect(struct store *store) {
     sqlite3 *db = store->sql.db;
     if (db && store->may_checkpoint && tenon_path_describe(store->path, &(tenon_file_info){0}))
-        libsqlite.wal_checkpoint_v2(db, "main", SQLITE_CHECKPOINT_FULL, NULL, NULL);
+        sqlite_api.wal_checkpoint_v2(db, "main", SQLITE_CHECKPOINT_FULL, NULL, NULL);
     else if (db && (store->may_checkpoint || !log_size(db)))
-        libsqlite.db_config(db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+        sqlite_api.db_config(db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
     store_sql_close(&store->sql);
     store->recognized = store->in_wal_mode = store->may_checkpoint = store->idle.due = false;
     forget_contents(store);
@@ -63,7 +63,7 @@ static store_error unusable(const struct store *store, const char *what, int cau
 
 store_error store_damaged(const struct store *store) {
     return STORE_ERROR(STORE_DAMAGED, .path = store->path,
-                       .text = tenon_string_of(libsqlite.errstr(SQLITE_CORRUPT)));
+                       .text = tenon_string_of(sqlite_api.errstr(SQLITE_CORRUPT)));
 }
 
 static store_error sql_error(const struct store *store) {
@@ -74,7 +74,7 @@ static store_error sql_error(const struct store *store) {
     case SQLITE_NOTADB: return STORE_ERROR(STORE_FOREIGN, .path = store->path);
     case SQLITE_ERROR: /* the statements are right, so the tables are not */
     case SQLITE_CORRUPT: return store_damaged(store);
-    default: return unusable(store, libsqlite.errstr(code), store->sql.cause);
+    default: return unusable(store, sqlite_api.errstr(code), store->sql.cause);
     }
 }
 
@@ -105,7 +105,7 @@ static store_error check_header(struct store *store) {
     enum { VERSION_AT = 60, ID_AT = 68, PAGE_TYPE_AT = 100, CELL_COUNT_AT = 103, LEAF_PAGE = 13 };
     uint8_t header[CELL_COUNT_AT + 2] = {0};
     sqlite3_file *file;
-    int code = libsqlite.file_control(store->sql.db, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+    int code = sqlite_api.file_control(store->sql.db, "main", SQLITE_FCNTL_FILE_POINTER, &file);
     if (code == SQLITE_OK)
         code = file->pMethods->xRead(file, header, sizeof header, 0);
     if (code == SQLITE_IOERR_SHORT_READ || (!code && memcmp(header, "SQLite format 3", 16)))
@@ -122,12 +122,12 @@ static store_error check_header(struct store *store) {
 static store_error open_connection(struct store *store) {
     store_sql *sql = &store->sql;
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
-    if (!store_sql_note(sql, libsqlite.open_v2(store->path, &sql->db, flags, NULL))) {
+    if (!store_sql_note(sql, sqlite_api.open_v2(store->path, &sql->db, flags, NULL))) {
         store_sql_close(sql);
         return sql_error(store);
     }
-    libsqlite.db_config(sql->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
-    libsqlite.db_config(sql->db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    sqlite_api.db_config(sql->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    sqlite_api.db_config(sql->db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
     store_guard_checkpoints(sql->db);
     store->recognized = store->in_wal_mode = false;
     if (store->file.size)
@@ -174,7 +174,7 @@ static store_error find_file(struct store *store, bool make) {
         return open_connection(store);
     if (touched) { /* perhaps not through SQLite, which would go on trusting its cache */
         store->recognized = false;
-        libsqlite.db_release_memory(store->sql.db);
+        sqlite_api.db_release_memory(store->sql.db);
     }
     return STORE_FINE;
 }
@@ -204,8 +204,8 @@ static void drop_stale_log_index(store_sql *sql) {
     store_sql_script(sql, "BEGIN");
     if (!store_sql_number(sql, "PRAGMA page_count") && !sql->failure) {
         char path[TENON_PATH_MAX]; /* SQLite's own limit is lower */
-        (void)snprintf(path, sizeof path, "%s-shm", libsqlite.db_filename(sql->db, "main"));
-        sqlite3_vfs *system = libsqlite.vfs_find(NULL);
+        (void)snprintf(path, sizeof path, "%s-shm", sqlite_api.db_filename(sql->db, "main"));
+        sqlite3_vfs *system = sqlite_api.vfs_find(NULL);
         system->xDelete(system, path, false); /* there is seldom one */
     }
     store_sql_finish(sql, true);
@@ -244,7 +244,7 @@ static store_error try_begin(struct store *store, enum store_access access) {
  * this starts over instead. Nothing after the start of a transaction has to wait. */
 static store_error begin_when_free(const store_job *job) {
     enum { FIRST_PAUSE_US = 50, LONGEST_PAUSE_US = 2000 };
-    sqlite3_vfs *system = libsqlite.vfs_find(NULL);
+    sqlite3_vfs *system = sqlite_api.vfs_find(NULL);
     struct store *store = job->store;
     for (int pause = FIRST_PAUSE_US;; pause += pause < LONGEST_PAUSE_US ? pause / 2 : 0) {
         store_error error = try_begin(store, store->access);
@@ -267,7 +267,7 @@ static store_error begin_when_free(const store_job *job) {
 
 static store_error load_sqlite(const store_job *job) {
     tenon_error error;
-    if (libsqlite_load(&error))
+    if (sqlite_load(&error))
         return STORE_FINE;
     tenon_buffer_puts(job->memory, error.message);
     return STORE_ERROR(STORE_NO_SQLITE, .text = tenon_buffer_string(job->memory));

@@ -6,7 +6,7 @@ bool store_sql_note(store_sql *sql, int code) {
     if (!sql->failure && code != SQLITE_OK && code != SQLITE_ROW && code != SQLITE_DONE) {
         sql->failure = code & 0xff;
         bool from_system = sql->failure == SQLITE_IOERR || sql->failure == SQLITE_CANTOPEN;
-        sql->cause = from_system ? libsqlite.system_errno(sql->db) : 0;
+        sql->cause = from_system ? sqlite_api.system_errno(sql->db) : 0;
     }
     return !sql->failure;
 }
@@ -25,7 +25,7 @@ static sqlite3_stmt *prepare(store_sql *sql, const char *text) {
 
     assert(sql->prepared_count < TENON_COUNT(sql->prepared));
     sqlite3_stmt *statement;
-    if (!store_sql_note(sql, libsqlite.prepare_v2(sql->db, text, -1, &statement, NULL)))
+    if (!store_sql_note(sql, sqlite_api.prepare_v2(sql->db, text, -1, &statement, NULL)))
         return NULL;
     sql->prepared[sql->prepared_count++] = (struct store_prepared){text, statement};
     return statement;
@@ -33,16 +33,16 @@ static sqlite3_stmt *prepare(store_sql *sql, const char *text) {
 
 static int bind_value(sqlite3_stmt *query, int place, store_value value) {
     if (!value.bytes)
-        return libsqlite.bind_int64(query, place, value.number);
-    return libsqlite.bind_blob64(query, place, value.bytes, (uint64_t)value.number, SQLITE_STATIC);
+        return sqlite_api.bind_int64(query, place, value.number);
+    return sqlite_api.bind_blob64(query, place, value.bytes, (uint64_t)value.number, SQLITE_STATIC);
 }
 
 sqlite3_stmt *store_sql_query(store_sql *sql, const char *text, const store_value *values) {
     sqlite3_stmt *query = sql->db && !sql->failure ? prepare(sql, text) : NULL;
     if (!query)
         return NULL;
-    libsqlite.reset(query); /* its result repeats that of the last step, which was noted */
-    for (int i = 0; values && i < libsqlite.bind_parameter_count(query); i++)
+    sqlite_api.reset(query); /* its result repeats that of the last step, which was noted */
+    for (int i = 0; values && i < sqlite_api.bind_parameter_count(query); i++)
         store_sql_note(sql, bind_value(query, i + 1, values[i]));
     return query;
 }
@@ -50,7 +50,7 @@ sqlite3_stmt *store_sql_query(store_sql *sql, const char *text, const store_valu
 bool store_sql_next(store_sql *sql, sqlite3_stmt *query) {
     if (!query || sql->failure)
         return false;
-    int code = libsqlite.step(query);
+    int code = sqlite_api.step(query);
     store_sql_note(sql, code);
     return code == SQLITE_ROW;
 }
@@ -62,14 +62,14 @@ sqlite3_stmt *store_sql_run(store_sql *sql, const char *text, const store_value 
 
 int64_t store_sql_number(store_sql *sql, const char *text) {
     sqlite3_stmt *row = store_sql_run(sql, text, NULL);
-    return row ? libsqlite.column_int64(row, 0) : 0;
+    return row ? sqlite_api.column_int64(row, 0) : 0;
 }
 
 tenon_string store_sql_bytes(store_sql *sql, sqlite3_stmt *row) {
-    const char *bytes = libsqlite.column_blob(row, 0);
+    const char *bytes = sqlite_api.column_blob(row, 0);
     if (bytes)
-        return (tenon_string){bytes, (size_t)libsqlite.column_bytes(row, 0)};
-    if (libsqlite.errcode(sql->db) == SQLITE_NOMEM)
+        return (tenon_string){bytes, (size_t)sqlite_api.column_bytes(row, 0)};
+    if (sqlite_api.errcode(sql->db) == SQLITE_NOMEM)
         store_sql_note(sql, SQLITE_NOMEM);
     return tenon_string_of("");
 }
@@ -86,27 +86,27 @@ store_hash store_sql_hash(store_sql *sql, sqlite3_stmt *row) {
 
 void store_sql_script(store_sql *sql, const char *text) {
     if (sql->db && !sql->failure)
-        store_sql_note(sql, libsqlite.exec(sql->db, text, NULL, NULL, NULL));
+        store_sql_note(sql, sqlite_api.exec(sql->db, text, NULL, NULL, NULL));
 }
 
 static bool in_transaction(const store_sql *sql) {
-    return sql->db && !libsqlite.get_autocommit(sql->db);
+    return sql->db && !sqlite_api.get_autocommit(sql->db);
 }
 
 void store_sql_finish(store_sql *sql, bool commit) {
     for (size_t i = 0; i < sql->prepared_count; i++)
-        libsqlite.reset(sql->prepared[i].statement);
+        sqlite_api.reset(sql->prepared[i].statement);
     if (commit && in_transaction(sql))
         store_sql_run(sql, "COMMIT", NULL);
     /* Closing rolls back too, and needs no memory. */
-    if (in_transaction(sql) && libsqlite.exec(sql->db, "ROLLBACK", NULL, NULL, NULL) != SQLITE_OK)
+    if (in_transaction(sql) && sqlite_api.exec(sql->db, "ROLLBACK", NULL, NULL, NULL) != SQLITE_OK)
         store_sql_close(sql);
 }
 
 void store_sql_close(store_sql *sql) {
     while (sql->prepared_count)
-        libsqlite.finalize(sql->prepared[--sql->prepared_count].statement);
+        sqlite_api.finalize(sql->prepared[--sql->prepared_count].statement);
     if (sql->db) /* else SQLite may never have been loaded */
-        libsqlite.close(sql->db);
+        sqlite_api.close(sql->db);
     sql->db = NULL;
 }

@@ -4,10 +4,10 @@ static int64_t subject_id(store_sql *sql, const store_revision *revision) {
     store_value name = sql_bytes(revision->subject);
     sqlite3_stmt *row = SQL_RUN(sql, "SELECT id FROM subjects WHERE name = ?", name);
     if (row)
-        return libsqlite.column_int64(row, 0);
+        return sqlite_api.column_int64(row, 0);
     SQL_RUN(sql, "INSERT INTO subjects (name, archived) VALUES (?, ?)", name,
             sql_number(revision->archived));
-    return libsqlite.last_insert_rowid(sql->db);
+    return sqlite_api.last_insert_rowid(sql->db);
 }
 
 /* A parent is noted whether or not it is stored, so that it is no head when it arrives. */
@@ -51,7 +51,7 @@ store_error store_insert(store_sql *sql, const store_hash *hash, tenon_string by
             " ON CONFLICT (hash) DO UPDATE SET bytes = ?2 WHERE bytes IS NOT ?2",
             sql_hash(hash), sql_bytes(bytes));
     if (added)
-        *added = libsqlite.changes(sql->db);
+        *added = sqlite_api.changes(sql->db);
     return store_index(sql, hash, bytes);
 }
 
@@ -136,7 +136,7 @@ static store_error visit_rows(struct walk *walk, sqlite3_stmt *query) {
         if (sql->failure)
             break;
         walk->last = hash;
-        store_value row = sql_number(libsqlite.column_int64(query, 1));
+        store_value row = sql_number(sqlite_api.column_int64(query, 1));
         tenon_string bytes = {0};
         if (!load_by(sql, "SELECT bytes FROM blobs WHERE rowid = ?", row, &hash, &bytes).fault)
             STORE_TRY(walk->visit(walk->context, &hash, bytes));

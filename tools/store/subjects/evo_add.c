@@ -21,7 +21,8 @@ TENON_STRUCT(evo_add_args,
     optional(subject, string,
         "The name to save under, such as notes/trip; that of the only parent if left out"),
     defaulted(archived, boolean, false, "Retire the subject from evo_list; its history stays"),
-    optional(lock, union(lock), "The hashes that this revision depends on; recorded, never followed",
+    optional(lock, union(lock),
+        "The hashes that this revision depends on; recorded, never followed",
         .blank_is_absent = true),
     optional(expected_heads, array(string),
         "Refuse unless these are the subject's heads now; [] means that it must be new",
@@ -210,8 +211,8 @@ static json_t *lock_of(tenon_call *call, struct lock lock) {
     return tenon_json_take(call, json_stringn(lock.hash.data, lock.hash.size));
 }
 
-static tenon_result evo_add(tenon_call *call, struct store_state *state,
-                            const struct evo_add_args *args) {
+static tenon_result store_evo_add(tenon_call *call, struct store_state *state,
+                                  const struct evo_add_args *args) {
     const store_job job = store_job_for(call, state);
     struct commit commit = {
         .job = &job,
@@ -231,9 +232,10 @@ static tenon_result evo_add(tenon_call *call, struct store_state *state,
                        : tenon_text(call, "%s", store_hash_spell(&hash).text);
 }
 
-TENON_EXTERN_TOOL(evo_add, (writes, uses(store_state), takes(evo_add_args)),
+TENON_EXTERN_TOOL(store_evo_add, (writes, uses(store_state), takes(evo_add_args)),
     "Saves a new revision of a named subject, so that a later conversation can find it with "
     "evo_list, and returns the revision's hash. To save a note, store its text with cas_add, then "
     "pass parents: [], a subject, and that hash as snapshot. To update it, pass the heads from "
     "evo_head as both parents and expectedHeads, with the new snapshot. Earlier revisions are kept.",
+    .key = "evo_add",
     .title = "Save a revision", .additive = true, .idempotent = true);

@@ -23,8 +23,8 @@ static store_error walk(const store_job *job, tenon_string next, int64_t limit) 
     return error;
 }
 
-static tenon_result evo_history(tenon_call *call, const struct store_state *state,
-                                const struct evo_history_args *args) {
+static tenon_result store_evo_history(tenon_call *call, const struct store_state *state,
+                                      const struct evo_history_args *args) {
     const store_job job = store_job_for(call, state);
     TENON_TRY(call, store_hash_argument("start", args->start, &(store_hash){0}), store_explain);
     TENON_TRY(call, store_begin(&job, STORE_READ), store_explain);
@@ -38,7 +38,7 @@ static tenon_result evo_history(tenon_call *call, const struct store_state *stat
         "line as 'start' for the next.");
 }
 
-TENON_EXTERN_TOOL(evo_history, (reads, uses(store_state), takes(evo_history_args)),
+TENON_EXTERN_TOOL(store_evo_history, (reads, uses(store_state), takes(evo_history_args)),
     "Lists a revision and those before it, newest first, one hash a line, following each one's "
     "first parent. Read any of them with evo_revision.",
-    .title = "List earlier revisions");
+    .key = "evo_history", .title = "List earlier revisions");

@@ -27,8 +27,8 @@ static store_error write_names(const store_job *job, const struct evo_list_args 
     return STORE_FINE;
 }
 
-static tenon_result evo_list(tenon_call *call, const struct store_state *state,
-                             const struct evo_list_args *args) {
+static tenon_result store_evo_list(tenon_call *call, const struct store_state *state,
+                                   const struct evo_list_args *args) {
     const store_job job = store_job_for(call, state);
     TENON_TRY(call, store_begin(&job, STORE_READ), store_explain);
     TENON_TRY(call, store_end(&job, write_names(&job, args)), store_explain);
@@ -37,8 +37,8 @@ static tenon_result evo_list(tenon_call *call, const struct store_state *state,
                            "'after' for the next.");
 }
 
-TENON_EXTERN_TOOL(evo_list, (reads, uses(store_state), takes(evo_list_args)),
+TENON_EXTERN_TOOL(store_evo_list, (reads, uses(store_state), takes(evo_list_args)),
     "Lists the subjects in the store, as a sorted JSON array: the names under which notes and "
     "documents were saved, in this or an earlier conversation. To read one, call evo_head with the "
     "subject, evo_revision with that head, and cas_get with its snapshot and content: true.",
-    .title = "List subjects");
+    .key = "evo_list", .title = "List subjects");

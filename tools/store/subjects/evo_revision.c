@@ -15,8 +15,8 @@ static store_error write_summary(const store_job *job, tenon_string reference) {
     return STORE_FINE;
 }
 
-static tenon_result evo_revision(tenon_call *call, const struct store_state *state,
-                                 const struct evo_revision_args *args) {
+static tenon_result store_evo_revision(tenon_call *call, const struct store_state *state,
+                                       const struct evo_revision_args *args) {
     const store_job job = store_job_for(call, state);
     TENON_TRY(call, store_hash_argument("hash", args->hash, &(store_hash){0}), store_explain);
     TENON_TRY(call, store_begin(&job, STORE_READ), store_explain);
@@ -26,7 +26,7 @@ static tenon_result evo_revision(tenon_call *call, const struct store_state *sta
         "Read the revision in parts, with the 'offset' and 'length' of cas_get.");
 }
 
-TENON_EXTERN_TOOL(evo_revision, (reads, uses(store_state), takes(evo_revision_args)),
+TENON_EXTERN_TOOL(store_evo_revision, (reads, uses(store_state), takes(evo_revision_args)),
     "Returns a revision as JSON: its subject, parents, snapshot and generation, and archived and "
     "lock if it has them. The snapshot is the hash of its content, which cas_get reads.",
-    .title = "Read a revision");
+    .key = "evo_revision", .title = "Read a revision");
