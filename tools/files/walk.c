@@ -21,6 +21,7 @@ struct level {
     tenon_file folder;
     tenon_buffer names, entries;
     size_t count, next;
+    bool near_secret;
     size_t prefix; /* the size of its path, with a slash */
     const struct ignore_rule *outer_rules;
 };
@@ -122,6 +123,23 @@ static int read_rules(struct walk *walk, const struct level *level) {
     return 0;
 }
 
+/* The top's place knows the other names of secrets in the top folder, but not of those below. */
+static bool holds_linked_secret(struct walk *walk, const struct level *level) {
+    const struct entry *entries = (const struct entry *)level->entries.data;
+    for (const struct entry *entry = entries; entry && entry < entries + level->count; entry++) {
+        tenon_file_info info;
+        if (*entry->name != '.' && entry->type != TENON_FILE_LINK)
+            continue;
+        memcpy(walk->path + level->prefix, entry->name, entry->size + 1);
+        if (tenon_place_access(&walk->top->place, level->folder, walk->path, entry->type,
+                               entry->inode) == TENON_ACCESS_SECRET &&
+            !tenon_entry_describe(level->folder, entry->name, &info) &&
+            (info.type != TENON_FILE_REGULAR || info.links > 1))
+            return true;
+    }
+    return false;
+}
+
 static void leave(struct walk *walk) {
     struct level *level = walk->level;
     files_drop_rules(&walk->rules, level->outer_rules);
@@ -158,6 +176,8 @@ static int enter(struct walk *walk, tenon_file folder, const char *name) {
     error = read_entries(level);
     if (!error && (walk->flags & READS_RULES))
         error = read_rules(walk, level);
+    if (!error && level->parent && (walk->flags & WALK_SECRETS))
+        level->near_secret = level->parent->near_secret || holds_linked_secret(walk, level);
     if (error) {
         leave(walk);
         walk->path[walk->size] = '\0';
@@ -207,6 +227,7 @@ static void come_to(struct walk *walk, const struct entry *entry, bool leaving) 
     walk->size = level->prefix + entry->size;
     walk->type = entry->type;
     walk->leaving = leaving;
+    walk->near_secret = level->near_secret;
     walk->unreadable = 0;
     walk->ignored = false;
 }

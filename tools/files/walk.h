@@ -19,6 +19,7 @@ enum {
     WALK_HIDDEN = 4,        /* comes to hidden entries too */
     WALK_STRICT = 8,        /* fails at a folder that cannot be read, rather than pass it by */
     WALK_MARK_IGNORED = 16, /* comes to what WALK_SKIP_IGNORED leaves out, and marks it */
+    WALK_SECRETS = 32,      /* sets near_secret */
 };
 
 struct walk {
@@ -28,9 +29,10 @@ struct walk {
     enum tenon_file_type type;
     size_t depth; /* 1 at the top */
     bool leaving, hidden, ignored;
-    int unreadable; /* the errno, once it could not be entered or described for want of a right */
-    size_t visit;   /* the same for entries of a folder with no other folder's between them */
-    size_t size;    /* of the path */
+    int unreadable;   /* the errno, once it could not be entered or described for want of a right */
+    bool near_secret; /* it may be a secret by another name, which only finding it can tell */
+    size_t visit;     /* the same for entries of a folder with no other folder's between them */
+    size_t size;      /* of the path */
     char path[TENON_PATH_MAX + TENON_NAME_MAX];
 
     int error; /* the errno that ended the walk */

@@ -132,6 +132,14 @@ def test_the_target_of_a_secret_link_is_secret(files, root, name, target):
     assert_not_searched(files)
 
 
+def test_a_search_knows_the_links_of_deeper_folders(files, root):
+    plant(root, {"a/.deploy/prod": "secret", "a/.env": Link(".deploy/prod"), "a/open": "shown",
+                 "b/.env": "secret", "b/c": None})
+    os.link(root / "b/.env", root / "b/c/twin")
+    assert_not_searched(files)
+    assert "a/open:1:shown" in files.text("grep_files", path="", pattern="shown")
+
+
 def test_links_that_stand_for_folders(files, root):
     plant(root, {"dot/config/gh/hosts.yml": "secret", "dot/config/app": "", "dot/ssh/a": "secret",
                  ".config": Link("dot/config"), ".ssh": Link("hop"), "hop": Link("dot/ssh")})

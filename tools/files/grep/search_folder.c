@@ -39,6 +39,7 @@ struct searcher {
     tenon_file folder;
     tenon_buffer paths; /* of the batch's files, each ended by NUL */
     size_t prefix;      /* where the name starts in each */
+    bool near_secret;   /* as the walk said of the batch */
 };
 
 static void pass_folder(struct search *search) {
@@ -102,6 +103,7 @@ static bool fill_batch(struct searcher *searcher) {
 
     searcher->paths.size = 0;
     searcher->prefix = (size_t)(walk->name - walk->path);
+    searcher->near_secret = walk->near_secret;
     size_t visit = walk->visit;
     for (int i = 0; go_to_file(search) && walk->visit == visit && i < BATCH_FILES; i++) {
         tenon_buffer_append(&searcher->paths, walk->path, walk->size + 1);
@@ -156,6 +158,12 @@ static int search_entry(struct searcher *searcher, const char *path) {
     if (!error && tenon_place_access(&search->top->place, searcher->folder, path, info.type,
                                      info.id.inode) == TENON_ACCESS_SECRET)
         error = TENON_FAULT_SECRET;
+    if (!error && searcher->near_secret) {
+        tenon_place place;
+        tenon_place_find(&place, tenon_call_folders(search->top->call), path, TENON_FIND_EXACT);
+        tenon_place_close(&place);
+        error = place.fault;
+    }
     if (!error && info.type == TENON_FILE_REGULAR)
         error = search_file(searcher, file, info.size, path, &searcher->batch->text);
 
@@ -258,7 +266,7 @@ static void end_search(struct search *search) {
 static tenon_result search_folder(struct searcher *own, tenon_buffer *text) {
     struct search *search = own->search;
     int flags = search->options->skip_ignored ? WALK_MARK_IGNORED : 0;
-    TENON_STEP(files_begin_walk(search->walk, search->top, flags));
+    TENON_STEP(files_begin_walk(search->walk, search->top, flags | WALK_SECRETS));
     search_walk(own);
 
     /* What went wrong beyond the cap would not have been reached by one thread alone. */
