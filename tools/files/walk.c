@@ -117,7 +117,7 @@ static int read_rules(struct walk *walk, const struct level *level) {
             continue;
         const tenon_place *top = &walk->top->place;
         memcpy(walk->path + level->prefix, FILES_IGNORE_FILE, sizeof FILES_IGNORE_FILE);
-        if (!tenon_place_hides(top, level->folder, walk->path, entries[i].inode))
+        if (!tenon_place_hides_entry(top, level->folder, walk->path, entries[i].inode))
             return files_add_rules(&walk->rules, top, level->folder, level->prefix);
     }
     return 0;
@@ -252,7 +252,7 @@ bool files_walk_on(struct walk *walk) {
             if (walk->ignored && (walk->flags & WALK_SKIP_IGNORED))
                 continue;
             walk->hidden =
-                tenon_place_hides(&walk->top->place, walk->folder, walk->path, entry->inode);
+                tenon_place_hides_entry(&walk->top->place, walk->folder, walk->path, entry->inode);
             if (!walk->hidden || (walk->flags & WALK_HIDDEN))
                 return true;
         }
