@@ -6,7 +6,7 @@ import re
 import pytest
 
 from harness import SANITIZED
-from wire.files.trees import Link, plant
+from wire.files.trees import plant
 
 BOM = "\ufeff"
 
