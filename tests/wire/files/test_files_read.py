@@ -179,6 +179,6 @@ def test_a_file_that_holds_more_than_its_size_says_is_read_whole(start):
     assert lines[0].startswith("Name:") and f"Pid:\t{os.getpid()}" in lines
 
 
-def test_a_home_that_is_not_set_is_named(start, root):
-    server = start("--tools", "files", root, env={"HOME": ""})
+def test_a_home_that_cannot_be_used_is_named(start, root):
+    server = start("--tools", "files", root, env={"HOME": "relative"})
     assert "HOME is not set" in server.error("read_text_file", path="~/f")
