@@ -53,6 +53,22 @@ typedef struct tenon_field {
     bool blank_is_absent; /* "" and "null" leave a text unset: for a hash, a zone, a date */
 } tenon_field;
 
+/* What a client uses a handler for. All but the first are declared as resource.h says. */
+enum tenon_role {
+    TENON_ROLE_TOOL,
+    TENON_ROLE_RESOURCE,
+    TENON_ROLE_PROMPT,
+    TENON_ROLE_LISTER,
+    TENON_ROLE_COMPLETER,
+};
+
+typedef struct tenon_icon {
+    const char *src;       /* an https: or data: URI */
+    const char *mime_type; /* this and the rest may be NULL */
+    const char *size;      /* such as 48x48, or any */
+    const char *theme;     /* the background that it is for: light or dark */
+} tenon_icon;
+
 typedef struct tenon_tool {
     const char *name, *doc;
     const char *key;   /* the name on the wire, where it differs from the handler's */
@@ -72,6 +88,13 @@ typedef struct tenon_tool {
     const char *state_name; /* of the struct that it uses */
     const tenon_type *input, *output;
     tenon_result (*invoke)(tenon_call *call, void *state, const void *args, void *out);
+    const tenon_icon *icons; /* from TENON_ICONS */
+    const char *meta;        /* its _meta, as the text of a JSON object */
+
+    enum tenon_role role;
+    const char *uri, *mime_type; /* of a resource; the first may be a template */
+    double ttl;                  /* seconds for which a client may keep what it read of one */
+    const struct tenon_tool *lister, *completer;
 } tenon_tool;
 
 typedef struct tenon_toolset {

@@ -131,6 +131,10 @@
 #define TENON__ROW_command(fn)           fn, 2, ()
 #define TENON__ROW_extern_tool(fn)       fn, 1, (extern const tenon_tool fn##_tenon__tool;)
 #define TENON__ROW_extern_command(fn)    fn, 2, (extern const tenon_tool fn##_tenon__tool;)
+#define TENON__ROW_resource(fn)          TENON__ROW_tool(fn)
+#define TENON__ROW_prompt(fn)            TENON__ROW_tool(fn)
+#define TENON__ROW_extern_resource(fn)   TENON__ROW_extern_tool(fn)
+#define TENON__ROW_extern_prompt(fn)     TENON__ROW_extern_tool(fn)
 
 /* A tool's clauses: role, struct, (qualifier if it reads, if it writes), trait. Readers overlap,
  * hence const. */

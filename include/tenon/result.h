@@ -22,6 +22,7 @@ typedef struct tenon_block {
     } kind;
     tenon_string data; /* text; base64 for an image, audio or a blob; a link's name */
     const char *mime_type, *uri;
+    bool from_assistant; /* in a prompt, whose other messages are the user's */
 } tenon_block;
 
 /* One thing wrong with a call's arguments. */

@@ -1,15 +1,16 @@
 /* dispatch.c - from a line to the function of its method, or to the one error that refuses it. */
 #include "mcp/methods.h"
 
-enum era { HANDSHAKE = 1, STATELESS = 2 };
+/* A CALL may run a handler, so it waits while the session has no room. */
+enum trait { HANDSHAKE = 1, STATELESS = 2, BOTH_ERAS = HANDSHAKE | STATELESS, CALL = 4 };
 
 static const struct method {
     const char *name;
     void (*serve)(const struct message *message);
-    unsigned eras; /* none for a notification */
+    unsigned traits; /* none for a notification */
 } methods[] = {
-    {"tools/call", tenon_mcp_call_tool, HANDSHAKE | STATELESS},
-    {"tools/list", tenon_mcp_list_tools, HANDSHAKE | STATELESS},
+    {"tools/call", tenon_mcp_call_tool, BOTH_ERAS | CALL},
+    {"tools/list", tenon_mcp_list_tools, BOTH_ERAS},
     {"initialize", tenon_mcp_initialize, HANDSHAKE},
     {"ping", tenon_mcp_ping, HANDSHAKE},
     {"server/discover", tenon_mcp_discover, STATELESS},
@@ -103,7 +104,7 @@ static bool choose_revision(struct message *message, const struct method *method
     const json_t *meta = json_object_get(message->params, "_meta");
     const json_t *version = json_object_get(meta, MCP_META("protocolVersion"));
     const json_t *capabilities = json_object_get(meta, MCP_META("clientCapabilities"));
-    bool stateless = version || capabilities || (method && method->eras == STATELESS);
+    bool stateless = version || capabilities || (method && method->traits == STATELESS);
 
     if (request->batch && (stateless || (method && method->serve == tenon_mcp_initialize))) {
         tenon_reply_error(request, RPC_INVALID_REQUEST,
@@ -143,13 +144,17 @@ static void serve_request(struct message *message, tenon_string name, bool has_b
     const struct method *method = method_named(name);
     if (!choose_revision(message, method))
         return;
-    enum era era = revision_has(request->revision, HAS_HANDSHAKE) ? HANDSHAKE : STATELESS;
-    if (!method || !(method->eras & era))
+    enum trait era = revision_has(request->revision, HAS_HANDSHAKE) ? HANDSHAKE : STATELESS;
+    if (!method || !(method->traits & era))
         refuse_method(request, name, method != NULL);
     else if (has_bad_params)
         tenon_reply_error(request, RPC_INVALID_PARAMS, "Invalid params: params must be an object");
-    else
+    else if (!(method->traits & CALL) || !tenon_held_calls_take(message))
         method->serve(message);
+}
+
+void tenon_begin_call(const struct message *message) {
+    method_named(tenon_json_string(json_object_get(message->root, "method")))->serve(message);
 }
 
 static const char *fault_of_envelope(const struct message *message, const json_t *id,
@@ -191,7 +196,7 @@ static void serve_message(tenon_session *session, json_t *root, tenon_string tex
                       params && !message.params && !json_is_null(params));
     } else {
         const struct method *method = method_named(tenon_json_string(name));
-        if (method && !method->eras)
+        if (method && !method->traits)
             method->serve(&message);
     }
 }

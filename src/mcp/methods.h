@@ -32,6 +32,7 @@ bool tenon_lines_serve(tenon_session *session);
 /* dispatch.c: a line that cannot be kept is skipped in pieces, and is then refused. */
 void tenon_session_skip(tenon_session *session, tenon_string piece);
 void tenon_session_refuse_skipped(tenon_session *session, bool too_long);
+void tenon_begin_call(const struct message *message); /* one that was held */
 
 /* client_requests.c: the caller of the first fills the request, and sends it. To withdraw one,
  * remove its link. Expiring returns when the next is due. */
@@ -64,13 +65,17 @@ void tenon_listings_free(tenon_server *server);
 
 /* methods/calls.c */
 void tenon_mcp_call_tool(const struct message *message);
-void tenon_begin_call(const struct message *message);
+
+/* Runs the entry's handler, whatever its role, and replies. `arguments` is an object or NULL.
+ * `subject`, such as a resource's URI, is kept for tenon_reply_result. */
+void tenon_submit_call(const struct message *message, const tenon_entry *entry, json_t *arguments,
+                       json_t *subject);
 void tenon_mcp_cancelled(const struct message *message);
 extern const tenon_job_hooks tenon_mcp_job_hooks;
 
 /* methods/content.c */
 void tenon_reply_result(const struct request *request, const tenon_tool *tool,
-                        const tenon_result *result);
+                        const json_t *subject, const tenon_result *result);
 
 /* methods/subscriptions.c */
 void tenon_mcp_listen(const struct message *message);

@@ -52,29 +52,31 @@ tenon_result tenon_text(tenon_call *call, const char *format, ...) {
 }
 
 tenon_result tenon_image(tenon_call *call, const char *mime_type, tenon_string base64) {
-    return one_block(call, TENON_OK, (tenon_block){TENON_BLOCK_IMAGE, base64, mime_type, NULL});
+    return one_block(call, TENON_OK,
+                     (tenon_block){TENON_BLOCK_IMAGE, base64, .mime_type = mime_type});
 }
 
 tenon_result tenon_audio(tenon_call *call, const char *mime_type, tenon_string base64) {
-    return one_block(call, TENON_OK, (tenon_block){TENON_BLOCK_AUDIO, base64, mime_type, NULL});
+    return one_block(call, TENON_OK,
+                     (tenon_block){TENON_BLOCK_AUDIO, base64, .mime_type = mime_type});
 }
 
 tenon_result tenon_text_resource(tenon_call *call, const char *uri, const char *mime_type,
                                  tenon_string text) {
     return one_block(call, TENON_OK,
-                     (tenon_block){TENON_BLOCK_TEXT_RESOURCE, text, mime_type, uri});
+                     (tenon_block){TENON_BLOCK_TEXT_RESOURCE, text, mime_type, .uri = uri});
 }
 
 tenon_result tenon_blob_resource(tenon_call *call, const char *uri, const char *mime_type,
                                  tenon_string base64) {
     return one_block(call, TENON_OK,
-                     (tenon_block){TENON_BLOCK_BLOB_RESOURCE, base64, mime_type, uri});
+                     (tenon_block){TENON_BLOCK_BLOB_RESOURCE, base64, mime_type, .uri = uri});
 }
 
 tenon_result tenon_link(tenon_call *call, const char *uri, const char *mime_type,
                         const char *name) {
     return one_block(call, TENON_OK,
-                     (tenon_block){TENON_BLOCK_LINK, tenon_string_of(name), mime_type, uri});
+                     (tenon_block){TENON_BLOCK_LINK, tenon_string_of(name), mime_type, .uri = uri});
 }
 
 tenon_result tenon_join(tenon_call *call, const tenon_result *parts, size_t count) {
@@ -146,7 +148,7 @@ void tenon_result_pack(tenon_buffer *out, const tenon_result *result) {
         tenon_json_write_string(out, block->data);
         tenon_json_write_member(out, "mime_type", block->mime_type);
         tenon_json_write_member(out, "uri", block->uri);
-        tenon_buffer_putc(out, '}');
+        tenon_buffer_puts(out, block->from_assistant ? ",\"from_assistant\":true}" : "}");
     }
     tenon_buffer_puts(out, "]}");
 }
@@ -172,6 +174,7 @@ bool tenon_result_unpack(tenon_call *call, json_t *packed, tenon_result *result)
             (unsigned)kind > TENON_BLOCK_LINK)
             return false;
         block->kind = (enum tenon_block_kind)kind;
+        block->from_assistant = json_object_get(json_array_get(list, i), "from_assistant") != NULL;
     }
     *result = (tenon_result){.outcome = (tenon_outcome)outcome,
                              .blocks = blocks,

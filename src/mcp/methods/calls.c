@@ -1,4 +1,4 @@
-/* calls.c - tools/call: a request becomes a job, and what the job does becomes messages. */
+/* calls.c - a request that runs a handler becomes a job, and what that does becomes messages. */
 #include <stdlib.h>
 
 #include "mcp/methods.h"
@@ -7,6 +7,7 @@ struct tool_call {
     tenon_job job;
     struct request request;
     tenon_string progress_token;
+    json_t *subject;
     char texts[]; /* of the id and of the token */
 };
 
@@ -41,12 +42,13 @@ static void send_answer(tenon_job *job, const tenon_result *result) {
     if (is_read && batch_is_full(request->batch))
         tenon_reply_error(request, RPC_INVALID_REQUEST, "Invalid request: " BATCH_IS_FULL);
     else if (result->outcome != TENON_CANCELLED)
-        tenon_reply_result(request, job->call.tool, result);
+        tenon_reply_result(request, job->call.tool, tool_call_of(job)->subject, result);
     tenon_batch_release(request->batch, request->session);
 }
 
 static void release(tenon_job *job) {
     json_decref(job->arguments);
+    json_decref(tool_call_of(job)->subject);
     free(tool_call_of(job));
 }
 
@@ -91,7 +93,8 @@ static void refuse_tool(const struct request *request, tenon_string name) {
     tenon_buffer_free(&text);
 }
 
-static void submit(const struct message *message, const tenon_entry *entry, json_t *arguments) {
+void tenon_submit_call(const struct message *message, const tenon_entry *entry, json_t *arguments,
+                       json_t *subject) {
     const struct request *request = &message->request;
     struct tool_call *tool_call = tool_call_create(message);
     if (!tool_call) {
@@ -99,6 +102,7 @@ static void submit(const struct message *message, const tenon_entry *entry, json
         return;
     }
     tool_call->request.asked_to_write = entry->tool->effect == TENON_WRITES;
+    tool_call->subject = json_incref(subject);
     tenon_job *job = &tool_call->job;
     job->arguments = json_incref(arguments);
     job->size = message->text.size;
@@ -109,7 +113,7 @@ static void submit(const struct message *message, const tenon_entry *entry, json
     tenon_client_submit(&request->session->client, job, request->session->server->registry, entry);
 }
 
-void tenon_begin_call(const struct message *message) {
+void tenon_mcp_call_tool(const struct message *message) {
     const struct request *request = &message->request;
     json_t *name = json_object_get(message->params, "name");
     json_t *arguments = json_object_get(message->params, "arguments");
@@ -126,12 +130,7 @@ void tenon_begin_call(const struct message *message) {
     else if (!entry)
         refuse_tool(request, tenon_json_string(name));
     else
-        submit(message, entry, json_is_object(arguments) ? arguments : NULL);
-}
-
-void tenon_mcp_call_tool(const struct message *message) {
-    if (!tenon_held_calls_take(message))
-        tenon_begin_call(message);
+        tenon_submit_call(message, entry, json_is_object(arguments) ? arguments : NULL, NULL);
 }
 
 void tenon_mcp_cancelled(const struct message *message) {

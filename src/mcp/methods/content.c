@@ -121,7 +121,8 @@ static void write_members(tenon_buffer *out, const tenon_result *result, enum re
 }
 
 void tenon_reply_result(const struct request *request, const tenon_tool *tool,
-                        const tenon_result *result) {
+                        const json_t *subject, const tenon_result *result) {
+    (void)subject;
     struct envelope envelope = tenon_result_begin(request);
     write_members(envelope.out, result, request->revision);
     bool failed = result->outcome != TENON_OK;
