@@ -60,6 +60,7 @@
  *                                     and, at the end, void close(struct s *)
  * and its traits are any of
  *     independent                     its calls need no order among themselves
+ *     serial                          no two of its calls overlap, not even readers
  *     needs_folders                   its tools use the allowed folders
  *     strict                          its readers refuse an unknown parameter, as writers do
  *     runs_programs                   its calls start after the writes of files sent before them

@@ -101,7 +101,7 @@ typedef struct tenon_toolset {
     const char *name, *doc;
     const tenon_tool *const *tools, *const *commands;
     size_t tool_count, command_count;
-    bool independent, needs_folders, strict, runs_programs, on_request;
+    bool independent, serial, needs_folders, strict, runs_programs, on_request;
     const char *state_name;
     void *state; /* the author's; or else the rest says how to make one */
     size_t state_size;

@@ -150,6 +150,7 @@
 #define TENON__ROW_stateless                 none, ~
 #define TENON__ROW_opens(s, o, open, close)  opens, s, o, open, close
 #define TENON__ROW_independent               flag, independent
+#define TENON__ROW_serial                    flag, serial
 #define TENON__ROW_needs_folders             flag, needs_folders
 #define TENON__ROW_strict                    flag, strict
 #define TENON__ROW_runs_programs             flag, runs_programs

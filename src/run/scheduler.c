@@ -40,7 +40,7 @@ static bool writes(const tenon_job *job) {
 }
 
 static bool runs_alone(const tenon_job *job) {
-    return writes(job) && !job->call.toolset->independent;
+    return job->call.toolset->serial || (writes(job) && !job->call.toolset->independent);
 }
 
 static bool writes_files(const tenon_job *job) {
