@@ -28,13 +28,21 @@ add_project_link_arguments(cc.get_supported_link_arguments('-Wl,-z,relro,-z,now'
 
 # Loading shared libraries is most of a start, so programs take the small ones statically.
 static = get_option('static_libraries')
+# The large ones are loaded by the call that needs them, unless a program must carry them. Code that
+# takes one of those has these flags, and so TENON_LIBRARY_LOAD finds it within.
+linked_libraries = get_option('linked_libraries')
+linked_flags = ['-DTENON_LIBRARY_IS_LINKED']
 
 as_fallback = ['default_library=static', 'warning_level=0', 'werror=false']
 libuv = dependency('libuv', version: '>= 1.44',
   default_options: as_fallback + ['build_tests=false', 'build_benchmarks=false'])
 jansson = dependency('jansson', version: '>= 2.14', default_options: as_fallback)
 # Parts of libc that some systems keep outside it.
-system_dependencies = [dependency('threads'), dependency('dl'), dependency('iconv')]
+system_dependencies = [
+  dependency('threads'),
+  dependency('dl', required: host_machine.system() != 'windows'),
+  dependency('iconv'),
+]
 private_dependencies = [libuv, dependency('libutf8proc')] + system_dependencies
 shared_dependencies = private_dependencies + jansson
 program_dependencies = shared_dependencies

@@ -38,13 +38,25 @@ static bool load(void *table, const char *names, const char *file, tenon_error *
     return false;
 }
 
-bool tenon_library_load(void *table, const char *names, const char *file, tenon_error *error) {
+/* Returns whether the table is full. */
+static bool lock_table(const void *table) {
     static uv_once_t once = UV_ONCE_INIT;
     uv_once(&once, create_lock);
     void *first;
     uv_mutex_lock(&lock);
     memcpy(&first, table, sizeof first);
-    bool full = first || load(table, names, file, error);
+    return first;
+}
+
+bool tenon_library_load(void *table, const char *names, const char *file, tenon_error *error) {
+    bool full = lock_table(table) || load(table, names, file, error);
     uv_mutex_unlock(&lock);
     return full;
+}
+
+bool tenon__library_fill(void *table, const void *symbols, size_t size) {
+    if (!lock_table(table))
+        memcpy(table, symbols, size);
+    uv_mutex_unlock(&lock);
+    return true;
 }

@@ -1,23 +1,22 @@
-# These give only their headers here. Each is loaded by the call that needs it.
 curl = dependency('libcurl', version: '>= 7.80', required: get_option('web'))
 zlib = dependency('zlib', required: get_option('web'))
 if not (curl.found() and zlib.found())
   subdir_done()
 endif
-web_needs = [
-  libtenon,
-  curl.partial_dependency(compile_args: true),
-  zlib.partial_dependency(compile_args: true),
-]
-web_flags = []
+web_libraries = [curl, zlib]
+web_flags = 'curl' in linked_libraries ? linked_flags : []
 foreach name, flag : {'libbrotlidec': '-DWITH_BROTLI', 'libzstd': '-DWITH_ZSTD'}
   coding = dependency(name, required: false)
   if coding.found()
-    web_needs += coding.partial_dependency(compile_args: true)
+    web_libraries += coding
     web_flags += flag
   endif
 endforeach
 
+web_needs = [libtenon]
+foreach library : web_libraries
+  web_needs += 'curl' in linked_libraries ? library : library.partial_dependency(compile_args: true)
+endforeach
 foreach name : ['base64', 'charset', 'markdown', 'media']
   if name not in tool_libraries
     subdir_done()
