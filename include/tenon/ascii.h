@@ -4,6 +4,8 @@
 
 #include <tenon/text.h>
 
+TENON_BEGIN_DECLS
+
 static inline char tenon_ascii_lower(char c) {
     return c >= 'A' && c <= 'Z' ? (char)(c - 'A' + 'a') : c;
 }
@@ -45,5 +47,7 @@ static inline bool tenon_ascii_starts_with(tenon_string text, const char *start)
 static inline bool tenon_ascii_is(tenon_string text, const char *word) {
     return text.size == strlen(word) && tenon_ascii_starts_with(text, word);
 }
+
+TENON_END_DECLS
 
 #endif

@@ -4,6 +4,8 @@
 
 #include <tenon/text.h>
 
+TENON_BEGIN_DECLS
+
 #define TENON_UTF8_BOM "\xef\xbb\xbf"
 
 typedef struct tenon_bom {
@@ -17,5 +19,7 @@ const tenon_bom *tenon_bom_find(tenon_string text);
 
 /* `text` without the mark of UTF-8, if it starts with that. */
 tenon_string tenon_utf8_skip_bom(tenon_string text);
+
+TENON_END_DECLS
 
 #endif

@@ -10,6 +10,8 @@
 #include <tenon/posix.h>
 #include <tenon/result.h>
 
+TENON_BEGIN_DECLS
+
 /* Memory lasts until the reply is written, and a handler frees none of it. If any request for it
  * fails, so does the call, whatever the handler returns. */
 
@@ -53,5 +55,7 @@ size_t tenon_max_result(const tenon_call *call);
 /* The folders this call may use, for a toolset that needs_folders. Never NULL, but may be empty. */
 typedef struct tenon_folders tenon_folders;
 const tenon_folders *tenon_call_folders(const tenon_call *call);
+
+TENON_END_DECLS
 
 #endif

@@ -10,44 +10,54 @@
 #include <tenon/result.h>
 #include <tenon/setup.h>
 
+TENON_BEGIN_DECLS
+
+enum tenon_kind {
+    TENON_KIND_STRING,
+    TENON_KIND_CSTRING,
+    TENON_KIND_INTEGER,
+    TENON_KIND_NUMBER,
+    TENON_KIND_BOOLEAN,
+    TENON_KIND_ENUM,
+    TENON_KIND_STRUCT,
+    TENON_KIND_UNION,
+    TENON_KIND_ARRAY,    /* {items, count} */
+    TENON_KIND_MAP,      /* {values, count, keys} */
+    TENON_KIND_NULLABLE, /* {value, is_null} */
+    TENON_KIND_OBJECT,
+    TENON_KIND_JSON,
+};
+
+struct tenon_integer_range {
+    int64_t min, max;
+};
+
+struct tenon_number_range {
+    double min, max;
+};
+
 typedef struct tenon_type {
-    enum tenon_kind {
-        TENON_KIND_STRING,
-        TENON_KIND_CSTRING,
-        TENON_KIND_INTEGER,
-        TENON_KIND_NUMBER,
-        TENON_KIND_BOOLEAN,
-        TENON_KIND_ENUM,
-        TENON_KIND_STRUCT,
-        TENON_KIND_UNION,
-        TENON_KIND_ARRAY,    /* {items, count} */
-        TENON_KIND_MAP,      /* {values, count, keys} */
-        TENON_KIND_NULLABLE, /* {value, is_null} */
-        TENON_KIND_OBJECT,
-        TENON_KIND_JSON,
-    } kind;
+    enum tenon_kind kind;
     bool bounded;
     size_t size;  /* of the C type */
     size_t count; /* of names or fields */
     union {
-        struct {
-            int64_t min, max;
-        } integer; /* also an array's length */
-        struct {
-            double min, max;
-        } number;
+        struct tenon_integer_range integer; /* also the length of an array or a string */
+        struct tenon_number_range number;
         const char *const *names;         /* of an enum, indexed by value */
         const struct tenon_field *fields; /* of a struct; of a union, indexed by tag */
     };
     const struct tenon_type *of; /* what an array, a map or a nullable holds */
 } tenon_type;
 
+enum tenon_presence { TENON_REQUIRED, TENON_OPTIONAL, TENON_DEFAULTED, TENON_VARIANT };
+
 typedef struct tenon_field {
     const char *name, *doc;
     const char *key;         /* the name on the wire, where it differs */
     const char *placeholder; /* of an option or a command's word in --help, such as FILE */
     const tenon_type *type;
-    enum { TENON_REQUIRED, TENON_OPTIONAL, TENON_DEFAULTED, TENON_VARIANT } presence;
+    enum tenon_presence presence;
     size_t offset;        /* an optional field's flag is the byte after its value */
     const void *fallback; /* the default, in the field's own C type */
     bool blank_is_absent; /* "" and "null" leave a text unset: for a hash, a zone, a date */
@@ -69,16 +79,20 @@ typedef struct tenon_icon {
     const char *theme;     /* the background that it is for: light or dark */
 } tenon_icon;
 
+enum tenon_effect { TENON_READS, TENON_WRITES };
+
+enum tenon_run {
+    TENON_WORKER,   /* on a thread: anything that may block */
+    TENON_INLINE,   /* on the loop: short work that never blocks */
+    TENON_ISOLATED, /* in a process of its own: code that may crash or change the process */
+};
+
 typedef struct tenon_tool {
     const char *name, *doc;
     const char *key;   /* the name on the wire, where it differs from the handler's */
     const char *title; /* for people */
-    enum { TENON_READS, TENON_WRITES } effect;
-    enum {
-        TENON_WORKER,   /* on a thread: anything that may block */
-        TENON_INLINE,   /* on the loop: short work that never blocks */
-        TENON_ISOLATED, /* in a process of its own: code that may crash or change the process */
-    } run;
+    enum tenon_effect effect;
+    enum tenon_run run;
     double timeout;  /* seconds, where the tool's limit is shorter than --timeout */
     bool additive;   /* it writes but destroys nothing: without this, destructiveHint is true */
     bool idempotent; /* repeating the write changes nothing more */
@@ -117,5 +131,7 @@ static inline const char *tenon_field_key(const tenon_field *field) {
 static inline const char *tenon_tool_key(const tenon_tool *tool) {
     return tool->key ? tool->key : tool->name;
 }
+
+TENON_END_DECLS
 
 #endif

@@ -5,6 +5,8 @@
 
 #include <tenon/registry.h>
 
+TENON_BEGIN_DECLS
+
 /* Each provider's is the value of `tools` in its request. */
 typedef enum tenon_export_format {
     TENON_EXPORT_OPENAI, /* Chat Completions */
@@ -29,5 +31,7 @@ bool tenon_export(tenon_buffer *out, const tenon_registry *registry, tenon_expor
  * tool's own. An image, audio or a blob is only named. Without memory, `out` has failed. */
 tenon_outcome tenon_invoke_for_model(tenon_buffer *out, tenon_registry *registry, const char *name,
                                      const char *arguments);
+
+TENON_END_DECLS
 
 #endif

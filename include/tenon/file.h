@@ -9,6 +9,8 @@
 #include <tenon/text.h>
 #include <time.h>
 
+TENON_BEGIN_DECLS
+
 enum { TENON_PATH_MAX = 4096, TENON_NAME_MAX = 1024 }; /* in bytes, with the NUL */
 
 /* An open file or folder, which no child inherits. On POSIX it is a descriptor. */
@@ -204,5 +206,7 @@ void tenon_draft_discard(tenon_draft *draft);
 
 /* Removes the drafts that dead processes left in a folder. */
 void tenon_draft_sweep(tenon_file folder);
+
+TENON_END_DECLS
 
 #endif

@@ -10,6 +10,8 @@
 #include <tenon/call.h>
 #include <tenon/file.h>
 
+TENON_BEGIN_DECLS
+
 /* The allowed folders, in the order given. */
 typedef struct tenon_folder {
     const char *given, *real; /* both absolute; real has its symlinks resolved */
@@ -134,5 +136,7 @@ bool tenon_place_hides_file(const tenon_place *top, tenon_file_id id);
 
 /* Appends `name` with each byte that is not UTF-8 as \xNN. The result still works as a path. */
 void tenon_buffer_name(tenon_buffer *buffer, tenon_string name);
+
+TENON_END_DECLS
 
 #endif

@@ -14,6 +14,8 @@
 
 #include <tenon/text.h>
 
+TENON_BEGIN_DECLS
+
 typedef struct tenon_glob tenon_glob;
 
 /* The longest pattern, and the longest path that can match. */
@@ -31,5 +33,7 @@ void tenon_glob_free(tenon_glob *glob);
 
 /* Whether all of `path` matches. Any number of threads may share a glob. */
 bool tenon_glob_matches(const tenon_glob *glob, tenon_string path);
+
+TENON_END_DECLS
 
 #endif

@@ -5,6 +5,8 @@
 #include <jansson.h>
 #include <tenon/text.h>
 
+TENON_BEGIN_DECLS
+
 /* Inclusive. Each scalar, array and object is one value; keys are none. */
 enum {
     TENON_JSON_MAX_BYTES = 64 << 20,
@@ -12,14 +14,16 @@ enum {
     TENON_JSON_MAX_VALUES = 250000
 };
 
+enum tenon_json_fault {
+    TENON_JSON_INVALID,
+    TENON_JSON_OVER_LIMIT,
+    TENON_JSON_INEXACT, /* only with TENON_JSON_EXACT */
+    TENON_JSON_NO_MEMORY,
+    TENON_JSON_HUGE_NUMBER, /* the text is valid, but has a number that no double holds */
+};
+
 typedef struct tenon_json_error {
-    enum tenon_json_fault {
-        TENON_JSON_INVALID,
-        TENON_JSON_OVER_LIMIT,
-        TENON_JSON_INEXACT, /* only with TENON_JSON_EXACT */
-        TENON_JSON_NO_MEMORY,
-        TENON_JSON_HUGE_NUMBER, /* the text is valid, but has a number that no double holds */
-    } fault;
+    enum tenon_json_fault fault;
     int line, column; /* from 1; 0 where the fault has no one place */
     char message[200];
 } tenon_json_error;
@@ -34,7 +38,8 @@ json_t *tenon_json_parse(tenon_string text, int flags, tenon_json_error *error);
 
 /* The text of a JSON string; of any other value, {NULL, 0}. */
 static inline tenon_string tenon_json_string(const json_t *value) {
-    return (tenon_string){json_string_value(value), json_string_length(value)};
+    tenon_string text = {json_string_value(value), json_string_length(value)};
+    return text;
 }
 
 /* Whether it is a number with no fraction, however it was written: 3, 3.0, 1e20. */
@@ -51,5 +56,7 @@ void tenon_json_write_string(tenon_buffer *out, tenon_string text);
 /* Appends `value` with its keys in order and its doubles in their shortest form: on one line if
  * `indent` is 0, else as JavaScript's JSON.stringify lays it out. */
 void tenon_json_write(tenon_buffer *out, const json_t *value, int indent);
+
+TENON_END_DECLS
 
 #endif

@@ -12,13 +12,15 @@
  * Name the file as Linux does, libNAME.so.N, on every system. macOS looks for libNAME.N.dylib among
  * its own libraries, then Homebrew's and MacPorts'. A path is taken as it is.
  *
- * In a file that is compiled with TENON_LIBRARY_IS_LINKED, the table is filled from the program's own
- * copy of the library, which must then be linked.
+ * In a file that is compiled with TENON_LIBRARY_IS_LINKED, the table is filled from the program's
+ * own copy of the library, which must then be linked.
  */
 #ifndef TENON_LIBRARY_H
 #define TENON_LIBRARY_H
 
 #include <tenon/text.h>
+
+TENON_BEGIN_DECLS
 
 /* The member `name`, which points to the library's function or object `prefix##name`. */
 #define TENON_SYMBOL(prefix, name) __typeof__(prefix##name) *name;
@@ -40,5 +42,7 @@ bool tenon_library_load(void *table, const char *names, const char *file, tenon_
 
 #define TENON__SYMBOL_AT(prefix, name) &prefix##name,
 bool tenon__library_fill(void *table, const void *symbols, size_t size);
+
+TENON_END_DECLS
 
 #endif

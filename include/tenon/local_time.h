@@ -3,7 +3,10 @@
 #define TENON_LOCAL_TIME_H
 
 #include <stdbool.h>
+#include <tenon/linkage.h>
 #include <time.h>
+
+TENON_BEGIN_DECLS
 
 typedef struct tenon_local_time {
     struct tm clock;
@@ -16,5 +19,7 @@ bool tenon_local_time_of(time_t instant, tenon_local_time *local);
 
 /* gmtime, for any thread. */
 bool tenon_utc_time_of(time_t instant, struct tm *parts);
+
+TENON_END_DECLS
 
 #endif

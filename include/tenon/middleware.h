@@ -7,6 +7,8 @@
 
 #include <tenon/descriptor.h>
 
+TENON_BEGIN_DECLS
+
 typedef struct tenon_request {
     const tenon_tool *tool;
     const tenon_toolset *toolset;
@@ -37,5 +39,7 @@ typedef struct tenon_middleware {
      */
     void (*flush)(void *state);
 } tenon_middleware;
+
+TENON_END_DECLS
 
 #endif

@@ -6,6 +6,9 @@
 #include <stdbool.h>
 #include <sys/stat.h>
 #include <sys/types.h>
+#include <tenon/linkage.h>
+
+TENON_BEGIN_DECLS
 
 #pragma GCC visibility push(default)
 
@@ -30,5 +33,7 @@ bool tenon_place_hides(const struct tenon_place *top, int folder, const char *pa
 int tenon_place_open(const struct tenon_place *top, int folder, const char *name, int flags,
                      struct stat *status);
 #pragma GCC visibility pop
+
+TENON_END_DECLS
 
 #endif

@@ -9,18 +9,22 @@
 
 #include <tenon/file.h>
 
+TENON_BEGIN_DECLS
+
 typedef struct tenon_process tenon_process;
 
 enum tenon_process_stream { TENON_STDIN, TENON_STDOUT, TENON_STDERR };
 
+enum tenon_redirect_kind {
+    TENON_REDIRECT_PIPE,    /* gives it `input` and then ends, or takes output to `receive` */
+    TENON_REDIRECT_CHANNEL, /* for stdin: gives it `input`, stays open, and takes output too */
+    TENON_REDIRECT_INHERIT, /* the same stream of this process */
+    TENON_REDIRECT_FILE,    /* `file`, which stays the caller's */
+};
+
 /* What one of the child's three streams is. */
 typedef struct tenon_redirect {
-    enum {
-        TENON_REDIRECT_PIPE,    /* gives it `input` and then ends, or takes output to `receive` */
-        TENON_REDIRECT_CHANNEL, /* for stdin: gives it `input`, stays open, and takes output too */
-        TENON_REDIRECT_INHERIT, /* the same stream of this process */
-        TENON_REDIRECT_FILE,    /* `file`, which stays the caller's */
-    } kind;
+    enum tenon_redirect_kind kind;
     tenon_file file;
 } tenon_redirect;
 
@@ -73,5 +77,7 @@ int tenon_process_find(const char *name, char path[TENON_PATH_MAX]);
 /* Appends the search path: PATH without its empty and relative entries, which would make the
  * working folder a source of programs. */
 void tenon_process_search_path(tenon_buffer *out);
+
+TENON_END_DECLS
 
 #endif

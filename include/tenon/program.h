@@ -5,6 +5,8 @@
 #include <tenon/middleware.h>
 #include <tenon/registry.h>
 
+TENON_BEGIN_DECLS
+
 typedef struct tenon_live tenon_live;
 
 typedef struct tenon_program {
@@ -39,5 +41,7 @@ tenon_registry *tenon_live_initial(tenon_live *live);
  * server's own folders and limits, so a part that was opened with other folders is refused. */
 bool tenon_live_swap(tenon_live *live, tenon_registry *const *parts, size_t count,
                      tenon_error *error);
+
+TENON_END_DECLS
 
 #endif

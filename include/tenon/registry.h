@@ -8,6 +8,8 @@
 
 #include <tenon/descriptor.h>
 
+TENON_BEGIN_DECLS
+
 typedef struct tenon_registry tenon_registry;
 
 typedef struct tenon_toolsets {
@@ -52,5 +54,7 @@ tenon_answer *tenon_invoke(tenon_registry *registry, const char *name, const cha
 tenon_answer *tenon_invoke_tool(const tenon_tool *tool, void *state, const char *arguments);
 
 void tenon_answer_free(tenon_answer *answer);
+
+TENON_END_DECLS
 
 #endif

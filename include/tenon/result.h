@@ -9,17 +9,21 @@
 
 #include <tenon/text.h>
 
+TENON_BEGIN_DECLS
+
 typedef struct tenon_call tenon_call;
 
+enum tenon_block_kind {
+    TENON_BLOCK_TEXT,
+    TENON_BLOCK_IMAGE,
+    TENON_BLOCK_AUDIO,
+    TENON_BLOCK_TEXT_RESOURCE,
+    TENON_BLOCK_BLOB_RESOURCE,
+    TENON_BLOCK_LINK,
+};
+
 typedef struct tenon_block {
-    enum tenon_block_kind {
-        TENON_BLOCK_TEXT,
-        TENON_BLOCK_IMAGE,
-        TENON_BLOCK_AUDIO,
-        TENON_BLOCK_TEXT_RESOURCE,
-        TENON_BLOCK_BLOB_RESOURCE,
-        TENON_BLOCK_LINK,
-    } kind;
+    enum tenon_block_kind kind;
     tenon_string data; /* text; base64 for an image, audio or a blob; a link's name */
     const char *mime_type, *uri;
     bool from_assistant; /* in a prompt, whose other messages are the user's */
@@ -78,15 +82,18 @@ tenon_result tenon_join(tenon_call *call, const tenon_result *parts, size_t coun
     tenon_join(call, (const tenon_result[]){__VA_ARGS__},                                          \
                TENON_COUNT(((const tenon_result[]){__VA_ARGS__})))
 
-/* Success with no blocks of its own: how a handler ends once it has filled what it gives(). */
-static inline tenon_result tenon_done(void) {
-    return (tenon_result){.outcome = TENON_OK};
-}
-
 /* An error whose text is what the handler gives(), such as what a command printed before its own
  * time limit. `outcome` is TENON_REFUSED, TENON_FAILED or TENON_TIMED_OUT. */
 static inline tenon_result tenon_done_as(tenon_outcome outcome) {
-    return (tenon_result){.outcome = outcome};
+    tenon_result result;
+    memset(&result, 0, sizeof result);
+    result.outcome = outcome;
+    return result;
+}
+
+/* Success with no blocks of its own: how a handler ends once it has filled what it gives(). */
+static inline tenon_result tenon_done(void) {
+    return tenon_done_as(TENON_OK);
 }
 
 /* Both reach the model as "Tool call 'NAME' failed with error: " and the message. Refuse when the
@@ -109,5 +116,7 @@ const char *tenon_failure_cause(tenon_result failure);
  * writes, the first adds that the call may have taken effect. */
 tenon_result tenon_no_memory(tenon_call *call);
 tenon_result tenon_stopped(tenon_call *call);
+
+TENON_END_DECLS
 
 #endif

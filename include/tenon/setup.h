@@ -8,6 +8,8 @@
 
 #include <tenon/file.h>
 
+TENON_BEGIN_DECLS
+
 typedef struct tenon_setup tenon_setup;
 
 /* Stops the start with this message. Returns false, for open to return. Close is not called. */
@@ -34,5 +36,7 @@ void tenon_setup_hide(tenon_setup *setup, const char *path);
 
 /* Whether --read-only was given. */
 bool tenon_setup_read_only(const tenon_setup *setup);
+
+TENON_END_DECLS
 
 #endif

@@ -7,6 +7,9 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
+#include <tenon/linkage.h>
+
+TENON_BEGIN_DECLS
 
 #define TENON_PRINTF(at, first) __attribute__((format(printf, at, first)))
 #define TENON_COUNT(array) (sizeof(array) / sizeof *(array))
@@ -19,7 +22,8 @@ typedef struct tenon_string {
 } tenon_string;
 
 static inline tenon_string tenon_string_of(const char *text) {
-    return (tenon_string){text, strlen(text)};
+    tenon_string string = {text, strlen(text)};
+    return string;
 }
 
 static inline bool tenon_string_is(tenon_string string, const char *text) {
@@ -123,5 +127,7 @@ void tenon_buffer_fixed(tenon_buffer *buffer, double value, int places);
 /* How many single-character edits turn one name into the other, ignoring ASCII case, for
  * "did you mean". Only the first 64 bytes of each count. */
 size_t tenon_edit_distance(const char *one, const char *other);
+
+TENON_END_DECLS
 
 #endif

@@ -4,6 +4,8 @@
 
 #include <tenon/file.h>
 
+TENON_BEGIN_DECLS
+
 /* The folder of tzdata's files, each under its zone's name. It need not exist. */
 const char *tenon_zone_folder(void);
 
@@ -14,5 +16,7 @@ typedef struct tenon_local_zone {
 } tenon_local_zone;
 
 void tenon_local_zone_get(tenon_local_zone *zone);
+
+TENON_END_DECLS
 
 #endif

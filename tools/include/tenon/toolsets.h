@@ -8,11 +8,15 @@
 
 #include <tenon/tenon.h>
 
+TENON_BEGIN_DECLS
+
 tenon_toolset files_toolset(void);
 tenon_toolset store_toolset(void);
 tenon_toolset basics_toolset(void);
 tenon_toolset process_toolset(void);
 tenon_toolset web_toolset(void);
 tenon_toolset examples_toolset(void);
+
+TENON_END_DECLS
 
 #endif
