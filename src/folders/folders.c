@@ -24,7 +24,7 @@ static int make_absolute(char *path, const char *named) {
 
 static const char *describe(int fault) {
     if (fault == FAULT_NO_HOME)
-        return "HOME is not set";
+        return "this user has no home";
     return fault == FAULT_NO_START ? "the working directory is gone" : strerror(fault);
 }
 

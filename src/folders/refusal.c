@@ -172,7 +172,9 @@ const char *tenon_place_refusal(tenon_call *call, const tenon_place *place, cons
         return denial(call, place, path,
                       "is relative to the first folder, which could not be used; give an "
                       "absolute path");
-    case FAULT_NO_HOME: cause = "starts with ~, but HOME is not set. Give an absolute path."; break;
+    case FAULT_NO_HOME:
+        cause = "starts with ~, but this user has no home. Give an absolute path.";
+        break;
     case FAULT_AMBIGUOUS:
         cause = "is ambiguous: several entries look like that name, and none is spelt exactly so. "
                 "List the folder and copy the name.";

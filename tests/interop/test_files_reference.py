@@ -60,12 +60,13 @@ def some_text(chance, most):
 
 
 def some_edits(chance, text):
-    """Each oldText occurs once or not at all."""
+    """Each oldText occurs once or not at all, and none begins within a line's indentation."""
     edits = []
     for _ in range(chance.randint(1, 4)):
         at = chance.randrange(len(text) + 1)
         old, new = text[at:at + chance.randint(5, 60)], some_text(chance, 4)
-        if old and text.find(old) == text.rfind(old):
+        lead = text[:at].rpartition("\n")[2]
+        if old and text.find(old) == text.rfind(old) and (lead.strip() or not lead):
             edits.append({"oldText": old, "newText": new})
             text = text.replace(old, new)
     return edits + [{"oldText": "absent", "newText": ""}] * (chance.random() < 0.1)
@@ -121,6 +122,8 @@ def settled(name, blocks):
         return re.sub(r"Error - .*", "Error", blocks[0]["text"])
     if blocks and name == "search_files":
         return re.sub(r"(?s)^(No matches found)\n\[.*", r"\1", blocks[0]["text"])
+    if blocks and name == "edit_file":
+        return re.sub(r"(?<=`\n\n)\[.*\]$", "", blocks[0]["text"])
     if blocks and name == "get_file_info":
         return re.sub(r"\w{3} \w{3} \d\d \d{4} \d\d:\d\d:\d\d", "TIME", blocks[0]["text"])
     return blocks

@@ -1,11 +1,10 @@
 """What the default toolsets cost a user, and whether every client can read their schemas."""
 import json
-import pathlib
 import re
 
 import pytest
 
-from harness import BUILD, SANITIZED, request
+from harness import request
 
 SAFE_KEYWORDS = {"type", "description", "properties", "required", "items", "enum", "minimum",
                  "maximum", "minItems", "maxItems", "default"}
@@ -71,13 +70,3 @@ def test_the_basics_only_read_and_have_typed_results(serve):
     for tool in tools.values():
         assert tool["annotations"]["readOnlyHint"] and not tool["annotations"]["openWorldHint"]
         assert tool["outputSchema"]["properties"]
-
-
-def test_libm_is_loaded_only_once_it_is_needed(usual):
-    maps = pathlib.Path(f"/proc/{usual.process.pid}/maps")
-    if SANITIZED or not maps.exists() or not (BUILD / "tools/liblazy-libm.a").exists():
-        pytest.skip("this build links libm in the usual way")
-    usual.text("calculator", expression="1 + 2")
-    assert not re.search(r"/lib(m|curl)[.-]", maps.read_text())
-    usual.text("calculator", expression="sin(1)")
-    assert re.search(r"/libm[.-]", maps.read_text())

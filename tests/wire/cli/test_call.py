@@ -277,8 +277,8 @@ def test_help_has_a_short_form():
 @pytest.mark.parametrize("words, message", [
     (["--hide", "/"], "give a name or a glob"), (["--hide", "!a"], "give a name or a glob"),
     (["--hide", "{1..3}"], "cannot hide '{1..3}'"), (["--root", ""], "cannot use the folder ''"),
-    (["--root", "~/a"], "HOME is not set"), (["--deny", "{1..3}"], "ranges")])
+    (["--deny", "{1..3}"], "ranges")])
 @pytest.mark.parametrize("command", [[], ["call", "on_loop", "how=none"], ["list"]],
                          ids=["serve", "call", "list"])
 def test_a_path_or_pattern_that_means_nothing_stops_any_command(command, words, message):
-    assert message in complaint(2, *command, *words, program=TEST_SERVER, env={"HOME": ""})
+    assert message in complaint(2, *command, *words, program=TEST_SERVER)

@@ -1,6 +1,7 @@
 """The example tools, and the command line that serves them."""
 import decimal
 import json
+import os
 import random
 import struct
 import subprocess
@@ -112,7 +113,7 @@ def test_options_go_before_or_after_the_command(serve, tmp_path):
     assert json.loads(server.text("add", a=1, b=1)) == 2
 
 
-def test_a_hide_under_a_home_that_is_not_set_stops_the_start(monkeypatch, tmp_path):
+def test_without_the_variable_a_tilde_is_the_accounts_home(monkeypatch):
     monkeypatch.delenv("HOME")
-    outcome = run(*EXAMPLES, "--hide", "~/.ssh", tmp_path)
-    assert outcome.returncode == 2 and "HOME is not set" in outcome.stderr
+    outcome = run("call", "list_allowed_directories", "--root", "~")
+    assert outcome.stdout.splitlines()[1] == os.path.expanduser("~")

@@ -119,7 +119,9 @@ def test_permissions_hold(plain_user):
     assert '"name": "closed",\n    "type": "directory",\n    "children": []' in server.text(
         "directory_tree", path="")
     found = server.text("grep_files", path="", pattern="old", output="files")
-    assert found.split() == [f"{root}/{name}" for name in ["locked", "sealed/f", "setid", "z"]]
+    *found, note = found.splitlines()
+    assert found == [f"{root}/{name}" for name in ["locked", "sealed/f", "setid", "z"]]
+    assert all(f"{root}/{name}" in note for name in ["closed", "drop", "passage"])
 
     for name in ["sealed/f", "drop", "setid"]:
         mode = mode_of(root / name)
