@@ -4,9 +4,11 @@
 #     library SYSTEMS SOURCE DEV RECIPE...
 #
 # Linux takes the archive and headers from DEV, Debian's binary package. The others run RECIPE in
-# Debian's source package SOURCE. It installs into $prefix, with a file for pkg-config.
+# Debian's source package SOURCE, as does Linux where DEV is `-`. It installs into $prefix, with a
+# file for pkg-config.
 
 libraries() {
+    library linux linux linux-libc-dev # newer system calls than glibc 2.28 came with
     library all libuv1 libuv1-dev build_libuv
     library all jansson libjansson-dev with_cmake -DJANSSON_BUILD_DOCS=0 -DJANSSON_EXAMPLES=0 \
         -DJANSSON_WITHOUT_TESTS=1
@@ -17,11 +19,11 @@ libraries() {
     library all zlib zlib1g-dev with_cc zlib 'zlib.h zconf.h' -DHAVE_UNISTD_H '*.c'
     library all sqlite3 libsqlite3-dev build_sqlite
     library all curl libcurl4-openssl-dev build_curl
-    library windows,linux check check build_check
-    library all expat libexpat1-dev with_cmake -S expat -DEXPAT_SHARED_LIBS=0 -DEXPAT_DTD=0 \
-        -DEXPAT_BUILD_{TOOLS,EXAMPLES,TESTS,DOCS}=0
-    library all libjpeg-turbo libjpeg62-turbo-dev with_cmake -DENABLE_SHARED=0 -DWITH_TURBOJPEG=0 \
-        -DWITH_SIMD=0
+    library windows check - build_check
+    library linux brotli libbrotli-dev
+    library linux libzstd libzstd-dev
+    library all expat - build_expat # Debian's archive needs glibc 2.36
+    library all libjpeg-turbo libjpeg62-turbo-dev build_jpeg
     library all libpng1.6 libpng-dev build_png
 }
 
@@ -124,6 +126,26 @@ build_check() {
     cp out/src/libcheck.a "$prefix/lib"
     cp out/src/check.h out/check_stdint.h "$prefix/include"
     pkg_config_file check '' '-lcheck -lpthread'
+}
+
+# Debian's fixes do not compile under its CMake files. All of these processors are little-endian.
+build_expat() {
+    local random=HAVE_GETRANDOM
+    [ "$system" = linux ] || random=HAVE_ARC4RANDOM_BUF
+    [ "$system" != windows ] || random=XML_STATIC # it knows Windows' own
+    printf '#define %s\n' 'BYTEORDER 1234' 'XML_CONTEXT_BYTES 1024' {XML_{DTD,GE,NS},$random}\ 1 \
+        >expat/lib/expat_config.h
+    CFLAGS="$CFLAGS -Iexpat/lib" with_cc expat 'expat/lib/expat.h expat/lib/expat_external.h' '' \
+        'expat/lib/xmlparse.c expat/lib/xmlrole.c expat/lib/xmltok.c'
+}
+
+# Its own installation would build a dozen programs too.
+build_jpeg() {
+    cmake_configure -DENABLE_SHARED=0 -DWITH_TURBOJPEG=0 -DWITH_SIMD=0
+    cmake --build out --target jpeg-static
+    cp out/libjpeg.a "$prefix/lib"
+    cp out/jconfig.h jerror.h jmorecfg.h jpeglib.h "$prefix/include"
+    pkg_config_file libjpeg '' -ljpeg
 }
 
 build_png() {
