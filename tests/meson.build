@@ -31,7 +31,7 @@ unit_main = declare_dependency(
 unit_tests = {}    # name: executable
 test_programs = [] # what the wire tests start, besides tenon
 python_folders = ['compile', 'interop']
-foreach part : ['core', 'threads', 'cli', 'setup', 'library', 'faults'] + toolsets.keys()
+foreach part : ['core', 'asking', 'threads', 'cli', 'setup', 'library', 'faults'] + toolsets.keys()
   foreach kind : ['unit', 'wire']
     if fs.exists(kind / part / 'meson.build')
       subdir(kind / part)

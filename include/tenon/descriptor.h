@@ -58,9 +58,11 @@ typedef struct tenon_field {
     const char *placeholder; /* of an option or a command's word in --help, such as FILE */
     const tenon_type *type;
     enum tenon_presence presence;
-    size_t offset;        /* an optional field's flag is the byte after its value */
-    const void *fallback; /* the default, in the field's own C type */
-    bool blank_is_absent; /* "" and "null" leave a text unset: for a hash, a zone, a date */
+    size_t offset;             /* an optional field's flag is the byte after its value */
+    const void *fallback;      /* the default, in the field's own C type */
+    bool blank_is_absent;      /* "" and "null" leave a text unset: for a hash, a zone, a date */
+    bool labels_as_enum_names; /* for a client that reads only that older keyword */
+    const char *const *labels; /* in a form, for each value of an enum: see TENON_LABELS */
 } tenon_field;
 
 /* What a client uses a handler for. All but the first are declared as resource.h says. */

@@ -15,6 +15,7 @@
 #pragma GCC visibility push(default)
 #include <tenon/abort.h>
 #include <tenon/ascii.h>
+#include <tenon/ask.h>
 #include <tenon/bom.h>
 #include <tenon/call.h>
 #include <tenon/declare.h>

@@ -109,12 +109,18 @@ bool tenon_arena_failed(const tenon_arena *arena) {
     return arena->failed;
 }
 
-void tenon_arena_free(tenon_arena *arena) {
-    for (struct arena_cleanup *cleanup = arena->cleanups; cleanup; cleanup = cleanup->next)
-        cleanup->release(cleanup->thing);
-    for (struct arena_chunk *chunk = arena->chunks, *next; chunk; chunk = next) {
-        next = chunk->next;
+void tenon_arena_rewind(tenon_arena *arena, tenon_arena_mark mark) {
+    for (; arena->cleanups != mark.cleanups; arena->cleanups = arena->cleanups->next)
+        arena->cleanups->release(arena->cleanups->thing);
+    while (arena->chunks != mark.chunks) {
+        struct arena_chunk *chunk = arena->chunks;
+        arena->chunks = chunk->next;
         free(chunk);
     }
+    arena->left = 0;
+}
+
+void tenon_arena_free(tenon_arena *arena) {
+    tenon_arena_rewind(arena, (tenon_arena_mark){0});
     *arena = (tenon_arena){0};
 }

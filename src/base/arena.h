@@ -37,6 +37,18 @@ json_t *tenon_arena_json_take(tenon_arena *arena, json_t *value);
 /* Whether any request failed, those of its buffers included. It looks at each of them. */
 bool tenon_arena_failed(const tenon_arena *arena);
 
+/* Rewinding releases all that came after the mark, and keeps the rest. */
+typedef struct tenon_arena_mark {
+    struct arena_chunk *chunks;
+    struct arena_cleanup *cleanups;
+} tenon_arena_mark;
+
+static inline tenon_arena_mark tenon_arena_mark_of(const tenon_arena *arena) {
+    return (tenon_arena_mark){arena->chunks, arena->cleanups};
+}
+
+void tenon_arena_rewind(tenon_arena *arena, tenon_arena_mark mark);
+
 void tenon_arena_free(tenon_arena *arena);
 
 #endif

@@ -7,6 +7,7 @@ library_sources += files(
   'methods/content.c',
   'methods/lifecycle.c',
   'methods/listing.c',
+  'methods/questions.c',
   'methods/roots.c',
   'methods/subscriptions.c',
   'reply.c',

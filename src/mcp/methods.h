@@ -11,6 +11,12 @@ struct message {
     json_t *params; /* an object, or NULL */
 };
 
+/* What the client of a stateless request says that it can do. */
+static inline const json_t *message_capabilities(const struct message *message) {
+    return json_object_get(json_object_get(message->params, "_meta"),
+                           MCP_META("clientCapabilities"));
+}
+
 /* Appends as JSON a string or number that must come back just as it was sent. `path` is the keys
  * that lead to `value` in `text`, and ends in NULL. */
 void tenon_write_as_sent(tenon_buffer *out, const json_t *value, tenon_string text,
@@ -85,7 +91,21 @@ void tenon_announce_new_tools(tenon_session *session);
 json_t *tenon_subscriptions_state_create(const tenon_session *session);
 bool tenon_subscriptions_resume(tenon_session *session, const json_t *state);
 
-/* methods/roots.c */
+/* methods/questions.c: adding is the job's ask hook. Serving sends what is new and drops what is
+ * lost, and returns whether there was any. Resuming serves a request with a requestState. With no
+ * `id`, all are cancelled. */
+enum tenon_forms tenon_forms_of(const json_t *capabilities, enum revision revision);
+bool tenon_questions_add(tenon_job *job);
+bool tenon_questions_serve(tenon_session *session);
+void tenon_questions_resume(const struct message *message, const tenon_entry *entry,
+                            const json_t *arguments, const json_t *subject);
+void tenon_questions_cancel(tenon_session *session, const tenon_string *id);
+bool tenon_questions_owe_replies(const tenon_session *session);
+
+/* methods/roots.c: taking gives a stateless call the roots in its request, if it needs any. Where
+ * they are missing it replies, and returns false. */
+bool tenon_roots_take(const struct message *message, const tenon_entry *entry, tenon_job *job);
+void tenon_roots_forget(tenon_session *session);
 void tenon_mcp_roots_changed(const struct message *message);
 void tenon_roots_ask(tenon_session *session);
 json_t *tenon_roots_state_create(const tenon_session *session); /* as a client lists them */

@@ -70,6 +70,23 @@ void tenon_result_end(struct envelope *envelope, bool has_meta) {
         tenon_reply_no_memory(envelope->request);
 }
 
+void tenon_reply_input_required(const struct request *request, const char *key, const char *method,
+                                const json_t *params, const char *state) {
+    struct envelope envelope = begin(request);
+    tenon_buffer *out = envelope.out;
+    tenon_buffer_puts(out, "\"result\":{\"resultType\":\"input_required\",\"inputRequests\":{");
+    tenon_json_write_key(out, key);
+    tenon_buffer_putc(out, '{');
+    tenon_json_write_member(out, "method", method);
+    if (params) {
+        tenon_json_write_key(out, "params");
+        tenon_json_write(out, params, 0);
+    }
+    tenon_buffer_puts(out, "}}");
+    tenon_json_write_member(out, "requestState", state);
+    tenon_result_end(&envelope, false);
+}
+
 struct envelope tenon_error_begin(const struct request *request, enum rpc_error code,
                                   tenon_string message) {
     struct envelope envelope = begin(request);

@@ -11,6 +11,7 @@ enum rpc_error {
     RPC_METHOD_NOT_FOUND = -32601,
     RPC_INVALID_PARAMS = -32602,
     RPC_INTERNAL_ERROR = -32603,
+    RPC_MISSING_CAPABILITY = -32021,
     RPC_UNSUPPORTED_VERSION = -32022,
 };
 
@@ -61,6 +62,11 @@ void tenon_error_end(struct envelope *envelope);
 void tenon_reply_error(const struct request *request, enum rpc_error code, const char *format, ...)
     TENON_PRINTF(3, 4);
 void tenon_reply_no_memory(const struct request *request);
+
+/* Has a stateless client repeat the request with its response to `method` under `key`, and with
+ * `state`. That and `params` may be NULL. */
+void tenon_reply_input_required(const struct request *request, const char *key, const char *method,
+                                const json_t *params, const char *state);
 
 /* Opens the params of a message from the server. With an `id` above 0 it is a request. */
 struct envelope tenon_message_begin(tenon_session *session, const char *method, int64_t id);

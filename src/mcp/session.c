@@ -6,12 +6,14 @@ void tenon_session_open(tenon_session *session, tenon_server *server) {
     list_init(&session->held);
     list_init(&session->client_requests);
     list_init(&session->subscriptions);
+    list_init(&session->questions);
     list_append(&server->sessions, &session->link);
     tenon_client_open(&session->client, &server->scheduler, &tenon_mcp_job_hooks);
 }
 
 bool tenon_session_serve(tenon_session *session) {
     bool served = tenon_held_calls_begin(session);
+    served |= tenon_questions_serve(session);
     if (session->closing)
         return served;
     served |= tenon_lines_serve(session);
@@ -27,16 +29,20 @@ bool tenon_session_serve(tenon_session *session) {
 void tenon_session_abandon(tenon_session *session) {
     session->closing = true;
     tenon_held_calls_cancel(session, NULL);
+    tenon_questions_cancel(session, NULL);
     tenon_client_abandon(&session->client);
 }
 
 bool tenon_session_is_finished(const tenon_session *session) {
-    return session->closing && !session->held_count && list_is_empty(&session->client.unanswered);
+    return session->closing && !session->held_count && !session->question_count &&
+           list_is_empty(&session->client.unanswered);
 }
 
 void tenon_session_close(tenon_session *session) {
     tenon_held_calls_cancel(session, NULL);
+    tenon_questions_cancel(session, NULL);
     tenon_subscriptions_end(session);
+    tenon_roots_forget(session);
     tenon_client_close(&session->client);
     list_remove(&session->link);
     tenon_member_finder_free(&session->overlong);
@@ -47,7 +53,7 @@ void tenon_session_close(tenon_session *session) {
 
 bool tenon_session_can_be_saved(const tenon_session *session) {
     return !session->closing && session->in.fate == LINE_KEPT &&
-           tenon_held_calls_are_lines(session);
+           tenon_held_calls_are_lines(session) && !tenon_questions_owe_replies(session);
 }
 
 void tenon_session_save(const tenon_session *session, const char *input, tenon_buffer *out) {
@@ -62,13 +68,14 @@ void tenon_session_save(const tenon_session *session, const char *input, tenon_b
     tenon_string unsent = input ? (tenon_string){0} : tenon_session_output(session);
 
     json_t *head = json_pack(
-        "{s:{s:s, s:b, s:b, s:I, s:I, s:f, s:o, s:o}, s:I}", "session", "revision",
+        "{s:{s:s, s:b, s:b, s:I, s:I, s:f, s:o, s:o, s:i, s:I}, s:I}", "session", "revision",
         revision_name(session->revision), "initialized", session->initialized, "client_has_roots",
         session->client_has_roots, "generation", (json_int_t)session->server->generation,
         "roots_request", (json_int_t)session->roots_request.id, "roots_due",
         session->client.awaits_roots ? session->roots_request.due : 0, "roots",
         tenon_roots_state_create(session), "subscriptions",
-        tenon_subscriptions_state_create(session), "unserved", (json_int_t)unserved.size);
+        tenon_subscriptions_state_create(session), "forms", (int)session->forms, "last_request",
+        (json_int_t)session->last_request_id, "unserved", (json_int_t)unserved.size);
     tenon_json_write(out, head, 0);
     tenon_buffer_putc(out, '\n');
     tenon_buffer_append(out, unserved.data, unserved.size);
@@ -81,14 +88,14 @@ void tenon_session_save(const tenon_session *session, const char *input, tenon_b
 /* `rest` is what follows the line of `head`. */
 static bool resume_from(tenon_session *session, json_t *head, tenon_string rest) {
     const char *revision;
-    int initialized, client_has_roots;
-    json_int_t generation, roots_request, unserved;
+    int initialized, client_has_roots, forms = TENON_FORMS_NONE;
+    json_int_t generation, roots_request, last_request = 0, unserved;
     json_t *roots_due, *roots, *subscriptions;
-    if (json_unpack(head, "{s:{s:s, s:b, s:b, s:I, s:I, s:o, s:o, s:o}, s:I}", "session",
+    if (json_unpack(head, "{s:{s:s, s:b, s:b, s:I, s:I, s:o, s:o, s:o, s?i, s?I}, s:I}", "session",
                     "revision", &revision, "initialized", &initialized, "client_has_roots",
                     &client_has_roots, "generation", &generation, "roots_request", &roots_request,
                     "roots_due", &roots_due, "roots", &roots, "subscriptions", &subscriptions,
-                    "unserved", &unserved) < 0 ||
+                    "forms", &forms, "last_request", &last_request, "unserved", &unserved) < 0 ||
         (uint64_t)unserved > rest.size)
         return false;
     enum revision agreed = revision_named(tenon_string_of(revision), true);
@@ -103,7 +110,8 @@ static bool resume_from(tenon_session *session, json_t *head, tenon_string rest)
     session->initialized = initialized;
     session->client_has_roots = client_has_roots;
     session->server->generation = (size_t)generation;
-    session->last_request_id = roots_request;
+    session->forms = (enum tenon_forms)forms;
+    session->last_request_id = last_request;
     if (roots_request)
         tenon_roots_resume(session, roots_request, json_number_value(roots_due), roots);
     tenon_server_note_new_tools(session->server);

@@ -51,8 +51,14 @@ struct tenon_session {
     size_t subscription_count;
     int64_t last_request_id;
     struct client_request roots_request; /* the latest; its id is 0 before the first */
+    json_t *stateless_roots;             /* the paths that a request last came with, or NULL */
+    tenon_folders *stateless_folders;
 
-    tenon_buffer id;       /* of the message being read */
+    enum tenon_forms forms; /* of the handshake */
+    struct link questions;  /* oldest first */
+    size_t question_count, question_bytes;
+
+    tenon_buffer id;              /* of the message being read */
     tenon_member_finder overlong; /* looks for the id of a line that is too long to keep */
 };
 

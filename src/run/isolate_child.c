@@ -49,13 +49,24 @@ static void send_progress(tenon_call *call, const tenon_report *report) {
     send_line(&line); /* a report may be lost */
 }
 
+/* Adds members to the object that `line` ends with. */
+static void add_question(tenon_buffer *line, const tenon_asking *asking) {
+    line->size -= !line->failed;
+    if (asking->question) {
+        tenon_json_write_key(line, "question");
+        tenon_json_write(line, asking->question, 0);
+    }
+    tenon_buffer_puts(line, asking->needs_forms ? ",\"needs_forms\":true}" : "}");
+}
+
 /* The mount is closed before the result goes, because the parent kills this process on reading it.
  */
 static _Noreturn void send_result_and_exit(const tenon_result *result, tenon_call *call,
                                            tenon_mount *mount) {
     tenon_buffer line = {0};
     tenon_result_pack(&line, result);
-    if (call)
+    add_question(&line, &call->asking);
+    if (mount)
         tenon_call_close(call);
     tenon_mount_free(mount);
     fflush(stdout);
@@ -74,7 +85,7 @@ static _Noreturn void run(tenon_call *call, tenon_mount *mount) {
     if (tenon_parent_watch())
         give_up("its process could not start a thread: ", "out of memory, or of processes");
     tenon_result result = tenon_call_run(call);
-    send_result_and_exit(&result, mount ? call : NULL, mount);
+    send_result_and_exit(&result, call, mount);
 }
 
 void tenon_isolated_continue(tenon_call *call) {
@@ -117,10 +128,11 @@ void tenon_isolated_serve(tenon_mount *mount, const tenon_error *why_not) {
         decline(why_not->message);
     const char *name;
     double deadline;
-    int wants_progress = false;
-    json_t *request = read_request(), *roots, *arguments;
-    if (json_unpack(request, "{s:s, s:F, s?b, s:o, s:o}", "tool", &name, "deadline", &deadline,
-                    "progress", &wants_progress, "roots", &roots, "arguments", &arguments) < 0)
+    int wants_progress = false, forms;
+    json_t *request = read_request(), *roots, *answers, *arguments;
+    if (json_unpack(request, "{s:s, s:F, s?b, s:o, s:i, s:o, s:o}", "tool", &name, "deadline",
+                    &deadline, "progress", &wants_progress, "roots", &roots, "forms", &forms,
+                    "answers", &answers, "arguments", &arguments) < 0)
         give_up_without_memory(); /* the parent wrote it, so nothing else can be wrong */
 
     tenon_call call;
@@ -128,6 +140,7 @@ void tenon_isolated_serve(tenon_mount *mount, const tenon_error *why_not) {
     if (!tenon_json_take(&call, request))
         give_up_without_memory();
     call.limit = deadline - call.started;
+    call.asking = (tenon_asking){.forms = (enum tenon_forms)forms, .answers = json_incref(answers)};
     call.on_progress = wants_progress ? send_progress : NULL;
     if (json_is_array(roots) &&
         !(call.folders = tenon_settings_roots_create(mount->settings, roots)))

@@ -26,6 +26,8 @@ static tenon_string describe_call(tenon_call *call) {
     tenon_buffer_number(line, tenon_call_deadline(call) < 1e18 ? tenon_call_deadline(call) : 1e18);
     tenon_buffer_puts(line, call->on_progress ? ",\"progress\":true,\"roots\":" : ",\"roots\":");
     tenon_json_write(line, call->roots, 0);
+    tenon_buffer_printf(line, ",\"forms\":%d,\"answers\":", (int)call->asking.forms);
+    tenon_json_write(line, call->asking.answers, 0);
     tenon_json_write_key(line, "arguments");
     tenon_json_write(line, call->arguments, 0);
     tenon_buffer_puts(line, "}\n");
@@ -53,6 +55,8 @@ static void read_line(struct child *child, tenon_string line) {
         return;
     }
     child->has_result = true;
+    call->asking.question = json_incref(json_object_get(message, "question"));
+    call->asking.needs_forms = json_object_get(message, "needs_forms");
     if (!message || !tenon_json_take(call, message) ||
         !tenon_result_unpack(call, message, &child->result))
         child->result = tenon_fail(call, "its result could not be read: %s.%s",

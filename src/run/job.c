@@ -55,6 +55,9 @@ bool tenon_job_open(tenon_job *job, const tenon_entry *entry) {
     tenon_call *call = &job->call;
     tenon_call_open(call, entry->tool, &entry->mount->toolset, scheduler->settings);
     call->argv = entry->mount->settings->argv;
+    call->roots = json_incref(job->roots);
+    call->folders = tenon_folders_retain(job->root_folders);
+    call->asking.forms = job->forms;
     job->notes = tenon_alloc(call, scheduler->middleware_count, sizeof *job->notes);
     if (!tenon_call_decode(call, job->arguments, &job->result))
         return false;
@@ -69,7 +72,31 @@ bool tenon_job_open(tenon_job *job, const tenon_entry *entry) {
         }
     }
     call->on_progress = job->wants_progress ? post_progress : NULL;
+    job->before_run = tenon_arena_mark_of(&call->arena);
     return true;
+}
+
+bool tenon_job_ask(tenon_job *job) {
+    tenon_call *call = &job->call;
+    if (!call->asking.question || tenon_should_stop(call) || tenon_arena_failed(&call->arena))
+        return false;
+    if (!job->client->hooks->ask(job)) {
+        job->result = tenon_no_memory(call);
+        return false;
+    }
+    list_remove(&job->unanswered);
+    job->client->unanswered_bytes -= job->weight;
+    tenon_arena_rewind(&call->arena, job->before_run);
+    return true;
+}
+
+bool tenon_job_reopen(tenon_job *job, tenon_response response, json_t *content) {
+    job->call.started = tenon_clock();
+    job->call.on_progress = job->wants_progress ? post_progress : NULL;
+    if (tenon_asking_answer(&job->call.asking, response, content))
+        return true;
+    job->result = tenon_no_memory(&job->call);
+    return false;
 }
 
 void tenon_job_bind_roots(tenon_job *job) {

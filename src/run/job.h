@@ -7,6 +7,12 @@
 /* Decodes the arguments and runs the before hooks. False if that settled `job->result`. */
 bool tenon_job_open(tenon_job *job, const tenon_entry *entry);
 
+/* If the handler ended at a question, hands that to the owner, frees the run and returns true. */
+bool tenon_job_ask(tenon_job *job);
+
+/* Readies it to run again. False if that settled `job->result`. */
+bool tenon_job_reopen(tenon_job *job, tenon_response response, json_t *content);
+
 /* Gives the job the client's roots as they are now. */
 void tenon_job_bind_roots(tenon_job *job);
 

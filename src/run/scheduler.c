@@ -63,10 +63,9 @@ static void stop_waiting(tenon_job *job) {
     job->client->waiting_bytes -= job->weight;
 }
 
-/* Answers the job if nothing has yet, and gives up whatever its stage holds. */
-static void finish(tenon_job *job, const tenon_result *result) {
+/* Gives up whatever its stage holds. */
+static void leave_lane(tenon_job *job) {
     tenon_scheduler *scheduler = job->client->scheduler;
-    tenon_job_answer(job, result);
     list_remove(&job->file_write);
     if (job->stage == JOB_IN_LINE || job->stage == JOB_READY)
         stop_waiting(job);
@@ -77,9 +76,26 @@ static void finish(tenon_job *job, const tenon_result *result) {
         scheduler->running--;
         scheduler->running_writers -= writes(job);
     }
-    scheduler->jobs--;
+    scheduler->turns_ended++;
+    job->stage = JOB_NEW;
+    job->weight = 0;
+}
+
+/* Answers the job if nothing has yet. */
+static void finish(tenon_job *job, const tenon_result *result) {
+    tenon_job_answer(job, result);
+    leave_lane(job);
+    job->client->scheduler->jobs--;
     job->client->jobs--;
     tenon_job_close(job);
+}
+
+/* Its handler has returned. */
+static void end_run(tenon_job *job) {
+    if (tenon_job_ask(job))
+        leave_lane(job);
+    else
+        finish(job, &job->result);
 }
 
 /* Ends the reply now. A handler under way goes on until it returns. */
@@ -140,7 +156,7 @@ static void on_timer(uv_timer_t *timer) {
 
 static void run_inline(tenon_job *job) {
     tenon_job_run(job);
-    finish(job, &job->result);
+    end_run(job);
 }
 
 static void work(tenon_task *task) {
@@ -148,8 +164,7 @@ static void work(tenon_task *task) {
 }
 
 static void on_worked(tenon_event *end) {
-    tenon_job *job = ITEM_OF(end, tenon_job, task.end);
-    finish(job, &job->result);
+    end_run(ITEM_OF(end, tenon_job, task.end));
 }
 
 static void run_on_worker(tenon_job *job) {
@@ -213,8 +228,8 @@ static tenon_job *next_for_worker(tenon_scheduler *scheduler) {
 
 void tenon_scheduler_advance(tenon_scheduler *scheduler) {
     /* A job that ends here, inline or for want of a thread, may be what another was waiting for. */
-    for (size_t jobs = 0; jobs != scheduler->jobs;) {
-        jobs = scheduler->jobs;
+    for (uint64_t ended = UINT64_MAX; scheduler->jobs && ended != scheduler->turns_ended;) {
+        ended = scheduler->turns_ended;
         LIST_EACH(link, &scheduler->lanes)
             give_turns(scheduler, ITEM_OF(link, struct lane, link));
         for (tenon_job *job; (job = next_for_worker(scheduler));)
@@ -250,23 +265,15 @@ void tenon_client_open(tenon_client *client, tenon_scheduler *scheduler,
     list_append(&scheduler->clients, &client->link);
 }
 
-void tenon_client_submit(tenon_client *client, tenon_job *job, tenon_registry *registry,
-                         const tenon_entry *entry) {
-    tenon_scheduler *scheduler = client->scheduler;
-    const tenon_toolset *toolset = &entry->mount->toolset;
-    job->client = client;
-    job->number = client->submitted++;
-    job->registry = tenon_registry_retain(registry);
-    job->uses_roots &= toolset->needs_folders;
-    scheduler->jobs++;
-    client->jobs++;
-    if (!tenon_job_open(job, entry)) {
-        finish(job, &job->result);
-        return;
-    }
-    if (job->uses_roots && !client->awaits_roots)
-        tenon_job_bind_roots(job);
+size_t tenon_job_weight(const tenon_job *job) {
+    return job->size + tenon_count_values(job->arguments) * BYTES_FOR_A_VALUE;
+}
 
+static void join_lane(tenon_job *job) {
+    tenon_client *client = job->client;
+    tenon_scheduler *scheduler = client->scheduler;
+    const tenon_toolset *toolset = job->call.toolset;
+    job->number = client->submitted++;
     job->lane = lane_find(&scheduler->lanes, toolset);
     if (!job->lane && !job->uses_roots && !awaits_file_writes(job) && tenon_job_is_inline(job)) {
         run_inline(job);
@@ -278,7 +285,7 @@ void tenon_client_submit(tenon_client *client, tenon_job *job, tenon_registry *r
         return;
     }
     job->stage = JOB_IN_LINE;
-    job->weight = job->size + tenon_count_values(job->arguments) * BYTES_FOR_A_VALUE;
+    job->weight = tenon_job_weight(job);
     client->waiting++;
     client->waiting_bytes += job->weight;
     client->unanswered_bytes += job->weight;
@@ -288,6 +295,31 @@ void tenon_client_submit(tenon_client *client, tenon_job *job, tenon_registry *r
         list_append(&client->file_writes, &job->file_write);
     wake_by(scheduler, tenon_call_deadline(&job->call));
     give_turns(scheduler, job->lane);
+}
+
+void tenon_client_submit(tenon_client *client, tenon_job *job, tenon_registry *registry,
+                         const tenon_entry *entry) {
+    tenon_scheduler *scheduler = client->scheduler;
+    const tenon_toolset *toolset = &entry->mount->toolset;
+    job->client = client;
+    job->registry = tenon_registry_retain(registry);
+    job->uses_roots &= toolset->needs_folders;
+    scheduler->jobs++;
+    client->jobs++;
+    if (!tenon_job_open(job, entry)) {
+        finish(job, &job->result);
+        return;
+    }
+    if (job->uses_roots && !client->awaits_roots)
+        tenon_job_bind_roots(job);
+    join_lane(job);
+}
+
+void tenon_job_resume(tenon_job *job, tenon_response response, json_t *content) {
+    if (tenon_job_reopen(job, response, content))
+        join_lane(job);
+    else
+        finish(job, &job->result);
 }
 
 bool tenon_client_has_room(const tenon_client *client) {

@@ -18,12 +18,15 @@
 
 typedef struct tenon_client tenon_client;
 
-/* Part of its owner's record of a request. The owner sets the first four, and zeroes the rest. */
+/* Part of its owner's record of a request. The owner sets the first group, and zeroes the rest. */
 typedef struct tenon_job {
     json_t *arguments;
     size_t size;
     bool wants_progress;
-    bool uses_roots;
+    bool uses_roots; /* those of its client */
+    json_t *roots;   /* or else these, which are borrowed only until it is submitted */
+    tenon_folders *root_folders;
+    enum tenon_forms forms;
 
     tenon_client *client;
     tenon_registry *registry; /* keeps the tool alive through a swap */
@@ -36,6 +39,7 @@ typedef struct tenon_job {
     bool answered;
     void **notes; /* one for each middleware */
     atomic_size_t reports_under_way;
+    tenon_arena_mark before_run;
     tenon_task task;
     tenon_result result;
     tenon_call call;
@@ -48,6 +52,10 @@ typedef struct tenon_job_hooks {
     void (*answer)(tenon_job *job, const tenon_result *result);
     void (*release)(tenon_job *job);
     bool (*is_backed_up)(const tenon_client *client); /* if so, none of its calls starts */
+
+    /* For a job with forms, whose handler ended at a question. It holds no turn and has no deadline
+     * until its owner resumes or cancels it, which must be later. False without memory. */
+    bool (*ask)(tenon_job *job);
 } tenon_job_hooks;
 
 /* The owner sets the first four. */
@@ -62,6 +70,7 @@ typedef struct tenon_scheduler {
     double timer_due;
     struct link clients, lanes;
     size_t jobs, running, running_writers;
+    uint64_t turns_ended;
     uint64_t passes; /* over a lane's line */
 } tenon_scheduler;
 
@@ -99,6 +108,13 @@ void tenon_client_open(tenon_client *client, tenon_scheduler *scheduler,
 void tenon_client_submit(tenon_client *client, tenon_job *job, tenon_registry *registry,
                          const tenon_entry *entry);
 void tenon_job_cancel(tenon_job *job);
+
+/* Puts a job that asked at the end of its line, to run again with this answer and a new deadline.
+ */
+void tenon_job_resume(tenon_job *job, tenon_response response, json_t *content);
+
+/* About what its arguments take in memory. */
+size_t tenon_job_weight(const tenon_job *job);
 
 /* Whether its share of the queue has room for more. */
 bool tenon_client_has_room(const tenon_client *client);

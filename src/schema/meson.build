@@ -2,6 +2,7 @@ library_sources += files(
   'decode.c',
   'describe.c',
   'encode.c',
+  'form.c',
   'problems.c',
   'type.c',
 )

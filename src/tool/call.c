@@ -99,4 +99,5 @@ void tenon_call_stop(tenon_call *call) {
 void tenon_call_close(tenon_call *call) {
     tenon_wakeup_free(call->wakeup);
     tenon_arena_free(&call->arena);
+    tenon_asking_free(&call->asking);
 }

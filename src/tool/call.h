@@ -6,6 +6,7 @@
 #define TENON_TOOL_CALL_H
 
 #include "os/wakeup.h"
+#include "tool/ask.h"
 #include "tool/settings.h"
 
 typedef struct tenon_report {
@@ -26,6 +27,8 @@ struct tenon_call {
     /* A client's roots, as paths and as opened. Both are borrowed, and NULL where not in use. */
     json_t *roots;
     tenon_folders *folders;
+
+    tenon_asking asking;
 
     /* NULL unless someone wants progress. Runs on the handler's thread. */
     void (*on_progress)(tenon_call *call, const tenon_report *report);

@@ -58,7 +58,7 @@ static bool is_backed_up(const tenon_client *client) {
     return false;
 }
 
-static const tenon_job_hooks hooks = {draw_progress, note_answer, release, is_backed_up};
+static const tenon_job_hooks hooks = {draw_progress, note_answer, release, is_backed_up, NULL};
 
 static enum tenon_loop_state take_turn(tenon_loop *loop) {
     struct caller *caller = ITEM_OF(loop, struct caller, loop);

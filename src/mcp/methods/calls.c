@@ -1,19 +1,7 @@
 /* calls.c - a request that runs a handler becomes a job, and what that does becomes messages. */
+#include "mcp/methods/calls.h"
+
 #include <stdlib.h>
-
-#include "mcp/methods.h"
-
-struct tool_call {
-    tenon_job job;
-    struct request request;
-    tenon_string progress_token;
-    json_t *subject;
-    char texts[]; /* of the id and of the token */
-};
-
-static struct tool_call *tool_call_of(tenon_job *job) {
-    return ITEM_OF(job, struct tool_call, job);
-}
 
 static void send_progress(tenon_job *job, const tenon_report *report) {
     const struct tool_call *tool_call = tool_call_of(job);
@@ -35,12 +23,23 @@ static void send_progress(tenon_job *job, const tenon_report *report) {
     tenon_message_end(&envelope, session);
 }
 
+static void refuse_without_forms(const struct request *request, const tenon_result *result) {
+    struct envelope envelope =
+        tenon_error_begin(request, RPC_MISSING_CAPABILITY, result->blocks[0].data);
+    tenon_buffer_puts(envelope.out,
+                      ",\"data\":{\"requiredCapabilities\":{\"elicitation\":{\"form\":{}}}}");
+    tenon_error_end(&envelope);
+}
+
 static void send_answer(tenon_job *job, const tenon_result *result) {
     const struct request *request = &tool_call_of(job)->request;
     /* A writer has had its effect by now, so its result must go out whatever the size. */
     bool is_read = result->outcome == TENON_OK && job->call.tool->effect == TENON_READS;
     if (is_read && batch_is_full(request->batch))
         tenon_reply_error(request, RPC_INVALID_REQUEST, "Invalid request: " BATCH_IS_FULL);
+    else if (result->outcome == TENON_REFUSED && job->call.asking.needs_forms &&
+             !revision_has(request->revision, HAS_HANDSHAKE))
+        refuse_without_forms(request, result);
     else if (result->outcome != TENON_CANCELLED)
         tenon_reply_result(request, job->call.tool, tool_call_of(job)->subject, result);
     tenon_batch_release(request->batch, request->session);
@@ -49,6 +48,8 @@ static void send_answer(tenon_job *job, const tenon_result *result) {
 static void release(tenon_job *job) {
     json_decref(job->arguments);
     json_decref(tool_call_of(job)->subject);
+    json_decref(tool_call_of(job)->responses);
+    free(tool_call_of(job)->retry);
     free(tool_call_of(job));
 }
 
@@ -56,7 +57,8 @@ static bool is_backed_up(const tenon_client *client) {
     return tenon_session_is_backed_up(ITEM_OF(client, const tenon_session, client));
 }
 
-const tenon_job_hooks tenon_mcp_job_hooks = {send_progress, send_answer, release, is_backed_up};
+const tenon_job_hooks tenon_mcp_job_hooks = {send_progress, send_answer, release, is_backed_up,
+                                             tenon_questions_add};
 
 static bool is_progress_token(const json_t *token) {
     return json_is_string(token) || tenon_json_is_whole(token);
@@ -83,6 +85,44 @@ static struct tool_call *tool_call_create(const struct message *message) {
     return tool_call;
 }
 
+bool tenon_tool_call_redirect(struct tool_call *tool_call, const struct message *message) {
+    struct tool_call *retry = tool_call_create(message);
+    if (!retry)
+        return false;
+    free(tool_call->retry);
+    tool_call->retry = retry;
+    tool_call->request.id = retry->request.id;
+    tool_call->progress_token = retry->progress_token;
+    tool_call->job.wants_progress = retry->progress_token.size > 0;
+    tool_call->job.call.asking.forms =
+        tenon_forms_of(message_capabilities(message), message->request.revision);
+    return true;
+}
+
+/* Gives the call what its client can do and has sent. Returns false if it has replied instead. */
+static bool take_inputs(struct tool_call *tool_call, const struct message *message,
+                        const tenon_entry *entry) {
+    const struct request *request = &message->request;
+    tenon_job *job = &tool_call->job;
+    if (revision_has(request->revision, HAS_HANDSHAKE)) {
+        job->uses_roots = true;
+        job->forms = request->session->forms;
+        return true;
+    }
+    if (!tenon_roots_take(message, entry, job))
+        return false;
+    job->forms = tenon_forms_of(message_capabilities(message), request->revision);
+    tool_call->responses = json_incref(json_object_get(message->params, "inputResponses"));
+    return true;
+}
+
+static bool has_request_state(const struct message *message) {
+    if (revision_has(message->request.revision, HAS_HANDSHAKE))
+        return false;
+    const json_t *state = json_object_get(message->params, "requestState");
+    return state && !json_is_null(state);
+}
+
 static void refuse_tool(const struct request *request, tenon_string name) {
     tenon_buffer text = {0};
     tenon_registry_explain(&text, request->session->server->registry, name);
@@ -96,9 +136,17 @@ static void refuse_tool(const struct request *request, tenon_string name) {
 void tenon_submit_call(const struct message *message, const tenon_entry *entry, json_t *arguments,
                        json_t *subject) {
     const struct request *request = &message->request;
+    if (has_request_state(message)) {
+        tenon_questions_resume(message, entry, arguments, subject);
+        return;
+    }
     struct tool_call *tool_call = tool_call_create(message);
     if (!tool_call) {
         tenon_reply_no_memory(request);
+        return;
+    }
+    if (!take_inputs(tool_call, message, entry)) {
+        free(tool_call);
         return;
     }
     tool_call->request.asked_to_write = entry->tool->effect == TENON_WRITES;
@@ -107,7 +155,6 @@ void tenon_submit_call(const struct message *message, const tenon_entry *entry, 
     job->arguments = json_incref(arguments);
     job->size = message->text.size;
     job->wants_progress = tool_call->progress_token.size > 0;
-    job->uses_roots = revision_has(request->revision, HAS_HANDSHAKE);
     if (request->batch)
         request->batch->holders++;
     tenon_client_submit(&request->session->client, job, request->session->server->registry, entry);
@@ -149,6 +196,8 @@ void tenon_mcp_cancelled(const struct message *message) {
             tenon_job_cancel(job);
     }
     tenon_held_calls_cancel(session, &id);
+    if (id.size)
+        tenon_questions_cancel(session, &id);
     tenon_subscriptions_cancel(session, id);
     tenon_buffer_free(&text);
 }

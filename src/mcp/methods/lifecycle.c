@@ -14,6 +14,7 @@ void tenon_mcp_initialize(const struct message *message) {
     enum revision revision = revision_named(tenon_json_string(asked), true);
     session->revision = revision == REVISION_COUNT ? REVISION_BY_DEFAULT : revision;
     session->client_has_roots = json_is_object(json_object_get(capabilities, "roots"));
+    session->forms = tenon_forms_of(capabilities, session->revision);
 
     struct envelope envelope = tenon_result_begin(&message->request);
     tenon_json_write_member(envelope.out, "protocolVersion", revision_name(session->revision));

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/log.h"
+#include "folders/folders.h"
 #include "mcp/methods.h"
 
 /* How long calls wait for the answer. One that comes later still counts from then on. */
@@ -52,15 +53,69 @@ static void add_root(const tenon_session *session, json_t *paths, const json_t *
     tenon_buffer_free(&path);
 }
 
-static void adopt(tenon_session *session, const json_t *roots) {
+static json_t *paths_create(const tenon_session *session, const json_t *roots) {
     json_t *paths = json_array();
     for (size_t i = 0; i < json_array_size(roots); i++) {
         const json_t *uri = json_object_get(json_array_get(roots, i), "uri");
         if (json_is_string(uri))
             add_root(session, paths, uri);
     }
+    return paths;
+}
+
+static void adopt(tenon_session *session, const json_t *roots) {
+    json_t *paths = paths_create(session, roots);
     tenon_client_set_roots(&session->client, paths);
     json_decref(paths);
+}
+
+void tenon_roots_forget(tenon_session *session) {
+    json_decref(session->stateless_roots);
+    tenon_folders_free(session->stateless_folders);
+    session->stateless_roots = NULL;
+    session->stateless_folders = NULL;
+}
+
+/* Nearly every request has the roots of the last. One that could not be used may be there now. */
+static bool open_stateless(tenon_session *session, const json_t *roots) {
+    json_t *paths = paths_create(session, roots);
+    if (session->stateless_folders && json_equal(paths, session->stateless_roots) &&
+        tenon_folders_count(session->stateless_folders) == json_array_size(paths)) {
+        json_decref(paths);
+        return true;
+    }
+    tenon_roots_forget(session);
+    session->stateless_roots = paths;
+    session->stateless_folders =
+        paths ? tenon_settings_roots_create(session->server->service->settings, paths) : NULL;
+    return session->stateless_folders;
+}
+
+/* Each request is asked for its own: nothing tells of a change, and the next may be of another
+ * conversation. */
+bool tenon_roots_take(const struct message *message, const tenon_entry *entry, tenon_job *job) {
+    static const char key[] = "client_roots";
+    const struct request *request = &message->request;
+    tenon_session *session = request->session;
+    if (!entry->mount->toolset.needs_folders || session->server->service->settings->names_folders ||
+        !json_is_object(json_object_get(message_capabilities(message), "roots")))
+        return true;
+
+    const json_t *result = json_object_get(json_object_get(message->params, "inputResponses"), key);
+    const json_t *roots = json_object_get(result, "roots");
+    if (!result) {
+        tenon_reply_input_required(request, key, "roots/list", NULL, NULL);
+    } else if (!json_is_array(roots)) {
+        tenon_reply_error(request, RPC_INVALID_PARAMS,
+                          "Invalid params: inputResponses.%s needs the array roots", key);
+    } else if (!open_stateless(session, roots)) {
+        tenon_reply_no_memory(request);
+    } else {
+        job->roots = session->stateless_roots;
+        job->root_folders = session->stateless_folders;
+        return true;
+    }
+    return false;
 }
 
 static void on_response(tenon_session *session, struct client_request *request,

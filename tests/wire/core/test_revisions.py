@@ -1,28 +1,13 @@
 """Which revision serves a request, and what its replies hold."""
-import functools
 import json
 
-import jsonschema
 import pytest
 
 from core import (HANDSHAKE_REVISIONS, MCP, PROGRESS, STATELESS, STATELESS_REVISION, cancel)
-from harness import notification, outside_data, request, text_of, tool_call
+from harness import notification, request, text_of, tool_call
+from schemas import validate
 
 REVISIONS = HANDSHAKE_REVISIONS + [STATELESS_REVISION]
-
-
-@functools.cache
-def schema_of(revision):
-    return json.loads(outside_data(f"mcp-schema/{revision}.json").read_text())
-
-
-def validate(revision, value, *names):
-    """Against the first of these definitions that the revision has."""
-    schema = schema_of(revision)
-    where = "$defs" if "$defs" in schema else "definitions"
-    name = next(name for name in names if name in schema[where])
-    validator = jsonschema.validators.validator_for(schema)
-    validator({**schema, "$ref": f"#/{where}/{name}"}).validate(value)
 
 
 def meet(server, revision):

@@ -1,0 +1,1 @@
+test_programs += executable('asking-server', 'server.c', dependencies: libtenon)
