@@ -10,7 +10,8 @@
  *         file = zlib.open(path, "rb");
  *
  * Name the file as Linux does, libNAME.so.N, on every system. macOS looks for libNAME.N.dylib among
- * its own libraries, then Homebrew's and MacPorts'. A path is taken as it is.
+ * its own libraries, then Homebrew's and MacPorts'. Windows looks for libNAME-N.dll, libNAME.dll,
+ * NAME.dll and the like beside the program, then on PATH. A path is taken as it is.
  *
  * In a file that is compiled with TENON_LIBRARY_IS_LINKED, the table is filled from the program's
  * own copy of the library, which must then be linked.

@@ -2,15 +2,25 @@
 #ifndef TENON_POSIX_H
 #define TENON_POSIX_H
 
-#include <poll.h>
 #include <stdbool.h>
+#include <tenon/linkage.h>
+#ifndef _WIN32
+#include <poll.h>
 #include <sys/stat.h>
 #include <sys/types.h>
-#include <tenon/linkage.h>
+#endif
 
 TENON_BEGIN_DECLS
 
 #pragma GCC visibility push(default)
+#ifdef _WIN32
+
+/* Windows has none of them. */
+typedef struct tenon_native_info {
+    char unused;
+} tenon_native_info;
+
+#else
 
 /* What the system itself says of a file, beside tenon_file_info. */
 typedef struct stat tenon_native_info;
@@ -32,6 +42,7 @@ bool tenon_place_hides(const struct tenon_place *top, int folder, const char *pa
  * for no FIFO, creates nothing, and fails with EACCES if a hidden file was swapped in. */
 int tenon_place_open(const struct tenon_place *top, int folder, const char *name, int flags,
                      struct stat *status);
+#endif
 #pragma GCC visibility pop
 
 TENON_END_DECLS

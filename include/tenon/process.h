@@ -53,7 +53,8 @@ typedef struct tenon_process_status {
 } tenon_process_status;
 
 /* Leaves NULL where it fails. If this process ignores SIGCHLD, which would throw the exit status
- * away, it stops doing so. */
+ * away, it stops doing so. On Windows a .cmd or .bat file fails with EINVAL if an argument has one
+ * of " % ! & | < > or a control character, which cmd.exe could take for a command. */
 int tenon_process_start(const tenon_process_options *options, tenon_process **process);
 
 /* Returns 0 once the child has ended and its output is collected, or `receive` has had enough.
@@ -62,13 +63,17 @@ int tenon_process_start(const tenon_process_options *options, tenon_process **pr
 int tenon_process_wait(tenon_process *process, tenon_call *call, double seconds);
 
 /* Asks the child and the rest of its own group to end, and kills those that have not after `grace`
- * seconds. Returns once the child has ended and its output is collected. */
+ * seconds; Windows kills at once. Returns once the child has ended and its output is collected. */
 void tenon_process_stop(tenon_process *process, double grace);
 
 const tenon_process_status *tenon_process_get_status(const tenon_process *process);
 
 /* Kills what was not stopped, and drops its output. Ignores NULL. */
 void tenon_process_free(tenon_process *process);
+
+/* Appends what a program printed. On Windows, a line that is not UTF-8 is converted from the
+ * system's code page. */
+void tenon_process_decode(tenon_buffer *out, tenon_string printed);
 
 /* Finds a bare name in the search path, or checks any other as it is. Fails with ENOENT, or with
  * EACCES if there is only something that cannot be run, which `path` then names. */

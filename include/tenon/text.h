@@ -11,7 +11,12 @@
 
 TENON_BEGIN_DECLS
 
+/* To gcc on Windows, plain printf means one from before C99. */
+#ifdef __clang__
 #define TENON_PRINTF(at, first) __attribute__((format(printf, at, first)))
+#else
+#define TENON_PRINTF(at, first) __attribute__((format(gnu_printf, at, first)))
+#endif
 #define TENON_COUNT(array) (sizeof(array) / sizeof *(array))
 
 /* JSON text may hold NUL, so a string has a length. Those among a handler's arguments are valid

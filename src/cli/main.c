@@ -7,6 +7,7 @@
 #include "cli/options/lookup.h"
 #include "os/signals.h"
 #include "os/streams.h"
+#include "os/system.h"
 #include "run/isolate.h"
 
 static const tenon_command *const commands[] = {
@@ -42,7 +43,7 @@ static int run_command(const tenon_program *program, const tenon_command_line *l
 }
 
 int tenon_main(const tenon_program *program, int argc, char **argv) {
-    if (!tenon_streams_ensure())
+    if (!tenon_streams_ensure() || !(argv = tenon_system_arguments(&argc, argv)))
         return EXIT_FAILURE;
     tenon_signals_prepare();
 

@@ -34,7 +34,8 @@ int tenon_streams_read(tenon_buffer *bytes);
 /* Writes what goes without waiting, which may be nothing. Fails with EPIPE if nobody reads. */
 int tenon_streams_write(tenon_string bytes, size_t *written);
 
-/* Undoes what other processes that share the streams would notice. Safe in a signal handler. */
+/* Ends reading and writing, before the loop closes its handles, and undoes what other processes
+ * that share the streams would notice. Safe in a signal handler. */
 void tenon_streams_restore(void);
 
 /* After the loop has closed its handles. */

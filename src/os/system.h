@@ -5,11 +5,16 @@
 #include <tenon/tenon.h>
 #include <uv.h>
 
+/* The words that main was given, as UTF-8. It may change `count`. NULL without memory. */
+char **tenon_system_arguments(int *count, char **given);
+
 /* A path that starts this very program, even after its file was replaced. */
 bool tenon_system_own_program(char *path, size_t size);
 
 /* Whether an executable ends before its header says. It may then start, and fail only later. */
 bool tenon_system_program_is_cut_short(const char *path);
+
+extern const bool tenon_system_can_become;
 
 /* Has this process become the program at `arguments[0]`, which gets `file` by passing the same
  * `variable` to the next function. Returns only with an errno. */

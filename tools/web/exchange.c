@@ -30,8 +30,8 @@ static curl_socket_t open_socket(void *context, curlsocktype purpose, struct cur
         return CURL_SOCKET_BAD;
     }
     transfer->tried_an_address = true;
-    int opened = socket(to->family, to->socktype, to->protocol);
-    transfer->shortage = opened < 0 && tenon_is_shortage(errno) ? errno : 0;
+    curl_socket_t opened = socket(to->family, to->socktype, to->protocol);
+    transfer->shortage = opened == CURL_SOCKET_BAD && tenon_is_shortage(errno) ? errno : 0;
     return opened;
 }
 

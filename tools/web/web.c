@@ -9,8 +9,9 @@
 
 #include <inttypes.h>
 
+/* Windows' headers have taken the name DELETE. */
 TENON_ENUM(http_method,
-    value(GET, "GET"), value(POST, "POST"), value(PUT, "PUT"), value(DELETE, "DELETE"),
+    value(GET, "GET"), value(POST, "POST"), value(PUT, "PUT"), value(DELETE_METHOD, "DELETE"),
     value(PATCH, "PATCH"), value(HEAD, "HEAD"), value(OPTIONS, "OPTIONS"));
 
 TENON_STRUCT(http_args,
@@ -48,7 +49,7 @@ enum { MAX_IMAGE = 5 << 20 };
 static tenon_result make_request(tenon_call *call, const struct http_args *args,
                                  struct web_request *request) {
     static const char names[][8] = {
-        [GET] = "GET",     [POST] = "POST", [PUT] = "PUT",        [DELETE] = "DELETE",
+        [GET] = "GET",     [POST] = "POST", [PUT] = "PUT",        [DELETE_METHOD] = "DELETE",
         [PATCH] = "PATCH", [HEAD] = "HEAD", [OPTIONS] = "OPTIONS"};
     *request = (struct web_request){.method = names[args->method]};
     if (args->start_index && args->method != GET)

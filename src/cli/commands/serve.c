@@ -4,6 +4,7 @@
 #include "cli/commands/commands.h"
 #include "cli/options/own_path.h"
 #include "cli/service/service.h"
+#include "os/system.h"
 #include "run/isolate.h"
 #include "stdio/serve.h"
 
@@ -11,6 +12,11 @@ static int serve_service(const tenon_service *service, const tenon_command_line 
     const struct tenon_options *options = line->options;
     char own_path[TENON_PATH_MAX];
     tenon_error error;
+    if (options->watch && !tenon_system_can_become)
+        return tenon_complain(service->program,
+                              "--watch does not work on Windows, where a process cannot become "
+                              "another program; restart the server instead",
+                              TENON_EXIT_USAGE);
     if (options->watch && !tenon_own_path(own_path, line->settings->argv[0], &error))
         return tenon_complain(service->program, error.message, EXIT_FAILURE);
     const tenon_stdio_options stdio = {.trace = line->trace,

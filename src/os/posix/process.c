@@ -232,6 +232,10 @@ void tenon_process_stop(tenon_process *process, double grace) {
     collect_the_rest(process);
 }
 
+void tenon_process_decode(tenon_buffer *out, tenon_string printed) {
+    tenon_buffer_append(out, printed.data, printed.size);
+}
+
 const tenon_process_status *tenon_process_get_status(const tenon_process *process) {
     return &process->status;
 }

@@ -16,6 +16,14 @@
 
 extern char **environ; // NOLINT(readability-redundant-declaration): only glibc declares it
 
+// NOLINTNEXTLINE(readability-non-const-parameter): Windows changes it
+char **tenon_system_arguments(int *count, char **given) {
+    (void)count;
+    return given;
+}
+
+const bool tenon_system_can_become = true;
+
 bool tenon_system_own_program(char *path, size_t size) {
 #ifdef __linux__
     return (size_t)snprintf(path, size, "/proc/self/exe") < size;
