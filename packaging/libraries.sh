@@ -15,11 +15,11 @@ libraries() {
     library all utf8proc libutf8proc-dev with_cc libutf8proc utf8proc.h -DUTF8PROC_STATIC utf8proc.c
     library all pcre2 libpcre2-dev build_pcre2
     library all nettle nettle-dev build_nettle
-    library all gumbo-parser libgumbo-dev with_cc gumbo 'src/gumbo.h src/tag_enum.h' '' 'src/*.c'
-    library all zlib zlib1g-dev with_cc zlib 'zlib.h zconf.h' -DHAVE_UNISTD_H '*.c'
+    library all gumbo-parser libgumbo-dev build_gumbo
+    library all zlib zlib1g-dev build_zlib
     library all sqlite3 libsqlite3-dev build_sqlite
     library all curl libcurl4-openssl-dev build_curl
-    library windows check - build_check
+    library windows,linux-arm64 check - build_check
     library linux brotli libbrotli-dev
     library linux libzstd libzstd-dev
     library all expat - build_expat # Debian's archive needs glibc 2.36
@@ -41,7 +41,8 @@ with_cc() {
     mkdir objects
     printf '%s\n' $4 | xargs -P "$jobs" -I {} sh -c \
         '"$CC" $CFLAGS '"$3"' -c "$0" -o "objects/$(basename "$0").o"' {}
-    "$AR" rcs "$prefix/lib/lib${1#lib}.a" objects/*.o
+    "$AR" rcs archive.a objects/*.o
+    mv archive.a "$prefix/lib/lib${1#lib}.a"
     cp $2 "$prefix/include"
     pkg_config_file "$1" "$3" "-l${1#lib}"
 }
@@ -70,13 +71,22 @@ build_libuv() {
     pkg_config_file libuv '' "-luv $libraries"
 }
 
-# A Mac may refuse memory that is both written and run, and PCRE2 then interprets.
+# Some pages fail its assertions, which tenon survives. Without them it would go on in disorder.
+build_gumbo() {
+    CFLAGS="$CFLAGS -UNDEBUG" with_cc gumbo 'src/gumbo.h src/tag_enum.h' '' 'src/*.c'
+}
+
+# It takes today's macOS for the classic one, which had no fdopen.
+build_zlib() {
+    CFLAGS="$CFLAGS -DHAVE_UNISTD_H -Dfdopen=fdopen" with_cc zlib 'zlib.h zconf.h' '' '*.c'
+}
+
 build_pcre2() {
     with_cmake -DPCRE2_SUPPORT_JIT=1 -DPCRE2_BUILD_{PCRE2GREP,TESTS}=0 -DPCRE2_STATIC_PIC=1
     pkg_config_file libpcre2-8 -DPCRE2_STATIC -lpcre2-8
 }
 
-# Only SHA-256 and base64. The assembly language is left out, as no Mac has run it.
+# A Mac gets only SHA-256 and base64, and in C, since nothing here could run its assembly language.
 build_nettle() {
     local options=(--host="$triple" --prefix="$prefix" --disable-{shared,public-key,documentation})
     if [ "$system" = macos ]; then

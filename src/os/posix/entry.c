@@ -61,7 +61,19 @@ time_t tenon_entry_birth_time(tenon_file folder, const char *name) {
 }
 
 int tenon_entry_set_mode(tenon_file folder, const char *name, unsigned mode) {
-    return fchmodat(folder, name, mode, AT_SYMLINK_NOFOLLOW) ? errno : 0;
+    int error = fchmodat(folder, name, mode, AT_SYMLINK_NOFOLLOW) ? errno : 0;
+#ifdef __linux__
+    /* glibc refuses that flag before 2.32. */
+    int entry = error == ENOTSUP ? openat(folder, name, O_PATH | O_NOFOLLOW | O_CLOEXEC) : -1;
+    struct stat status;
+    if (entry >= 0 && !fstat(entry, &status) && !S_ISLNK(status.st_mode)) {
+        char path[32];
+        snprintf(path, sizeof path, "/proc/self/fd/%d", entry);
+        error = chmod(path, mode) ? errno : 0;
+    }
+    tenon_file_close(&entry);
+#endif
+    return error;
 }
 
 int tenon_entry_set_times(tenon_file folder, const char *name, const tenon_file_info *info) {
@@ -113,7 +125,9 @@ static int rename_specially(int from_folder, const char *from, int to_folder, co
     long failed =
         syscall(SYS_renameat2, from_folder, from, to_folder, to, exchange ? EXCHANGE : NO_REPLACE);
 #endif
-    return !failed ? 0 : errno == EINVAL || errno == ENOSYS ? ENOTSUP : errno;
+    if (!failed)
+        return 0;
+    return errno == EINVAL || errno == ENOSYS || is_not_supported(errno) ? ENOTSUP : errno;
 }
 
 /* For a file system, such as NFS, whose rename cannot be told to spare what is there. */
@@ -124,7 +138,7 @@ static int rename_by_link(int from_folder, const char *from, int to_folder, cons
         unlinkat(to_folder, to, 0);
         return error;
     }
-    if (error != EPERM && error != ENOTSUP && error != ENOSYS && error != EMLINK)
+    if (error != EPERM && !is_not_supported(error) && error != ENOSYS && error != EMLINK)
         return error;
 
     /* A folder, or a disk without links: all that is left is to look first. */

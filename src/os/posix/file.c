@@ -125,14 +125,19 @@ static bool is_all_zero(const tenon_buffer *chunk) {
 }
 
 /* Where the next bytes that are not a hole begin and end. A system that cannot tell has no holes.
- */
+ * macOS is not asked: from within data, its SEEK_DATA can skip to the data after the next hole. */
 static void find_data(int file, off_t from, off_t *start, off_t *end) {
+#ifdef __linux__
     *start = lseek(file, from, SEEK_DATA);
     if (*start < 0)
         *start = errno == ENXIO ? lseek(file, 0, SEEK_END) : from;
     if (*start < from)
         *start = from;
     *end = lseek(file, *start, SEEK_HOLE);
+#else
+    (void)file;
+    *start = *end = from;
+#endif
     if (*end <= *start || *end - *start > CHUNK)
         *end = *start + CHUNK;
 }
@@ -157,7 +162,7 @@ int tenon_file_copy(const tenon_call *call, tenon_file from, int64_t offset, ten
 
 bool tenon_is_unsupported(int error) {
     /* EINVAL is an owner that has no number in this namespace; EBUSY a file that is mounted. */
-    return error == EACCES || error == EPERM || error == ENOTSUP || error == ENOSYS ||
+    return error == EACCES || error == EPERM || is_not_supported(error) || error == ENOSYS ||
            error == EINVAL || error == EROFS || error == EBUSY || error == EXDEV ||
            error == EMLINK || error == ENOLCK;
 }

@@ -79,16 +79,21 @@ int tenon_folder_each(tenon_file folder, visitor *visit, void *context) {
 #endif
 
 int tenon_folder_sync(tenon_file folder) {
+#ifdef __APPLE__
+    /* A barrier only orders the writes. This empties the drive's cache, so they last. */
+    if (fcntl(folder, F_FULLFSYNC) == 0)
+        return 0;
+#endif
     if (tenon_file_sync(folder))
         return 0;
     if (errno != EBADF) /* which is a folder that was opened only to pass through */
-        return errno == ENOTSUP ? 0 : errno;
+        return is_not_supported(errno) ? 0 : errno;
     tenon_file readable;
     int error = tenon_entry_open(folder, ".", TENON_OPEN_FOLDER, &readable);
     if (!error && !tenon_file_sync(readable))
         error = errno;
     tenon_file_close(&readable);
-    return error == EACCES || error == ENOTSUP ? 0 : error;
+    return error == EACCES || is_not_supported(error) ? 0 : error;
 }
 
 int tenon_folder_holds_mount(const char *path, bool *holds) {

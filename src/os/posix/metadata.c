@@ -9,7 +9,14 @@
 static int copy_attributes(int from, int to, int which) {
     copyfile_flags_t flags = (which & TENON_COPY_PERMISSIONS ? COPYFILE_ACL : 0) |
                              (which & TENON_COPY_ATTRIBUTES ? COPYFILE_XATTR : 0);
-    return flags && fcopyfile(from, to, NULL, flags) ? errno : 0;
+    if (flags && fcopyfile(from, to, NULL, flags))
+        return errno;
+    /* The Finder's "hidden" is a flag. The others would lock the file, or describe its old bytes.
+     */
+    struct stat model, own;
+    bool hides = (which & TENON_COPY_ATTRIBUTES) && !fstat(from, &model) &&
+                 (model.st_flags & UF_HIDDEN) && !fstat(to, &own);
+    return hides && fchflags(to, own.st_flags | UF_HIDDEN) ? errno : 0;
 }
 
 #else

@@ -10,6 +10,15 @@
 #define st_atim st_atimespec
 #endif
 
+/* macOS has two numbers for this, and network file systems give the second. */
+static inline bool is_not_supported(int error) {
+#if EOPNOTSUPP != ENOTSUP
+    if (error == EOPNOTSUPP)
+        return true;
+#endif
+    return error == ENOTSUP;
+}
+
 static inline enum tenon_file_type type_from_mode(mode_t mode) {
     switch (mode & S_IFMT) {
     case S_IFREG: return TENON_FILE_REGULAR;
