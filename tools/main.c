@@ -30,6 +30,8 @@ int main(int argc, char **argv) {
         .title = "tenon",
         .description = "File, time and data tools in one small program",
         .toolsets = {toolsets, TENON_COUNT(toolsets)},
+        /* Enough for these tools, and a full pool then fits under a cap on address space. */
+        .worker_stack = 2 << 20,
     };
     return tenon_main(&program, argc, argv);
 }

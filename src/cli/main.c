@@ -47,10 +47,7 @@ int tenon_main(const tenon_program *program, int argc, char **argv) {
         return EXIT_FAILURE;
     tenon_signals_prepare();
 
-    tenon_program named = *program;
-    named.name = program->name ? program->name : "tenon";
-    named.version = program->version ? program->version : "0";
-
+    const tenon_program named = tenon_program_named(*program);
     const tenon_commands table = {commands, TENON_COUNT(commands)};
     if (getenv(TENON_COMPLETE_VARIABLE))
         return tenon_command_complete(&named, table, argc, argv);
@@ -59,7 +56,7 @@ int tenon_main(const tenon_program *program, int argc, char **argv) {
     tenon_error error;
     int status;
     if (tenon_command_line_read(&line, named.toolsets, table, argc, argv, &error)) {
-        line.settings->program = named.name;
+        tenon_command_line_adopt(&line, &named);
         line.settings->argv = argv;
         status = run_command(&named, &line);
     } else if (getenv(TENON_ISOLATED_VARIABLE)) {

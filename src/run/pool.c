@@ -4,9 +4,6 @@
 
 #include "os/system.h"
 
-/* A quarter of the usual, so that a full pool fits under a cap on address space. */
-enum { STACK_SIZE = 2 << 20 };
-
 static void serve_tasks(void *argument);
 
 static void handle_events(void *argument) {
@@ -27,8 +24,8 @@ static void handle_events(void *argument) {
     }
 }
 
-int tenon_pool_open(tenon_pool *pool, uv_loop_t *loop) {
-    *pool = (tenon_pool){.wakeup = tenon_wakeup_create_on(loop, handle_events, pool)};
+int tenon_pool_open(tenon_pool *pool, uv_loop_t *loop, size_t stack) {
+    *pool = (tenon_pool){.wakeup = tenon_wakeup_create_on(loop, handle_events, pool), .stack = stack};
     if (!pool->wakeup)
         return errno;
     list_init(&pool->tasks);
@@ -45,7 +42,7 @@ static bool start_thread(tenon_pool *pool) {
     uv_thread_t thread;
     pool->threads.failed = false; /* memory that was lacking before may be there now */
     bool started = tenon_buffer_reserve(&pool->threads, sizeof thread) &&
-                   tenon_system_start_worker(&thread, STACK_SIZE, serve_tasks, pool);
+                   tenon_system_start_worker(&thread, pool->stack, serve_tasks, pool);
     if (started)
         tenon_buffer_append(&pool->threads, &thread, sizeof thread);
     return started;

@@ -23,6 +23,7 @@ typedef struct tenon_task {
 
 typedef struct tenon_pool {
     tenon_wakeup *wakeup; /* of the loop, which others may send too */
+    size_t stack;         /* of each thread, in bytes */
     uv_mutex_t lock;      /* guards all below, and is never held while a task works */
     uv_cond_t wanted;
     struct link tasks, events;
@@ -32,7 +33,7 @@ typedef struct tenon_pool {
 } tenon_pool;
 
 /* Returns an errno, or 0. */
-int tenon_pool_open(tenon_pool *pool, uv_loop_t *loop);
+int tenon_pool_open(tenon_pool *pool, uv_loop_t *loop, size_t stack);
 
 /* Returns false if there is no thread and none can be started. */
 bool tenon_pool_submit(tenon_pool *pool, tenon_task *task);

@@ -22,7 +22,7 @@ int tenon_scheduler_open(tenon_scheduler *scheduler, uv_loop_t *loop) {
     list_init(&scheduler->clients);
     list_init(&scheduler->lanes);
     scheduler->timer_due = INFINITY;
-    int error = tenon_pool_open(&scheduler->pool, loop);
+    int error = tenon_pool_open(&scheduler->pool, loop, scheduler->settings->worker_stack);
     if (!error)
         uv_timer_init(loop, &scheduler->timer);
     return error;

@@ -13,6 +13,7 @@ tenon_settings *tenon_settings_create(void) {
                                  .program = "tenon",
                                  .timeout = TENON_DEFAULT_TIMEOUT,
                                  .max_result = TENON_DEFAULT_MAX_RESULT,
+                                 .worker_stack = TENON_DEFAULT_WORKER_STACK,
                                  .folders = tenon_folders_create(NULL)};
     if (settings->folders)
         return settings;

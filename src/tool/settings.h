@@ -11,6 +11,9 @@
 
 enum { TENON_DEFAULT_TIMEOUT = 55, TENON_DEFAULT_MAX_RESULT = 256 << 10 };
 
+/* What code that was written for a main thread expects. Only the part in use takes memory. */
+enum { TENON_DEFAULT_WORKER_STACK = 8 << 20 };
+
 typedef struct tenon_settings {
     atomic_size_t references;
     tenon_arena arena; /* holds the options, of the core and of each toolset */
@@ -18,7 +21,7 @@ typedef struct tenon_settings {
     const char *program; /* its name, for messages */
     char **argv;         /* of tenon_main, which can open these toolsets anew; else NULL */
     double timeout;
-    size_t max_result;
+    size_t max_result, worker_stack;
     bool read_only;
     const char *const *ignored_keys;
     size_t ignored_key_count;

@@ -48,6 +48,17 @@ static void write_options(tenon_buffer *out, const tenon_type *options, const ch
     }
 }
 
+static void write_core_options(tenon_buffer *out, const tenon_program *program,
+                               tenon_arena *arena) {
+    const tenon_type *options = tenon_core_options();
+    for (size_t i = 0; i < options->count; i++) {
+        tenon_field field = options->fields[i];
+        if (field.offset == offsetof(struct tenon_options, timeout) && program->timeout > 0)
+            field.fallback = &program->timeout;
+        write_options(out, &(tenon_type){.fields = &field, .count = 1}, "  --", arena);
+    }
+}
+
 void tenon_write_command_usage(tenon_buffer *out, const tenon_toolset *toolset,
                                const tenon_tool *command) {
     tenon_buffer_puts(out, toolset->name);
@@ -101,7 +112,7 @@ int tenon_command_help(const tenon_program *program, const tenon_command_line *l
         write_commands(&out, &line->toolsets.items[i]);
 
     tenon_buffer_puts(&out, "\nOptions:\n");
-    write_options(&out, tenon_core_options(), "  --", arena);
+    write_core_options(&out, program, arena);
     for (size_t i = 0; i < line->toolsets.count; i++)
         if (line->toolsets.items[i].tool_count)
             write_toolset(&out, &line->toolsets.items[i], arena);

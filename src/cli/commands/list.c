@@ -88,7 +88,13 @@ static int show_admitted(const tenon_service *service, const tenon_command_line 
 }
 
 static int show_served(const tenon_service *service, const tenon_command_line *line) {
-    return show_admitted(service, line, line->command_options);
+    const struct list_options *options = line->command_options;
+    int status = show_admitted(service, line, options);
+    tenon_error error;
+    if (status || tenon_compose_check_served(line, service->registry, &error))
+        return status;
+    return tenon_complain(service->program, error.message,
+                          options->lint ? EXIT_FAILURE : EXIT_SUCCESS);
 }
 
 /* No toolset is opened, so none needs its options, and these tools must never be called. */

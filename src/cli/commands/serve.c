@@ -1,6 +1,7 @@
 /* serve.c - the command that serves, and the process that it starts for an isolated call. */
 #include <stdlib.h>
 
+#include "base/log.h"
 #include "cli/commands/commands.h"
 #include "cli/options/own_path.h"
 #include "cli/service/service.h"
@@ -19,6 +20,8 @@ static int serve_service(const tenon_service *service, const tenon_command_line 
                               TENON_EXIT_USAGE);
     if (options->watch && !tenon_own_path(own_path, line->settings->argv[0], &error))
         return tenon_complain(service->program, error.message, EXIT_FAILURE);
+    if (!tenon_compose_check_served(line, service->registry, &error))
+        tenon_log(service->program->name, "%s", error.message);
     const tenon_stdio_options stdio = {.trace = line->trace,
                                        .watched = options->watch ? own_path : NULL};
     return tenon_serve(service, &stdio);

@@ -300,6 +300,15 @@ bool tenon_command_line_read(tenon_command_line *line, tenon_toolsets toolsets,
     return true;
 }
 
+void tenon_command_line_adopt(const tenon_command_line *line, const tenon_program *program) {
+    tenon_settings *settings = line->settings;
+    settings->program = program->name;
+    if (program->timeout > 0 && !is_given(line, "timeout"))
+        settings->timeout = program->timeout;
+    if (program->worker_stack)
+        settings->worker_stack = program->worker_stack;
+}
+
 const char *tenon_command_line_word(const tenon_command_line *line, size_t index) {
     for (size_t i = 0; i < line->argument_count; i++)
         if (!line->arguments[i].field && index-- == 0)

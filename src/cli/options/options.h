@@ -88,6 +88,16 @@ struct tenon_command_line {
 bool tenon_command_line_read(tenon_command_line *line, tenon_toolsets toolsets,
                              tenon_commands commands, int argc, char **argv, tenon_error *error);
 
+/* Gives the settings the program's name, and its own defaults for what the line leaves open. */
+void tenon_command_line_adopt(const tenon_command_line *line, const tenon_program *program);
+
+/* The program, with a name and a version where it has none. */
+static inline tenon_program tenon_program_named(tenon_program program) {
+    program.name = program.name ? program.name : "tenon";
+    program.version = program.version ? program.version : "0";
+    return program;
+}
+
 /* The plain word at `index`, or NULL. */
 const char *tenon_command_line_word(const tenon_command_line *line, size_t index);
 

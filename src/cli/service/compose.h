@@ -15,6 +15,10 @@ bool tenon_compose_folders(const tenon_command_line *line, size_t first_word, bo
 tenon_registry *tenon_compose_registry(const tenon_command_line *line, tenon_policy *policy,
                                        tenon_error *error);
 
+/* Fails if the registry is empty, and an option that the line lacks would have filled it. */
+bool tenon_compose_check_served(const tenon_command_line *line, const tenon_registry *registry,
+                                tenon_error *error);
+
 /* Opens one toolset, whether or not it was chosen. */
 tenon_mount *tenon_compose_mount(const tenon_command_line *line, const tenon_toolset *toolset,
                                  tenon_error *error);
