@@ -21,7 +21,8 @@ typedef struct tenon_toolsets {
     ((tenon_toolsets){(const tenon_toolset[]){__VA_ARGS__},                                        \
                       TENON_COUNT(((const tenon_toolset[]){__VA_ARGS__}))})
 
-/* For toolsets that are stateless or use a state of yours, which must outlive the registry. */
+/* For toolsets that require no option: each gets its defaults. A state of yours must outlive the
+ * registry. */
 tenon_registry *tenon_registry_create(tenon_toolsets toolsets, tenon_error *error);
 
 /* For any toolsets. `options` are words of the command line, ended by NULL, or NULL for none:

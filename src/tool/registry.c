@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+#include "schema/decode.h"
+#include "schema/type.h"
+
 struct tenon_registry {
     atomic_size_t references;
     tenon_buffer entries; /* each holds a reference to its mount */
@@ -85,14 +88,25 @@ tenon_mount *tenon_registry_mount_named(tenon_registry *registry, const char *na
     return NULL;
 }
 
+static tenon_mount *mount_with_defaults(const tenon_toolset *toolset, tenon_settings *settings,
+                                        tenon_error *error) {
+    if (!toolset->options)
+        return tenon_mount_create(toolset, NULL, settings, error);
+    if (!tenon_type_check(toolset->options, "the options", error))
+        return NULL;
+    tenon_decoder decoder = {.problems = {.arena = &settings->arena, .only_count = true}};
+    const void *options = tenon_decode(&decoder, toolset->options, NULL);
+    if (tenon_arena_failed(&settings->arena))
+        tenon_error_set(error, "out of memory");
+    else if (decoder.problems.count)
+        tenon_error_set(error, "the toolset %s requires an option: use tenon_registry_open",
+                        toolset->name);
+    else
+        return tenon_mount_create(toolset, options, settings, error);
+    return NULL;
+}
+
 tenon_registry *tenon_registry_create(tenon_toolsets toolsets, tenon_error *error) {
-    for (size_t i = 0; i < toolsets.count; i++) {
-        if (toolsets.items[i].open) {
-            tenon_error_set(error, "the toolset %s takes options: use tenon_registry_open",
-                            toolsets.items[i].name);
-            return NULL;
-        }
-    }
     tenon_settings *settings = tenon_settings_create();
     if (!settings) {
         tenon_error_set(error, "out of memory");
@@ -101,7 +115,7 @@ tenon_registry *tenon_registry_create(tenon_toolsets toolsets, tenon_error *erro
     tenon_registry *registry = tenon_registry_create_empty(error);
     for (size_t i = 0; registry && i < toolsets.count; i++)
         registry = tenon_registry_with_mount_take(
-            registry, tenon_mount_create(&toolsets.items[i], NULL, settings, error), error);
+            registry, mount_with_defaults(&toolsets.items[i], settings, error), error);
     tenon_settings_free(settings);
     return registry;
 }
