@@ -300,6 +300,21 @@ bool tenon_command_line_read(tenon_command_line *line, tenon_toolsets toolsets,
     return true;
 }
 
+bool tenon_command_line_read_words(tenon_command_line *line, tenon_toolsets toolsets,
+                                   const char *const *words, tenon_error *error) {
+    tenon_buffer argv = {0};
+    const char *word = "tenon";
+    for (size_t i = 0; word; word = words ? words[i++] : NULL)
+        tenon_buffer_append(&argv, &word, sizeof word);
+    *line = (tenon_command_line){0};
+    bool read = argv.failed ? tenon_error_set(error, "out of memory")
+                            : tenon_command_line_read(line, toolsets, (tenon_commands){0},
+                                                      (int)(argv.size / sizeof word),
+                                                      (void *)argv.data, error);
+    tenon_buffer_free(&argv);
+    return read;
+}
+
 void tenon_command_line_adopt(const tenon_command_line *line, const tenon_program *program) {
     tenon_settings *settings = line->settings;
     settings->program = program->name;

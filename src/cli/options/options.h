@@ -88,6 +88,10 @@ struct tenon_command_line {
 bool tenon_command_line_read(tenon_command_line *line, tenon_toolsets toolsets,
                              tenon_commands commands, int argc, char **argv, tenon_error *error);
 
+/* The same for options alone, with no command. `words` ends in NULL, or is NULL. */
+bool tenon_command_line_read_words(tenon_command_line *line, tenon_toolsets toolsets,
+                                   const char *const *words, tenon_error *error);
+
 /* Gives the settings the program's name, and its own defaults for what the line leaves open. */
 void tenon_command_line_adopt(const tenon_command_line *line, const tenon_program *program);
 

@@ -188,22 +188,11 @@ static tenon_registry *open_admitted(const tenon_command_line *line, tenon_error
 
 tenon_registry *tenon_registry_open(tenon_toolsets toolsets, const char *const *options,
                                     tenon_error *error) {
-    tenon_buffer argv = {0};
-    const char *word = "tenon";
-    for (size_t i = 0; word; word = options ? options[i++] : NULL)
-        tenon_buffer_append(&argv, &word, sizeof word);
-    int argc = (int)(argv.size / sizeof word);
-    tenon_buffer_append(&argv, &word, sizeof word);
-
-    tenon_command_line line = {0};
+    tenon_command_line line;
     tenon_registry *registry = NULL;
-    if (argv.failed)
-        tenon_error_set(error, "out of memory");
-    else if (tenon_command_line_read(&line, toolsets, (tenon_commands){0}, argc, (void *)argv.data,
-                                     error) &&
-             tenon_compose_folders(&line, 0, false, error))
+    if (tenon_command_line_read_words(&line, toolsets, options, error) &&
+        tenon_compose_folders(&line, 0, false, error))
         registry = open_admitted(&line, error);
     tenon_settings_free(line.settings);
-    tenon_buffer_free(&argv);
     return registry;
 }
