@@ -1,6 +1,7 @@
 library_sources = []
 foreach folder : [
   'os', 'base', 'json', 'schema', 'folders', 'tool', 'run', 'mcp', 'stdio', 'export', 'cli',
+  'embed',
 ]
   subdir(folder)
 endforeach

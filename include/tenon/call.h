@@ -46,7 +46,8 @@ bool tenon_sleep(tenon_call *call, double seconds);
  * 0 where unknown, and `message` may be NULL. */
 void tenon_progress(tenon_call *call, double done, double total, const char *message);
 
-/* One line on stderr. A server drops it rather than wait; a command that warned exits with 1. */
+/* One line on stderr, or to the application that embeds the server. A server drops it rather than
+ * wait; a command that warned exits with 1. */
 void tenon_warn(tenon_call *call, const char *format, ...) TENON_PRINTF(2, 3);
 
 /* --max-result: the bytes that a tool with open-ended answers keeps within. */

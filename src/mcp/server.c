@@ -23,8 +23,9 @@ int tenon_server_open(tenon_server *server, const tenon_service *service, uv_loo
         tenon_registry_free(server->registry);
         return error;
     }
+    server->scheduler.pool.on_wake = service->on_wake;
     uv_timer_init(loop, &server->timer);
-    tenon_live_attach(service->program->live, service->registry, server->scheduler.pool.wakeup);
+    tenon_live_attach(service->program->live, service->registry, &server->scheduler.pool);
     return 0;
 }
 

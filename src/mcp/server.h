@@ -17,6 +17,7 @@ typedef struct tenon_service {
     size_t middleware_count;
     size_t page_size; /* 0 for one page */
     bool reloads;     /* another program may take the session over */
+    void (*on_wake)(tenon_pool *pool); /* see tenon_pool */
 } tenon_service;
 
 static inline bool tenon_service_can_change(const tenon_service *service) {

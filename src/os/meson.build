@@ -3,5 +3,6 @@
 subdir(host_machine.system() == 'windows' ? 'windows' : 'posix')
 library_sources += files(
   'draft.c',
+  'guest.c',
   'path.c',
 )

@@ -26,7 +26,10 @@ void tenon_job_answer(tenon_job *job, const tenon_result *result);
 void tenon_job_close(tenon_job *job);
 
 static inline bool tenon_job_is_inline(const tenon_job *job) {
-    return job->call.tool->run == TENON_INLINE && !job->client->scheduler->never_inline;
+    const tenon_scheduler *scheduler = job->client->scheduler;
+    return job->call.tool->run == TENON_INLINE
+               ? !scheduler->never_inline
+               : job->call.tool->run == TENON_WORKER && scheduler->all_inline;
 }
 
 #endif

@@ -9,7 +9,7 @@ struct tenon_live {
     _Atomic(tenon_registry *) next;
     uv_mutex_t lock; /* guards the two below, which are NULL while no server runs */
     tenon_registry *initial;
-    tenon_wakeup *wakeup;
+    tenon_pool *pool;
 };
 
 tenon_live *tenon_live_create(void) {
@@ -28,12 +28,12 @@ void tenon_live_free(tenon_live *live) {
     free(live);
 }
 
-void tenon_live_attach(tenon_live *live, tenon_registry *initial, tenon_wakeup *wakeup) {
+void tenon_live_attach(tenon_live *live, tenon_registry *initial, tenon_pool *pool) {
     if (!live)
         return;
     uv_mutex_lock(&live->lock);
     live->initial = initial;
-    live->wakeup = wakeup;
+    live->pool = pool;
     uv_mutex_unlock(&live->lock);
 }
 
@@ -71,8 +71,8 @@ bool tenon_live_swap(tenon_live *live, tenon_registry *const *parts, size_t coun
     }
     tenon_registry_free(atomic_exchange(&live->next, merged));
     uv_mutex_lock(&live->lock);
-    if (live->wakeup)
-        tenon_wakeup_send(live->wakeup);
+    if (live->pool)
+        tenon_pool_wake(live->pool);
     uv_mutex_unlock(&live->lock);
     return true;
 }

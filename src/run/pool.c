@@ -2,6 +2,7 @@
 
 #include <errno.h>
 
+#include "os/guest.h"
 #include "os/system.h"
 
 static void serve_tasks(void *argument);
@@ -85,7 +86,8 @@ static void serve_tasks(void *argument) {
 bool tenon_pool_submit(tenon_pool *pool, tenon_task *task) {
     uv_mutex_lock(&pool->lock);
     if (!pool->threads.size) {
-        tenon_system_allow_enough_files();
+        if (!tenon_is_guest)
+            tenon_system_allow_enough_files();
         pool->worker_is_coming = start_thread(pool);
     }
     bool has_thread = pool->threads.size > 0;
@@ -95,13 +97,19 @@ bool tenon_pool_submit(tenon_pool *pool, tenon_task *task) {
     return has_thread;
 }
 
+void tenon_pool_wake(tenon_pool *pool) {
+    tenon_wakeup_send(pool->wakeup);
+    if (pool->on_wake)
+        pool->on_wake(pool);
+}
+
 void tenon_pool_post(tenon_pool *pool, tenon_event *event) {
     uv_mutex_lock(&pool->lock);
     bool first = list_is_empty(&pool->events);
     list_append(&pool->events, &event->link);
     uv_mutex_unlock(&pool->lock);
     if (first)
-        tenon_wakeup_send(pool->wakeup);
+        tenon_pool_wake(pool);
 }
 
 void tenon_pool_close(tenon_pool *pool) {

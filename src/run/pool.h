@@ -22,7 +22,8 @@ typedef struct tenon_task {
 } tenon_task;
 
 typedef struct tenon_pool {
-    tenon_wakeup *wakeup; /* of the loop, which others may send too */
+    tenon_wakeup *wakeup; /* of the loop */
+    void (*on_wake)(struct tenon_pool *pool); /* for a loop that waits elsewhere; or NULL */
     size_t stack;         /* of each thread, in bytes */
     uv_mutex_t lock;      /* guards all below, and is never held while a task works */
     uv_cond_t wanted;
@@ -37,6 +38,9 @@ int tenon_pool_open(tenon_pool *pool, uv_loop_t *loop, size_t stack);
 
 /* Returns false if there is no thread and none can be started. */
 bool tenon_pool_submit(tenon_pool *pool, tenon_task *task);
+
+/* Has the loop take a turn. From any thread. */
+void tenon_pool_wake(tenon_pool *pool);
 
 /* From a task. */
 void tenon_pool_post(tenon_pool *pool, tenon_event *event);

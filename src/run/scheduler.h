@@ -58,12 +58,13 @@ typedef struct tenon_job_hooks {
     bool (*ask)(tenon_job *job);
 } tenon_job_hooks;
 
-/* The owner sets the first four. */
+/* The owner sets the first group. */
 typedef struct tenon_scheduler {
     const tenon_settings *settings;
     const tenon_middleware *middleware;
     size_t middleware_count;
     bool never_inline; /* so that the deadline holds even for an inline handler that blocks */
+    bool all_inline;   /* but for isolated calls, whose handlers are in another process */
 
     tenon_pool pool;
     uv_timer_t timer;

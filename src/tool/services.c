@@ -2,7 +2,6 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "base/log.h"
 #include "tool/call.h"
 
 void *tenon_alloc(tenon_call *call, size_t count, size_t size) {
@@ -76,7 +75,7 @@ void tenon_warn(tenon_call *call, const char *format, ...) {
     if (call->is_command)
         fprintf(stderr, "%s%s: %s\n", call->on_progress ? "\r\033[K" : "", program, message);
     else
-        tenon_log(program, "%s", message);
+        tenon_settings_log(call->settings, "%s", message);
     call->warnings++;
     tenon_buffer_free(&text);
 }

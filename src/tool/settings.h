@@ -27,6 +27,10 @@ typedef struct tenon_settings {
     size_t ignored_key_count;
     tenon_folders *folders;
     bool names_folders; /* if so, a client's roots are never used */
+
+    /* Takes each diagnostic in place of stderr, on any thread; or NULL. */
+    void (*log)(void *context, const char *message);
+    void *log_context;
 } tenon_settings;
 
 /* The defaults, with no folder allowed. NULL without memory. */
@@ -34,8 +38,11 @@ tenon_settings *tenon_settings_create(void);
 tenon_settings *tenon_settings_retain(tenon_settings *settings);
 void tenon_settings_free(tenon_settings *settings);
 
+/* One line of diagnostics, which is dropped rather than waited for. */
+void tenon_settings_log(const tenon_settings *settings, const char *format, ...) TENON_PRINTF(2, 3);
+
 /* The folders that a client's roots allow: `paths` is an array of strings. One that cannot be used
- * is skipped, with a line on stderr. NULL without memory. */
+ * is skipped, with a diagnostic. NULL without memory. */
 tenon_folders *tenon_settings_roots_create(const tenon_settings *settings, const json_t *paths);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 
-#include "base/log.h"
 #include "cli/options/toolsets.h"
 #include "folders/folders.h"
 
@@ -35,7 +34,7 @@ bool tenon_compose_folders(const tenon_command_line *line, size_t first_word, bo
         tenon_error why;
         if (!tenon_folders_allow_named(settings->folders, argument->text, read_only, &why) &&
             !quietly)
-            tenon_log(settings->program, "%s", why.message);
+            tenon_settings_log(settings, "%s", why.message);
     }
     /* If it cannot be used, a tool that needs a folder says that there is none. */
     errno = 0;

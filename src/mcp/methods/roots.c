@@ -1,7 +1,6 @@
 /* roots.c - asking the client which folders to allow, where the command line names none. */
 #include <math.h>
 
-#include "base/log.h"
 #include "folders/folders.h"
 #include "mcp/methods.h"
 
@@ -47,8 +46,9 @@ static void add_root(const tenon_session *session, json_t *paths, const json_t *
     } else {
         path.size = 0;
         tenon_buffer_excerpt(&path, tenon_json_string(uri));
-        tenon_log(session->server->service->program->name, "the root '%s' is no local file:// URI",
-                  tenon_buffer_string(&path).data);
+        tenon_settings_log(session->server->service->settings,
+                           "the root '%s' is no local file:// URI",
+                           tenon_buffer_string(&path).data);
     }
     tenon_buffer_free(&path);
 }

@@ -18,6 +18,8 @@
 #include <sys/syscall.h>
 #endif
 
+#include "os/guest.h"
+
 extern char **environ; // NOLINT(readability-redundant-declaration): only glibc declares it
 
 /* In the child, the descriptor after the three streams carries the errno of a failed start. */
@@ -83,6 +85,17 @@ static const char **environment_create(const tenon_process_options *options) {
     return all;
 }
 
+/* What the parent has buffered for its stdout is the parent's to print. */
+static void drop_buffered_output(void) {
+    int out = dup(STDOUT_FILENO), nothing = open("/dev/null", O_WRONLY);
+    if (out >= 0 && dup2(nothing, STDOUT_FILENO) >= 0) {
+        fflush(stdout);
+        dup2(out, STDOUT_FILENO);
+    }
+    close(out);
+    close(nothing);
+}
+
 /* The next four run in the child. It may share the parent's memory, and the locks of the parent's
  * other threads, so they change only their own variables and make only system calls. */
 
@@ -136,6 +149,7 @@ static __attribute__((noinline)) _Noreturn void become_child(const struct launch
         execute(launch);
 
     close(launch->report);
+    drop_buffered_output();
     pthread_sigmask(SIG_SETMASK, mask, NULL);
     plan->run(plan->options->context);
     _exit(0);
@@ -177,14 +191,12 @@ static int launch_child(struct launch *launch, pid_t *pid) {
 
 int tenon_spawn_child(const tenon_spawn_plan *plan, pid_t *pid) {
     struct sigaction action;
-    if (!sigaction(SIGCHLD, NULL, &action) && action.sa_handler == SIG_IGN)
+    if (!tenon_is_guest && !sigaction(SIGCHLD, NULL, &action) && action.sa_handler == SIG_IGN)
         signal(SIGCHLD, SIG_DFL);
 
     struct launch launch = {.plan = plan};
-    if (plan->run) {
-        fflush(stdout); /* or the child would print it again */
+    if (plan->run)
         return launch_child(&launch, pid);
-    }
     launch.highest = close_from(~0U) ? 0 : highest_descriptor();
     launch.environment = environment_create(plan->options);
     int error = launch.environment ? launch_child(&launch, pid) : ENOMEM;

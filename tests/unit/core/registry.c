@@ -100,8 +100,25 @@ START_TEST(a_toolset_can_refuse_its_options) {
     assert_refused(tenon_registry_open(TENON_TOOLSETS(signs_toolset()),
                                        (const char *const[]){"--word=", NULL}, &error),
                    &error, "a sign needs a word");
-    assert_refused(tenon_registry_create(TENON_TOOLSETS(signs_toolset()), &error), &error,
-                   "use tenon_registry_open");
+    ck_assert_int_eq(signs_open, 0);
+}
+END_TEST
+
+TENON_STRUCT(demanding_options,
+    required(word, cstring, "What the sign says"));
+
+START_TEST(a_toolset_is_created_with_its_defaults_unless_it_requires_an_option) {
+    tenon_error error;
+    tenon_toolset signs = signs_toolset();
+    tenon_registry *registry = tenon_registry_create(TENON_TOOLSETS(signs), &error);
+    tenon_answer *answer = tenon_invoke(registry, "read_sign", NULL);
+    ck_assert_str_eq(answer->text, "open");
+    tenon_answer_free(answer);
+    tenon_registry_free(registry);
+
+    signs.options = &tenon__struct_demanding_options;
+    assert_refused(tenon_registry_create(TENON_TOOLSETS(signs), &error), &error,
+                   "requires an option: use tenon_registry_open");
     ck_assert_int_eq(signs_open, 0);
 }
 END_TEST
@@ -267,6 +284,7 @@ void unit_suite(TCase *tests) {
     tcase_add_test(tests, merged_registries_share_state_and_close_it_once);
     tcase_add_test(tests, an_unknown_name_lists_the_tools_that_the_options_left);
     tcase_add_test(tests, a_toolset_can_refuse_its_options);
+    tcase_add_test(tests, a_toolset_is_created_with_its_defaults_unless_it_requires_an_option);
     tcase_add_loop_test(tests, a_bad_opening_is_named_and_undone, 0, TENON_COUNT(bad_openings));
     tcase_add_test(tests, two_toolsets_cannot_declare_one_option);
     tcase_add_test(tests, a_handlers_slip_is_an_error_and_no_crash);

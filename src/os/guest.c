@@ -1,0 +1,3 @@
+#include "os/guest.h"
+
+atomic_bool tenon_is_guest;
