@@ -1,17 +1,33 @@
 """Fixtures for every test that starts a program, and a TAP report for Meson."""
 import os
+import subprocess
 
 import pytest
 
 from harness import Server
 from quick import Times
+from systems import WINDOWS, WINE, Path, WindowsPopen, wine_session
+
+if WINDOWS:
+    subprocess.Popen = WindowsPopen
+
+    @pytest.fixture
+    def tmp_path(tmp_path):
+        return Path(tmp_path)
+
+if WINE:
+    @pytest.fixture(scope="session", autouse=True)
+    def wine():
+        with wine_session():
+            yield
 
 
 @pytest.fixture(autouse=True)
 def private_home(tmp_path_factory, monkeypatch):
     """No test sees, or writes in, the real home folder."""
     monkeypatch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
-    for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"):
+    for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "USERPROFILE", "APPDATA",
+                 "LOCALAPPDATA"):
         monkeypatch.delenv(name, raising=False)
 
 

@@ -1,6 +1,7 @@
 """A small MCP client that drives a real server process, line by line."""
 import itertools
 import json
+import mmap
 import os
 import pathlib
 import queue
@@ -9,6 +10,8 @@ import tempfile
 import threading
 
 import pytest
+
+from systems import LINUX, WINE, spelled
 
 ROOT = pathlib.Path(__file__).resolve().parent.parent
 BUILD = pathlib.Path(os.environ.get("TENON_BUILD", ROOT / "build"))
@@ -52,11 +55,19 @@ def text_of(result):
     return block["text"]
 
 
+def peak_memory(process):
+    """In bytes, without what wine itself takes. Skips the rest of a test where nothing tells."""
+    if not LINUX and not WINE:
+        pytest.skip("there is no /proc")
+    status = pathlib.Path(f"/proc/{process.pid}/status").read_text()
+    return int(status.split("VmHWM:")[1].split()[0]) * 1024 - WINE * (16 << 20)
+
+
 class Server:
     def __init__(self, *arguments, program=TENON, **options):
         self.errors = tempfile.TemporaryFile()
         options.setdefault("stderr", self.errors)
-        self.process = subprocess.Popen([str(program), *map(str, arguments)],
+        self.process = subprocess.Popen([os.fspath(program), *map(str, map(spelled, arguments))],
                                         stdin=subprocess.PIPE, stdout=subprocess.PIPE, **options)
         self.lines = queue.Queue()
         self.ids = itertools.count(1)
@@ -117,12 +128,14 @@ class Server:
         return text_of(result)
 
     def stderr(self):
-        return os.pread(self.errors.fileno(), 1 << 20, 0).decode(errors="replace")
+        """Mapped, since a read would move the position at which the server writes."""
+        if not os.fstat(self.errors.fileno()).st_size:
+            return ""
+        with mmap.mmap(self.errors.fileno(), 0, access=mmap.ACCESS_READ) as written:
+            return written[:1 << 20].decode(errors="replace")
 
     def peak_memory(self):
-        """In bytes."""
-        status = pathlib.Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(status.split("VmHWM:")[1].split()[0]) * 1024
+        return peak_memory(self.process)
 
     def close(self):
         """Ends the input, checks that the server exits with 0, and returns the unread messages."""

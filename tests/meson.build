@@ -10,13 +10,17 @@ endif
 
 add_test_setup('own', is_default: true, exclude_suites: 'check')
 
+windows = host_machine.system() == 'windows'
 test_environment = environment({
   'TENON': tenon.full_path(),
   'TENON_BUILD': meson.project_build_root(),
+  'TENON_SYSTEM': host_machine.system(),
+  'TENON_RUNNER': meson.get_external_property('runner', ''),
   'TENON_SANITIZE': get_option('b_sanitize'),
   'TENON_TOOLSETS': ','.join(toolsets.keys()),
   'TENON_SHARED': meson.project_source_root() / '..' / 'shared',
   'XDG_STATE_HOME': meson.project_build_root() / 'state',
+  'PYTHONUTF8': '1',
   'PYTHONDONTWRITEBYTECODE': '1',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
 })

@@ -1,0 +1,106 @@
+"""Which system the programs under test are for, and what it takes to test those for Windows.
+
+They run natively, or under wine through the command in TENON_RUNNER. Either way a test may name a
+program without its .exe, set HOME and PATH, and put `tmp_path` in a call or a command line.
+"""
+import contextlib
+import os
+import pathlib
+import subprocess
+import sys
+import urllib.parse
+
+import pytest
+
+WINDOWS = sys.platform == "win32" or os.environ.get("TENON_SYSTEM") == "windows"
+WINE = WINDOWS and sys.platform != "win32"
+LINUX = sys.platform == "linux" and not WINDOWS
+RUNNER = os.environ.get("TENON_RUNNER", "wine")
+
+
+def not_on_windows(reason):
+    return pytest.mark.skipif(WINDOWS, reason=f"on Windows: {reason}")
+
+
+def not_under_wine(reason):
+    return pytest.mark.skipif(WINE, reason=f"under wine: {reason}")
+
+
+def skip_on_windows(reason):
+    """For a fixture, a case, or a module that cannot even be imported there."""
+    if WINDOWS:
+        pytest.skip(f"on Windows: {reason}", allow_module_level=True)
+
+
+only_on_windows = pytest.mark.skipif(not WINDOWS, reason="it is about Windows")
+needs_proc = pytest.mark.skipif(not os.path.isdir("/proc/self"), reason="there is no /proc")
+
+
+class WindowsSpelledPath(type(pathlib.Path())):
+    """Its str is as tenon spells it, such as Z:/tmp/a, while Python's own calls still reach it."""
+
+    def __fspath__(self):
+        return super().__str__()
+
+    def __str__(self):
+        own = super().__str__()
+        return "Z:" + own if WINE and own.startswith("/") else own.replace(os.sep, "/")
+
+    def as_uri(self):
+        return "file:///" + urllib.parse.quote(os.fsencode(str(self)), safe="/:")
+
+    def symlink_to(self, target, target_is_directory=False):
+        if WINE:
+            pytest.skip("under wine: there are no symlinks")
+        super().symlink_to(target, target_is_directory)
+
+
+Path = WindowsSpelledPath if WINDOWS else pathlib.Path
+
+
+def spelled(word):
+    return str(Path(word)) if isinstance(word, pathlib.PurePath) else word
+
+
+def windows_program(name):
+    """The file of the Windows program that `name` means, or None."""
+    path = os.fsdecode(name)
+    path = path.removeprefix("Z:") if WINE else path
+    path = path if path.endswith(".exe") else path + ".exe"
+    return path if os.path.isfile(path) else None
+
+
+def windows_environment(given):
+    variables = {name: os.fspath(value) for name, value in given.items()}
+    if variables.get("HOME"):
+        home = Path(variables["HOME"])
+        for name, folder in [("USERPROFILE", home), ("APPDATA", home / "AppData/Roaming"),
+                             ("LOCALAPPDATA", home / "AppData/Local")]:
+            variables.setdefault(name, str(folder).replace("/", "\\"))
+    if not WINE:
+        return {"SYSTEMROOT": os.environ["SYSTEMROOT"], **variables}
+    variables["TENON_TEST_PATH"] = variables.get("PATH", "")
+    # Wine reads names and arguments in the locale's encoding.
+    return {**variables, "PATH": os.defpath, "LC_ALL": "C.UTF-8"}
+
+
+class WindowsPopen(subprocess.Popen):
+    def __init__(self, args, *more, env=None, **options):
+        program = isinstance(args, (list, tuple)) and windows_program(args[0])
+        if program:
+            args = [*[RUNNER] * WINE, program, *map(spelled, args[1:])]
+            env = windows_environment(os.environ if env is None else env)
+        super().__init__(args, *more, env=env, **options)
+
+
+@contextlib.contextmanager
+def wine_session():
+    """Keeps wine's server up, and stops its registry from overriding the tests' variables."""
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen([RUNNER, "cmd"], stdin=subprocess.PIPE, **quiet):
+        for name in "USERPROFILE", "APPDATA", "LOCALAPPDATA":  # fails once it is gone
+            subprocess.run([RUNNER, "reg", "delete", r"HKCU\Volatile Environment", "/f", "/v",
+                            name], **quiet)
+        subprocess.run([RUNNER, "reg", "add", r"HKCU\Environment", "/f", "/v", "PATH", "/t",
+                        "REG_EXPAND_SZ", "/d", "%TENON_TEST_PATH%"], check=True, **quiet)
+        yield
