@@ -32,8 +32,9 @@ typedef enum tenon_response {
             tenon_ask(call, #form, &tenon__struct_##form, tenon__filled, response, __VA_ARGS__));  \
     } while (0)
 
-/* The same as a function. `key` names the question on the wire. Unless the result is a success,
- * return it at once. */
+/* The same as a function, for a question with a `key` of its own on the wire. `form` is a
+ * TENON_FORM. Unless the result is a success, return it at once. */
+#define TENON_FORM(name) (&tenon__struct_##name)
 __attribute__((warn_unused_result)) tenon_result
 tenon_ask(tenon_call *call, const char *key, const tenon_type *form, void *filled,
           tenon_response *response, const char *format, ...) TENON_PRINTF(6, 7);

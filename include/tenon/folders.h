@@ -90,6 +90,9 @@ enum {
     TENON_FIND_LISTING = 16,
     TENON_FIND_EXACT =
         32, /* the path came from the disk, so a missing name is never a misspelling */
+    /* The user has agreed: admits a regular file, or a missing one, that is a secret or protected.
+     */
+    TENON_FIND_APPROVED = 64,
 };
 
 /* `path` is as a user would send it: absolute, a file: URL, from ~, or from the first allowed

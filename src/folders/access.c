@@ -154,6 +154,9 @@ int tenon_place_check_rules(tenon_place *place) {
 
     if (lists || (!place->exists && (place->flags & TENON_FIND_NEW)))
         rules &= ~RULE_ENV;
+    if ((place->flags & TENON_FIND_APPROVED) &&
+        (!place->exists || place->info.type == TENON_FILE_REGULAR))
+        rules &= RULE_DRAFT;
     if (rules & RULE_ANY_SECRET)
         return rules & RULE_DRAFT ? FAULT_DRAFT : TENON_FAULT_SECRET;
     return (rules & RULE_PROTECTED) && writes ? TENON_FAULT_PROTECTED : 0;

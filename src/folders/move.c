@@ -72,13 +72,17 @@ static bool exposes_key(const struct move *move, const char *name) {
            (tenon_rules_find_key(move->from, move->folder, name, &is_key) || is_key);
 }
 
+static int approved(const tenon_place *place, int rules) {
+    return place && (place->flags & TENON_FIND_APPROVED) ? rules : 0;
+}
+
 static int check_entry(struct move *move, const char *name, enum tenon_file_type type) {
     int before = move->to ? tenon_place_rules(move->from, move->before) : 0;
     int after = move->to ? tenon_place_rules(move->to, move->after) : 0;
     bool is_top = name == move->from->name;
     int changed = (before ^ after) & RULE_ANY;
-    if (is_top && type == TENON_FILE_REGULAR)
-        changed &= ~RULE_ENV; /* Finding it has judged whether it may be made, or unmade. */
+    if (is_top && type == TENON_FILE_REGULAR) /* Finding it has judged these. */
+        changed &= ~(RULE_ENV | approved(move->from, before) | approved(move->to, after));
     /* Whatever a link leads to would come to lie below its new name. */
     if (type == TENON_FILE_LINK)
         changed |= (is_top ? after : after & ~before) & (RULE_PARENT | RULE_ABOVE);

@@ -10,6 +10,7 @@ endforeach
 
 files_sources = files(
   'answer.c',
+  'approval.c',
   'diff.c',
   'encoding.c',
   'files.c',

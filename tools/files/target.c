@@ -1,5 +1,7 @@
 #include "target.h"
 
+#include "approval.h"
+
 #include <errno.h>
 
 void files_close(struct target *target) {
@@ -11,7 +13,11 @@ tenon_result files_find(struct target *target, int flags) {
     tenon_call *call = target->call;
     if (tenon_place_find(&target->place, tenon_call_folders(call), target->sent, flags))
         return tenon_done();
-    return tenon_refuse(call, "%s", tenon_place_refusal(call, &target->place, target->sent));
+    int fault = target->place.fault;
+    tenon_result refusal =
+        tenon_refuse(call, "%s", tenon_place_refusal(call, &target->place, target->sent));
+    bool is_rule = fault == TENON_FAULT_SECRET || fault == TENON_FAULT_PROTECTED;
+    return is_rule && target->verb ? files_ask_approval(target, flags, refusal) : refusal;
 }
 
 tenon_result files_need_file_name(const struct target *target) {
@@ -45,6 +51,7 @@ tenon_result files_open(struct target *target, int flags) {
 }
 
 tenon_result files_find_to_read(struct target *target) {
+    target->verb = target->verb ? target->verb : "read";
     TENON_STEP(files_find(target, 0));
     return files_open(target, TENON_OPEN_READ);
 }

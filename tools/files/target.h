@@ -16,6 +16,11 @@ struct target {
     const char *sent;
     tenon_place place;
     tenon_file file; /* once opened */
+
+    /* With a verb, such as "delete", finding a protected file asks the user. `other`
+     * is the other end of a move or a copy. */
+    const char *verb, *other;
+    bool is_secret; /* though it was found, since the user agreed */
 };
 
 #define TARGET(name, its_call, path)                                                               \
@@ -37,7 +42,7 @@ tenon_result files_need_regular(const struct target *target);
 /* Opens the regular file that was found, with TENON_OPEN_* flags, and refreshes its info. */
 tenon_result files_open(struct target *target, int flags);
 
-/* Both of the above for a file to read. */
+/* Both of the above for a file to read, which is its verb unless it has one. */
 tenon_result files_find_to_read(struct target *target);
 
 /* "'PATH' " and the rest. */

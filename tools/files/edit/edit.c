@@ -294,6 +294,7 @@ static tenon_result plan_edit(const struct target *target, void *context, struct
 static tenon_result files_edit(tenon_call *call, struct files_state *state,
                                const struct files_edit_args *args) {
     TARGET(target, call, args->path);
+    target.verb = args->dry_run ? "preview an edit of" : "edit";
     struct editing editing = {.args = args};
     tenon_result result = files_rewrite(state, "edit_file", &target, 0, plan_edit, &editing);
     if (result.outcome == TENON_OK && editing.rewrite.kind == REWRITE_REPLACE)

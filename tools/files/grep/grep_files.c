@@ -61,6 +61,7 @@ static tenon_result files_grep(tenon_call *call, const struct files_grep_args *a
     if (options.encoding)
         TENON_STEP(check_encoding(call, options.encoding));
     TARGET(target, call, args->path);
+    target.verb = "search";
     TENON_STEP(files_find(&target, 0));
     if (args->has_glob && target.place.info.type == TENON_FILE_FOLDER)
         TENON_STEP(files_select(&target, args->glob, SELECT_FILES, &options.selection));

@@ -31,15 +31,49 @@ static tenon_result refuse_changed(tenon_call *call, const char *path, const cha
                         how);
 }
 
+static bool is_of_a_file(const struct step *step) {
+    return (!step->before.type || step->before.type == TENON_FILE_REGULAR) &&
+           (!step->after.type || step->after.type == TENON_FILE_REGULAR);
+}
+
+static bool is_approved(const struct change *change, const char *path) {
+    return change->recovering || json_object_get(change->approved, path);
+}
+
 /* A recorded path is real, so one that now leads elsewhere is not the place that it was. */
-static tenon_result find_recorded(struct target *target, const struct step *step) {
-    int flags = TENON_FIND_WRITABLE | TENON_FIND_LINK | TENON_FIND_NEW | TENON_FIND_EXACT;
+static tenon_result find_recorded(struct target *target, const struct step *step, bool approved) {
+    int flags = TENON_FIND_WRITABLE | TENON_FIND_LINK | TENON_FIND_NEW | TENON_FIND_EXACT |
+                (approved && is_of_a_file(step) ? TENON_FIND_APPROVED : 0);
     if (step->kind == STEP_REMOVE) /* A secret that could be created can be taken back. */
         flags |= TENON_FIND_LISTING;
     TENON_STEP(files_find(target, flags));
     if (strcmp(target->place.path, target->sent) != 0)
         return refuse_changed(target->call, target->sent, ": it now leads to another place");
     return tenon_done();
+}
+
+/* Any other refusal comes again in the step's turn, by when its folder may have come back. */
+static tenon_result approve_path(struct change *change, const struct step *step, const char *path) {
+    tenon_call *call = change->call;
+    if (!path || is_approved(change, path))
+        return tenon_done();
+    TARGET(target, call, path);
+    if (find_recorded(&target, step, false).outcome == TENON_OK ||
+        (target.place.fault != TENON_FAULT_SECRET && target.place.fault != TENON_FAULT_PROTECTED))
+        return tenon_done();
+    target.verb = "undo a change to";
+    TENON_STEP(find_recorded(&target, step, false));
+    if (!change->approved)
+        change->approved = tenon_json_take(call, json_object());
+    return json_object_set_nocheck(change->approved, path, json_true()) ? tenon_no_memory(call)
+                                                                        : tenon_done();
+}
+
+tenon_result files_approve_step(struct change *change, const struct step *step) {
+    if (!is_of_a_file(step))
+        return tenon_done();
+    TENON_STEP(approve_path(change, step, step->path));
+    return approve_path(change, step, step->source);
 }
 
 static struct location location_of(const struct target *target) {
@@ -117,9 +151,9 @@ static tenon_result replay(struct change *change, struct record *record, struct 
                            int stages) {
     TARGET(target, change->call, step->path);
     TARGET(source, change->call, step->source);
-    TENON_STEP(find_recorded(&target, step));
+    TENON_STEP(find_recorded(&target, step, is_approved(change, step->path)));
     if (step->source)
-        TENON_STEP(find_recorded(&source, step));
+        TENON_STEP(find_recorded(&source, step, is_approved(change, step->source)));
     struct operation operation = {.call = stages & REPLAY_SETTLE ? NULL : change->call,
                                   .journal = &change->journal,
                                   .temporary = record->temporary,
@@ -195,8 +229,10 @@ static tenon_result begin(struct change *change, bool create) {
     if (error == ECANCELED || tenon_is_shortage(error))
         return files_check_path(change->call, "open", "the undo journal", error);
     change->journal_error = error;
+    change->recovering = true;
     for (size_t i = error || state->read_only ? 0 : journal->unfinished_count; i--;)
         recover(change, journal->unfinished[i]);
+    change->recovering = false;
     return tenon_done();
 }
 

@@ -21,7 +21,9 @@ struct change {
     struct journal journal;
     int journal_error; /* why it is not open, though undo is on */
     struct record record;
-    int error; /* of the step that failed */
+    int error;        /* of the step that failed */
+    json_t *approved; /* the protected paths that the user lets it replay, as keys; or NULL */
+    bool recovering;  /* what it settles was allowed when it was begun */
 };
 
 #define CHANGE(name, its_call, its_state, its_action)                                              \
@@ -46,6 +48,9 @@ tenon_result files_make_change(struct change *change, struct operation *operatio
 /* Records and does all these steps or none. They take what is new from the journal, and each must
  * find its path as it says that it was before. */
 tenon_result files_replay_steps(struct change *change, struct step *steps, size_t count);
+
+/* Asks the user about each protected file of a step that is to be replayed. */
+tenon_result files_approve_step(struct change *change, const struct step *step);
 
 /* Refuses a step that could not be replayed now, and changes nothing. */
 tenon_result files_check_step(struct change *change, struct step *step);

@@ -24,7 +24,8 @@ static bool as_text(tenon_call *call, tenon_string *content) {
 
 tenon_string files_difference(const struct target *target, tenon_string old, tenon_string fresh) {
     tenon_call *call = target->call;
-    if (tenon_folders_access(tenon_call_folders(call), target->place.path) <= TENON_ACCESS_SECRET ||
+    if (target->is_secret ||
+        tenon_folders_access(tenon_call_folders(call), target->place.path) <= TENON_ACCESS_SECRET ||
         tenon_is_private_key(old.data ? old : tenon_string_of("")) ||
         tenon_is_private_key(fresh.data ? fresh : tenon_string_of("")))
         return tenon_string_of("[The content is a secret.]\n");

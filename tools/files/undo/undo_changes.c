@@ -152,6 +152,8 @@ static tenon_result files_undo(tenon_call *call, struct files_state *state,
     struct step *steps = (struct step *)plan.steps->data;
     size_t count = plan.steps->size / sizeof *steps;
     change.record.is_undo = !plan.redoes;
+    for (size_t i = 0; i < count; i++)
+        TENON_STEP(files_approve_step(&change, &steps[i]));
     TENON_STEP(check_steps(&change, steps, count));
     TENON_STEP(files_replay_steps(&change, steps, count));
     return success;

@@ -124,6 +124,7 @@ static tenon_result plan_append(const struct target *target, void *context,
 static tenon_result files_append(tenon_call *call, struct files_state *state,
                                  const struct files_append_args *args) {
     TARGET(target, call, args->path);
+    target.verb = "append to";
     struct appending appending = {.seen = state->seen, .args = args};
     tenon_result answer =
         files_rewrite(state, "append_file", &target, TENON_FIND_NEW, plan_append, &appending);

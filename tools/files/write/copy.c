@@ -24,6 +24,8 @@ static tenon_result files_copy(tenon_call *call, struct files_state *state,
     TENON_STEP(files_begin_change(&change));
     TARGET(source, call, args->source);
     TARGET(destination, call, args->destination);
+    source.verb = "copy";
+    source.other = args->destination;
     TENON_STEP(files_find_to_read(&source));
     TENON_STEP(files_find_vacant(&destination, &source));
 

@@ -35,6 +35,7 @@ static tenon_result files_delete(tenon_call *call, struct files_state *state,
     CHANGE(change, call, state, "delete_file");
     TENON_STEP(files_begin_change(&change));
     TARGET(target, call, args->path);
+    target.verb = "delete";
     TENON_STEP(files_find(&target, TENON_FIND_WRITABLE | TENON_FIND_LINK));
     TENON_STEP(files_need_removable(&target));
     if (target.place.info.type == TENON_FILE_FOLDER)

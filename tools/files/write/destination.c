@@ -1,8 +1,17 @@
 #include "destination.h"
 
 tenon_result files_find_vacant(struct target *destination, const struct target *source) {
-    TENON_STEP(files_find(destination, TENON_FIND_WRITABLE | TENON_FIND_LINK | TENON_FIND_NEW));
     const tenon_file_info *from = &source->place.info, *to = &destination->place.info;
+    int flags = TENON_FIND_WRITABLE | TENON_FIND_LINK | TENON_FIND_NEW;
+    tenon_result found = files_find(destination, flags);
+    /* What exists is never replaced, so the user is asked only about a new file. */
+    if (found.outcome != TENON_OK && from->type == TENON_FILE_REGULAR &&
+        !destination->place.exists) {
+        destination->verb = "create";
+        destination->other = source->place.path;
+        found = files_find(destination, flags);
+    }
+    TENON_STEP(found);
     if (!destination->place.exists)
         return from->type == TENON_FILE_FOLDER ? tenon_done() : files_need_file_name(destination);
 

@@ -24,6 +24,8 @@ static tenon_result files_move(tenon_call *call, struct files_state *state,
     TENON_STEP(files_begin_change(&change));
     TARGET(source, call, args->source);
     TARGET(destination, call, args->destination);
+    source.verb = "move";
+    source.other = args->destination;
     TENON_STEP(files_find(&source, TENON_FIND_WRITABLE | TENON_FIND_LINK));
     TENON_STEP(files_find_vacant(&destination, &source));
     TENON_STEP(files_need_movable(&source, &destination));

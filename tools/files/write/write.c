@@ -124,6 +124,7 @@ static tenon_result plan_write(const struct target *target, void *context,
 static tenon_result files_write(tenon_call *call, struct files_state *state,
                                 const struct files_write_args *args) {
     TARGET(target, call, args->path);
+    target.verb = "write";
     struct writing writing = {.seen = state->seen, .args = args};
     tenon_result answer =
         files_rewrite(state, "write_file", &target, TENON_FIND_NEW, plan_write, &writing);
