@@ -3,13 +3,15 @@
 Each client's driver reads a plan: the server's `command`, the `calls` to make, and an `endless`
 call to cancel after two reports of progress. It prints the `server` and `revision` that it met, the
 names of the `tools`, the `answers` (a result, or an error's code), the `progress`, and the
-`complaints` that the client raised along the way.
+`complaints` that the client raised along the way. With a `user`, which has `roots` and
+`responses`, a TypeScript client offers both, and reports the `questions`.
 """
 import json
 import subprocess
 
 import pytest
 
+from asking import ASKING_SERVER, DECLINE, accept
 from harness import PATIENCE, TENON, text_of
 from interop import installed
 
@@ -40,11 +42,11 @@ def driver(client):
     return [installed.node(20), installed.HERE / "typescript_client.js", client]
 
 
-def drive(client, folder, arguments, calls=(), endless=None):
+def drive(client, folder, arguments, calls=(), endless=None, user=None, program=TENON):
     """The client's report. No client tells how its server ended, so a shell notes that."""
     status = folder / "status"
-    command = ["sh", "-c", '"$@"; echo $? >"$0"', str(status), TENON, *arguments]
-    plan = {"command": command, "endless": endless,
+    command = ["sh", "-c", '"$@"; echo $? >"$0"', str(status), str(program), *arguments]
+    plan = {"command": command, "endless": endless, "user": user,
             "calls": [{"name": name, "arguments": values} for name, values in calls]}
     run = subprocess.run(driver(client), input=json.dumps(plan), capture_output=True, text=True,
                          timeout=PATIENCE)
@@ -105,3 +107,28 @@ def test_accepts_the_schemas_of_the_default_tools(client, tmp_path, serve):
     report = drive(client, tmp_path, [str(tmp_path)])
     assert report["tools"] == list(serve(tmp_path).tools())
     assert (report["status"], report["complaints"]) == ("0", [])
+
+
+TYPESCRIPT_CLIENTS = ["sdk-1", "client-2-handshake", "client-2-stateless"]
+
+
+@pytest.mark.parametrize("name", TYPESCRIPT_CLIENTS)
+def test_gives_its_roots_and_asks_its_user_about_a_secret(name, tmp_path):
+    (tmp_path / ".env").write_text("key")
+    user = {"roots": [{"uri": tmp_path.as_uri()}], "responses": [accept(allow=True), DECLINE]}
+    report = drive(name, tmp_path, [], [("read_text_file", {"path": ".env"})] * 2, user=user)
+    allowed, declined = map(text_of, report["answers"])
+    assert allowed == "key" and "did not allow" in declined
+    assert len(report["questions"]) == 2 and ".env" in report["questions"][0]
+    assert (report["complaints"], report["status"]) == ([], "0")
+
+
+@pytest.mark.parametrize("name", TYPESCRIPT_CLIENTS)
+def test_takes_every_kind_of_form_and_several_rounds(name, tmp_path):
+    responses = [accept(labelled="b"), accept(plain=["b"], labelled=["r"]), DECLINE,
+                 accept(name="Ada")]
+    calls = [("ask_single", {}), ("ask_multiple", {}), ("apart", {"times": 2})]
+    report = drive(name, tmp_path, [], calls, user={"roots": [], "responses": responses},
+                   program=ASKING_SERVER)
+    assert list(map(text_of, report["answers"])) == ["0.5 0 1 1", "1 1",
+                                                     "declined, accepted Ada 30"]

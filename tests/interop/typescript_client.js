@@ -6,11 +6,24 @@
 import { json } from "node:stream/consumers";
 
 const identity = { name: "interop", version: "1" };
+const plan = await json(process.stdin);
+const capabilities = plan.user ? { elicitation: { form: {} }, roots: {} } : {};
+
+function offerInputs(client, elicitation, roots) {
+  if (!plan.user) return;
+  client.setRequestHandler(roots, () => ({ roots: plan.user.roots }));
+  client.setRequestHandler(elicitation, ({ params }) => {
+    report.questions.push(params.message);
+    return plan.user.responses.shift();
+  });
+}
 
 async function version1() {
   const { Client } = await import("@modelcontextprotocol/sdk/client/index.js");
   const { StdioClientTransport } = await import("@modelcontextprotocol/sdk/client/stdio.js");
-  const client = new Client(identity);
+  const types = await import("@modelcontextprotocol/sdk/types.js");
+  const client = new Client(identity, { capabilities });
+  offerInputs(client, types.ElicitRequestSchema, types.ListRootsRequestSchema);
   const call = (params, options) => client.callTool(params, undefined, options);
   return { client, call, StdioClientTransport };
 }
@@ -18,7 +31,8 @@ async function version1() {
 async function version2(mode) {
   const { Client } = await import("@modelcontextprotocol/client");
   const { StdioClientTransport } = await import("@modelcontextprotocol/client/stdio");
-  const client = new Client(identity, { versionNegotiation: { mode } });
+  const client = new Client(identity, { capabilities, versionNegotiation: { mode } });
+  offerInputs(client, "elicitation/create", "roots/list");
   const call = (params, options) => client.callTool(params, options);
   return { client, call, StdioClientTransport };
 }
@@ -30,9 +44,8 @@ const clients = {
   "client-2-auto": () => version2("auto"),
 };
 
-const plan = await json(process.stdin);
 const { client, call, StdioClientTransport } = await clients[process.argv[2]]();
-const report = { tools: [], answers: [], progress: [], complaints: [] };
+const report = { tools: [], answers: [], progress: [], questions: [], complaints: [] };
 
 async function listTools() {
   let cursor;

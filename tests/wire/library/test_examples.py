@@ -11,6 +11,7 @@ import re
 
 import pytest
 
+from asking import DISMISS, ERAS, Client, accept
 from harness import ROOT, tool_call
 
 # The agent's page needs a model's replies, and is tested beside its recordings.
@@ -119,6 +120,14 @@ def test_the_middleware_example_keeps_its_quota(manual_server):
     server = manual_server("quota")
     assert [server.text("add", a=i, b=0) for i in range(10)] == list("0123456789")
     assert "quota of calls is used up" in server.error("add", a=1, b=1)
+
+
+@pytest.mark.parametrize("era", ERAS)
+def test_the_tutorials_question_gets_its_tip(folder_of, serve, era):
+    client = Client(serve(program=folder_of(ROOT / "man/tenon-tutorial.7.md") / "tip"), era)
+    result = client.begin("pay_bill").answer(accept(percent=15)).result
+    assert result["content"][0]["text"] == "Paid, with a tip of 15%."
+    assert client.begin("pay_bill").answer(DISMISS).result["isError"]
 
 
 def test_the_live_example_adds_its_tools(manual_server):
