@@ -13,7 +13,8 @@ TENON_BEGIN_DECLS
 
 enum { TENON_PATH_MAX = 4096, TENON_NAME_MAX = 1024 }; /* in bytes, with the NUL */
 
-/* An open file or folder, which no child inherits. On POSIX it is a descriptor. */
+/* An open file or folder, which no child inherits. On POSIX it is a descriptor, and on Windows a
+ * HANDLE, of which only 32 bits count. */
 typedef int tenon_file;
 enum { TENON_NO_FILE = -1 };
 
@@ -151,7 +152,8 @@ int tenon_entry_set_mode(tenon_file folder, const char *name, unsigned mode);
 int tenon_entry_set_times(tenon_file folder, const char *name, const tenon_file_info *info);
 
 int tenon_entry_read_link(tenon_file folder, const char *name, char target[TENON_PATH_MAX]);
-int tenon_entry_make_link(tenon_file folder, const char *name, const char *target);
+int tenon_entry_copy_link(tenon_file from_folder, const char *from, tenon_file to_folder,
+                          const char *to);
 
 /* `flags` is 0 or TENON_OPEN_PRIVATE. */
 int tenon_entry_make_folder(tenon_file folder, const char *name, int flags);

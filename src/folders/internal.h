@@ -61,9 +61,6 @@ void tenon_path_up(char *path);
 /* What follows `folder` in `path`, with no leading slash; NULL unless `path` is or lies in it. */
 const char *tenon_path_beneath(const char *path, const char *folder);
 
-/* Makes `path` the root of `way`, if that has one, and returns the rest. */
-const char *tenon_path_take_root(char *path, const char *way);
-
 /* Removes the first name from a way, with the separators after it. */
 tenon_string tenon_path_take_name(const char **way);
 

@@ -55,15 +55,6 @@ int tenon_path_step(char *path, tenon_string name) {
     return 0;
 }
 
-const char *tenon_path_take_root(char *path, const char *way) {
-    size_t root = tenon_path_root_size(way);
-    if (root) {
-        memmove(path, way, root - 1);
-        memcpy(path + root - 1, "/", 2);
-    }
-    return way + root;
-}
-
 int tenon_path_follow(char *path, const char *way) {
     int fault = 0;
     for (way = tenon_path_take_root(path, way); *way && !fault;)

@@ -1,6 +1,7 @@
 /* beneath.h - the form of a path, and opening one through no link.
  *
- * Within tenon a real path is its root and then names with / between, on every system.
+ * Within tenon a real path is its root and then names with / between, on every system. A root
+ * is / on POSIX, and C:/ or //server/share/ on Windows.
  */
 #ifndef TENON_OS_BENEATH_H
 #define TENON_OS_BENEATH_H
@@ -12,6 +13,12 @@ extern const char tenon_path_separators[];
 
 /* How much of `path` is its root, with the separator; 0 if it is relative. */
 size_t tenon_path_root_size(const char *path);
+
+/* Makes `path` the root of `way` in its real form, if that has one, and returns the rest. */
+const char *tenon_path_take_root(char *path, const char *way);
+
+/* Why no new entry should get this name, in a clause for a person, or NULL. */
+const char *tenon_name_objection(const char *name);
 
 /* Whether `path` starts with a root that only another system has. */
 bool tenon_path_is_foreign(const char *path);

@@ -3,6 +3,7 @@
 subdir(host_machine.system() == 'windows' ? 'windows' : 'posix')
 library_sources += files(
   'draft.c',
+  'file.c',
   'guest.c',
   'path.c',
 )

@@ -1,7 +1,8 @@
 /* path.c - whole files by their paths, on any system. */
 #include <errno.h>
 #include <stdio.h>
-#include <tenon/tenon.h>
+
+#include "os/beneath.h"
 
 bool tenon_file_is_unchanged(const tenon_file_info *before, const tenon_file_info *now) {
     return tenon_file_id_equal(before->id, now->id) && before->size == now->size &&
@@ -20,10 +21,12 @@ int tenon_path_read(const char *path, size_t limit, tenon_buffer *out) {
 
 /* Fills `parent` with the folder that holds `path`, and returns its name there. */
 static const char *split(const char *path, char parent[TENON_PATH_MAX]) {
-    const char *slash = strrchr(path, '/');
-    int size = !slash || slash == path ? 1 : (int)(slash - path);
-    (void)snprintf(parent, TENON_PATH_MAX, "%.*s", size, slash ? path : ".");
-    return slash ? slash + 1 : path;
+    size_t root = tenon_path_root_size(path), start = strlen(path);
+    while (start > root && !strchr(tenon_path_separators, path[start - 1]))
+        start--;
+    int size = start ? (int)(start - (start > root)) : 1;
+    (void)snprintf(parent, TENON_PATH_MAX, "%.*s", size, start ? path : ".");
+    return path + start;
 }
 
 static int replace_in(tenon_file folder, const char *name, tenon_string bytes) {

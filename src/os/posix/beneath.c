@@ -26,6 +26,18 @@ size_t tenon_path_root_size(const char *path) {
     return *path == '/';
 }
 
+const char *tenon_path_take_root(char *path, const char *way) {
+    if (*way != '/')
+        return way;
+    memcpy(path, "/", 2);
+    return way + 1;
+}
+
+const char *tenon_name_objection(const char *name) {
+    (void)name;
+    return NULL;
+}
+
 bool tenon_path_is_foreign(const char *path) {
     return tenon_ascii_is_letter(path[0]) && path[1] == ':' && (path[2] == '\\' || path[2] == '/');
 }

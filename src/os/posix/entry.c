@@ -89,8 +89,16 @@ int tenon_entry_read_link(tenon_file folder, const char *name, char target[TENON
     return 0;
 }
 
-int tenon_entry_make_link(tenon_file folder, const char *name, const char *target) {
-    return symlinkat(target, folder, name) ? errno : 0;
+int tenon_entry_copy_link(tenon_file from_folder, const char *from, tenon_file to_folder,
+                          const char *to) {
+    char target[TENON_PATH_MAX];
+    int error = tenon_entry_read_link(from_folder, from, target);
+    return error ? error : symlinkat(target, to_folder, to) ? errno : 0;
+}
+
+int tenon_entry_true_name(tenon_file folder, const char *name, char true_name[TENON_NAME_MAX]) {
+    (void)folder, (void)name, (void)true_name;
+    return ENOTSUP;
 }
 
 int tenon_entry_make_folder(tenon_file folder, const char *name, int flags) {

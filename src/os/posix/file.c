@@ -10,8 +10,6 @@
 
 #include "os/posix/status.h"
 
-enum { CHUNK = 128 << 10 };
-
 void tenon_file_close(tenon_file *file) {
     if (*file >= 0)
         close(*file);
@@ -26,7 +24,7 @@ int tenon_file_describe(tenon_file file, tenon_file_info *info) {
     return tenon_file_describe_natively(file, info, &(struct stat){0});
 }
 
-static int read_until_end(int file, int64_t offset, size_t size, tenon_buffer *out) {
+int tenon_file_read_until_end(tenon_file file, int64_t offset, size_t size, tenon_buffer *out) {
     if (!tenon_buffer_reserve(out, size))
         return ENOMEM;
     for (size_t done = 0; done < size;) {
@@ -40,29 +38,6 @@ static int read_until_end(int file, int64_t offset, size_t size, tenon_buffer *o
             return got ? errno : 0;
         out->size += (size_t)got;
         done += (size_t)got;
-    }
-    return 0;
-}
-
-int tenon_file_read(tenon_file file, int64_t offset, size_t size, tenon_buffer *out) {
-    return offset < 0 ? EINVAL : read_until_end(file, offset, size, out);
-}
-
-int tenon_file_read_all(tenon_file file, size_t limit, tenon_buffer *out) {
-    struct stat status;
-    if (fstat(file, &status) < 0)
-        return errno;
-    if ((uintmax_t)status.st_size > limit)
-        return EFBIG;
-
-    /* The size is only a hint: a file may be growing, and those of /proc claim to be empty. */
-    size_t start = out->size, asked = 0;
-    for (size_t more = (size_t)status.st_size + 1; out->size - start == asked; more = CHUNK) {
-        int64_t offset = S_ISREG(status.st_mode) ? (int64_t)asked : TENON_AT_POSITION;
-        int error = read_until_end(file, offset, more, out);
-        if (error || out->size - start > limit)
-            return error ? error : EFBIG;
-        asked += more;
     }
     return 0;
 }
@@ -120,44 +95,21 @@ int tenon_file_lock(tenon_file file) {
     return flock(file, LOCK_EX | LOCK_NB) ? errno : 0;
 }
 
-static bool is_all_zero(const tenon_buffer *chunk) {
-    return !chunk->data[0] && !memcmp(chunk->data, chunk->data + 1, chunk->size - 1);
-}
-
-/* Where the next bytes that are not a hole begin and end. A system that cannot tell has no holes.
- * macOS is not asked: from within data, its SEEK_DATA can skip to the data after the next hole. */
-static void find_data(int file, off_t from, off_t *start, off_t *end) {
+/* macOS is not asked: from within data, its SEEK_DATA can skip to the data after the next hole. */
+void tenon_file_find_data(tenon_file file, int64_t from, int64_t *start, int64_t *end) {
 #ifdef __linux__
     *start = lseek(file, from, SEEK_DATA);
     if (*start < 0)
         *start = errno == ENXIO ? lseek(file, 0, SEEK_END) : from;
-    if (*start < from)
-        *start = from;
     *end = lseek(file, *start, SEEK_HOLE);
 #else
     (void)file;
     *start = *end = from;
 #endif
-    if (*end <= *start || *end - *start > CHUNK)
-        *end = *start + CHUNK;
 }
 
-int tenon_file_copy(const tenon_call *call, tenon_file from, int64_t offset, tenon_file to) {
-    tenon_buffer chunk = {0};
-    int error = 0;
-    off_t start, end = offset;
-    do {
-        find_data(from, end, &start, &end);
-        chunk.size = 0;
-        error = call && tenon_should_stop(call) ? ECANCELED
-                                                : tenon_file_read(from, start, end - start, &chunk);
-        if (!error && chunk.size && !is_all_zero(&chunk))
-            error = tenon_file_write(to, start - offset, (tenon_string){chunk.data, chunk.size});
-    } while (!error && start + (off_t)chunk.size == end);
-    if (!error)
-        error = tenon_file_resize(to, start + (off_t)chunk.size - offset);
-    tenon_buffer_free(&chunk);
-    return error;
+void tenon_file_allow_holes(tenon_file model, tenon_file file) {
+    (void)model, (void)file;
 }
 
 bool tenon_is_unsupported(int error) {

@@ -13,3 +13,4 @@ library_sources += files(
   'wakeup.c',
   'zone.c',
 )
+subdir('files')

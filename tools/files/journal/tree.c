@@ -126,10 +126,7 @@ int files_copy_metadata(tenon_file from, struct location to, tenon_file opened) 
 }
 
 static int copy_link(struct location from, struct location to, const tenon_file_info *info) {
-    char target[TENON_PATH_MAX];
-    int error = tenon_entry_read_link(from.folder, from.name, target);
-    if (!error)
-        error = tenon_entry_make_link(to.folder, to.name, target);
+    int error = tenon_entry_copy_link(from.folder, from.name, to.folder, to.name);
     return error ? error : unless_unsupported(tenon_entry_set_times(to.folder, to.name, info));
 }
 

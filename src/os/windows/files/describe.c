@@ -1,0 +1,122 @@
+/* describe.c - a file's type, size, identity and times. */
+#include "native.h"
+
+/* Windows counts tenths of a microsecond from the year 1601. */
+static const int64_t TICKS_IN_SECOND = 10000000, SECONDS_BEFORE_1970 = 11644473600;
+
+static struct timespec time_of(LARGE_INTEGER ticks) {
+    return (struct timespec){ticks.QuadPart / TICKS_IN_SECOND - SECONDS_BEFORE_1970,
+                             (long)(ticks.QuadPart % TICKS_IN_SECOND * 100)};
+}
+
+static LARGE_INTEGER ticks_of(struct timespec time) {
+    return (LARGE_INTEGER){.QuadPart = (time.tv_sec + SECONDS_BEFORE_1970) * TICKS_IN_SECOND +
+                                       time.tv_nsec / 100};
+}
+
+int tenon_native_tag(HANDLE handle, FILE_ATTRIBUTE_TAG_INFORMATION *tag) {
+    int error = query_information(handle, FileAttributeTagInformation, tag, sizeof *tag);
+    if (!is_unknown_request(error))
+        return error;
+    FILE_BASIC_INFORMATION basic = {0}; /* FAT has no tags */
+    int other = query_information(handle, FileBasicInformation, &basic, sizeof basic);
+    *tag = (FILE_ATTRIBUTE_TAG_INFORMATION){basic.FileAttributes, 0};
+    return other || !(basic.FileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) ? other : error;
+}
+
+/* Both answers end in a name, for which there is neither room nor need. */
+static int unless_cut_short(NTSTATUS status) {
+    return status == NT_BUFFER_OVERFLOW ? 0 : errno_of_status(status);
+}
+
+static int describe(HANDLE handle, tenon_file_info *info) {
+    IO_STATUS_BLOCK io;
+    FILE_ALL_INFORMATION all;
+    FILE_FS_VOLUME_INFORMATION volume = {0};
+    FILE_ATTRIBUTE_TAG_INFORMATION tag = {0};
+    int error =
+        unless_cut_short(NtQueryInformationFile(handle, &io, &all, sizeof all, FileAllInformation));
+    if (error)
+        return error;
+    ULONG attributes = all.BasicInformation.FileAttributes;
+    if ((attributes & FILE_ATTRIBUTE_REPARSE_POINT) && (error = tenon_native_tag(handle, &tag)))
+        return error;
+    /* A disk that has no number is known as 0. */
+    NtQueryVolumeInformationFile(handle, &io, &volume, sizeof volume, FileFsVolumeInformation);
+
+    enum tenon_file_type type = tenon_native_type(attributes, tag.ReparseTag);
+    *info = (tenon_file_info){
+        .type = type,
+        .mode = type == TENON_FILE_FOLDER              ? 0777 /* whatever its attributes */
+                : attributes & FILE_ATTRIBUTE_READONLY ? 0444
+                                                       : 0666,
+        .links = all.StandardInformation.NumberOfLinks,
+        .size = all.StandardInformation.EndOfFile.QuadPart,
+        .size_on_disk = all.StandardInformation.AllocationSize.QuadPart,
+        .id = {volume.VolumeSerialNumber, (uint64_t)all.InternalInformation.IndexNumber.QuadPart},
+        .modified = time_of(all.BasicInformation.LastWriteTime),
+        .accessed = time_of(all.BasicInformation.LastAccessTime)};
+    return 0;
+}
+
+int tenon_file_describe(tenon_file file, tenon_file_info *info) {
+    *info = (tenon_file_info){0};
+    DWORD kind = file == TENON_NO_FILE ? FILE_TYPE_UNKNOWN : GetFileType(handle_of(file));
+    if (kind == FILE_TYPE_PIPE || kind == FILE_TYPE_CHAR)
+        info->type = kind == FILE_TYPE_PIPE ? TENON_FILE_FIFO : TENON_FILE_DEVICE;
+    return info->type ? 0 : file == TENON_NO_FILE ? EBADF : describe(handle_of(file), info);
+}
+
+int tenon_entry_describe(tenon_file folder, const char *name, tenon_file_info *info) {
+    HANDLE entry;
+    *info = (tenon_file_info){0};
+    int error = tenon_native_open_entry(folder, name, (struct opening){0}, &entry);
+    if (!error)
+        error = describe(entry, info);
+    close_handle(entry);
+    return error;
+}
+
+int tenon_path_describe(const char *path, tenon_file_info *info) {
+    wchar_t native[WIDE_PATH_MAX];
+    HANDLE file = INVALID_HANDLE_VALUE;
+    *info = (tenon_file_info){0};
+    int error = tenon_native_path(path, native);
+    if (!error && !(error = tenon_native_open(NULL, native, (struct opening){0}, &file)))
+        error = tenon_file_describe(file_of(file), info);
+    close_handle(file);
+    return error;
+}
+
+int tenon_file_describe_natively(tenon_file file, tenon_file_info *info,
+                                 tenon_native_info *native) {
+    (void)native;
+    return tenon_file_describe(file, info);
+}
+
+int tenon_entry_describe_natively(tenon_file folder, const char *name, tenon_file_info *info,
+                                  tenon_native_info *native) {
+    (void)native;
+    return tenon_entry_describe(folder, name, info);
+}
+
+time_t tenon_entry_birth_time(tenon_file folder, const char *name) {
+    HANDLE entry;
+    FILE_BASIC_INFORMATION basic = {0};
+    if (!tenon_native_open_entry(folder, name, (struct opening){0}, &entry))
+        query_information(entry, FileBasicInformation, &basic, sizeof basic);
+    close_handle(entry);
+    return basic.CreationTime.QuadPart ? time_of(basic.CreationTime).tv_sec : 0;
+}
+
+int tenon_entry_set_times(tenon_file folder, const char *name, const tenon_file_info *info) {
+    HANDLE entry;
+    FILE_BASIC_INFORMATION basic = {.LastAccessTime = ticks_of(info->accessed),
+                                    .LastWriteTime = ticks_of(info->modified)};
+    int error =
+        tenon_native_open_entry(folder, name, (struct opening){FILE_WRITE_ATTRIBUTES}, &entry);
+    if (!error)
+        error = set_information(entry, FileBasicInformation, &basic, sizeof basic);
+    close_handle(entry);
+    return error;
+}
