@@ -62,6 +62,12 @@ enum {
 
 /* Paths. These follow links, so they are for what the person named, never for what a model sent. */
 
+/* The characters that end a name in what a person writes. tenon itself always writes a slash. */
+extern const char tenon_path_separators[];
+
+/* How much of `path` is its root, such as / or C:\, with the separator; 0 if it is relative. */
+size_t tenon_path_root_size(const char *path);
+
 int tenon_path_open(const char *path, int flags, tenon_file *file);
 int tenon_path_describe(const char *path, tenon_file_info *info);
 

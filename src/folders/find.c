@@ -58,6 +58,7 @@ static int enter(tenon_place *place, const char *path) {
 static int open_way(tenon_place *place, const tenon_folder *allowed) {
     if (place->folder != TENON_NO_FILE)
         return 0;
+    memcpy(place->path, allowed->real, strlen(allowed->real)); /* it may be in another case */
     const char *relative = tenon_path_beneath(place->path, allowed->real);
     int fault = enter(place, allowed->real);
     return fault || !*relative ? fault : enter(place, relative);
@@ -131,6 +132,22 @@ static int examine(tenon_place *place) {
     return tenon_entry_describe_natively(place->folder, place->name, &place->info, &place->status);
 }
 
+/* An entry is judged, and shown, by the name that its folder lists, and not by an 8.3 name. */
+static int look_up(tenon_place *place) {
+    char name[TENON_NAME_MAX];
+    int fault = tenon_entry_true_name(place->folder, place->name, name);
+    if (!fault && strcmp(name, place->name)) {
+        tenon_path_up(place->path);
+        fault = tenon_path_step(place->path, tenon_string_of(name));
+        if (!fault && tenon_path_is_hidden(place->folders, place->path))
+            return TENON_FAULT_HIDDEN;
+    }
+    if (!fault || fault == ENOTSUP)
+        return examine(place);
+    place->info = (tenon_file_info){0};
+    return fault == EILSEQ ? ENOENT : fault;
+}
+
 /* Takes one step inside an allowed folder. Sets the place's name if the way ends there. */
 static int step_inside(struct search *search, tenon_string name) {
     tenon_place *place = search->place;
@@ -141,10 +158,10 @@ static int step_inside(struct search *search, tenon_string name) {
         return TENON_FAULT_HIDDEN;
 
     place->name = tenon_path_name(place->path);
-    fault = examine(place);
+    fault = look_up(place);
     if ((fault == ENOENT || fault == ENAMETOOLONG) && !(place->flags & TENON_FIND_EXACT)) {
         int other = tenon_place_respell(place);
-        fault = !other ? examine(place) : other == ENOENT ? fault : other;
+        fault = !other ? look_up(place) : other == ENOENT ? fault : other;
     }
     if (fault)
         return fault == ENOENT ? end_missing(search) : fault;

@@ -119,7 +119,8 @@ static bool note_own_paths(tenon_folders *folders) {
         error = tenon_path_resolve(path, real);
     if (error ? error == ENOMEM : !(folders->home = tenon_path_create(real)))
         return false;
-    return uv_exepath(path, &(size_t){sizeof path}) || (folders->program = tenon_path_create(path));
+    return uv_exepath(path, &(size_t){sizeof path}) || tenon_path_absolute(real, path, NULL) ||
+           (folders->program = tenon_path_create(real));
 }
 
 static bool copy_model(tenon_folders *folders, const tenon_folders *model) {

@@ -14,8 +14,9 @@ struct path_glob {
 void tenon_buffer_glob(tenon_buffer *glob, const char *path) {
     for (; *path; path++) {
         if (strchr("*?[{(\\", *path))
-            tenon_buffer_putc(glob, '\\');
-        tenon_buffer_putc(glob, *path);
+            tenon_buffer_printf(glob, tenon_backslash_separates() ? "[%c]" : "\\%c", *path);
+        else
+            tenon_buffer_putc(glob, *path);
     }
 }
 
@@ -27,6 +28,8 @@ static bool add_pattern(struct globs *globs, tenon_string pattern, tenon_error *
     if (!copy)
         return tenon_error_set(error, "out of memory");
     tenon_name_unescape(memcpy(copy, pattern.data, pattern.size));
+    for (char *at = copy; (at = strpbrk(at, tenon_path_separators));)
+        *at++ = '/';
 
     tenon_glob *glob = tenon_glob_create(tenon_path_fold(copy, folded), TENON_GLOB_ANY_CASE, error);
     if (glob)
@@ -39,7 +42,7 @@ static bool add_pattern(struct globs *globs, tenon_string pattern, tenon_error *
 
 bool tenon_globs_add(struct globs *globs, const char *verb, const char *glob, tenon_error *error) {
     tenon_string pattern = tenon_string_of(glob);
-    while (pattern.size && glob[pattern.size - 1] == '/')
+    while (pattern.size && strchr(tenon_path_separators, glob[pattern.size - 1]))
         pattern.size--;
     if (!pattern.size || *glob == '!')
         return tenon_error_set(error, "cannot %s '%s': give a name or a glob such as '*.pem'", verb,
@@ -47,7 +50,7 @@ bool tenon_globs_add(struct globs *globs, const char *verb, const char *glob, te
 
     /* The shell leaves a quoted ~ alone, and a glob that hid nothing would go unnoticed. */
     char from_home[TENON_PATH_MAX];
-    if (*glob == '~' && (pattern.size == 1 || glob[1] == '/')) {
+    if (*glob == '~' && (pattern.size == 1 || strchr(tenon_path_separators, glob[1]))) {
         if (!tenon_folders_absolute(from_home, glob, error))
             return false;
         pattern = tenon_string_of(from_home);
@@ -77,7 +80,7 @@ void tenon_globs_free(struct globs *globs) {
 static bool add_resolved(struct globs *globs, const char *folder, const char *pattern) {
     char way[TENON_PATH_MAX + TENON_GLOB_MAX_BYTES + 1], real[TENON_PATH_MAX];
     int whole =
-        snprintf(way, sizeof way, "%s%s%s", *folder && tenon_path_is_root(folder) ? "" : folder,
+        snprintf(way, sizeof way, "%.*s%s%s", (int)strlen(folder) - (*folder && tenon_path_is_root(folder)), folder,
                  *folder && *pattern != '/' ? "/" : "", pattern);
     tenon_file_info info;
     while (!tenon_path_is_root(way) && tenon_path_describe(way, &info))

@@ -43,6 +43,7 @@ enum {
     FAULT_URL = -14,
     FAULT_USER_HOME = -15,
     FAULT_MISSPELT = -16, /* the place's path is then what was meant, as it should be sent */
+    FAULT_BAD_NAME = -17,
 };
 
 /* How many entries of a folder are looked through on the way to one, so that a call is never slow
@@ -51,6 +52,10 @@ enum { MAX_SCANNED = 10000 };
 
 /* paths.c: real paths as text, each in TENON_PATH_MAX bytes. A way is a path as someone wrote it.
  */
+
+static inline bool tenon_backslash_separates(void) {
+    return strchr(tenon_path_separators, '\\');
+}
 
 bool tenon_path_is_root(const char *path);
 const char *tenon_path_name(const char *path);
@@ -102,6 +107,9 @@ const char *tenon_path_fold(const char *text, char folded[FOLDED_MAX]);
 
 /* tenon_path_beneath for any of those spellings. */
 const char *tenon_path_within(const char *path, const char *folder);
+
+/* Why the system would not take one of the names that a place is missing, or NULL. */
+const char *tenon_place_objection(const tenon_place *place);
 
 /* Undoes tenon_buffer_name, in place. */
 void tenon_name_unescape(char *name);

@@ -94,12 +94,13 @@ static void add_variables(tenon_buffer *links, const char *home) {
         {"XDG_CONFIG_HOME", ".config"}, {"XDG_DATA_HOME", ".local/share"},
         {"GNUPGHOME", ".gnupg"},        {"CLAUDE_CONFIG_DIR", ".claude"},
         {"CODEX_HOME", ".codex"},       {"ZDOTDIR", ""},
+        {"APPDATA", "AppData/Roaming"}, {"LOCALAPPDATA", "AppData/Local"},
     };
     for (size_t i = 0; i < TENON_COUNT(moved); i++) {
-        char name[TENON_PATH_MAX], way[TENON_PATH_MAX];
+        char name[TENON_PATH_MAX], way[TENON_PATH_MAX], plain[TENON_PATH_MAX];
         tenon_path_copy(name, home);
         if (!uv_os_getenv(moved[i][0], way, &(size_t){sizeof way}) && tenon_path_root_size(way) &&
-            !tenon_path_follow(name, moved[i][1]) && strcmp(name, way))
+            !tenon_path_follow(name, moved[i][1]) && !tenon_path_follow(plain, way) && strcmp(name, plain))
             add_resolved(links, name, way);
     }
 }

@@ -16,14 +16,40 @@ void tenon_buffer_name(tenon_buffer *buffer, tenon_string name) {
     }
 }
 
+/* The byte that starts `text` as \xNN, or 0. */
+static int escaped_byte(const char *text) {
+    bool is_escape = text[0] == '\\' && text[1] == 'x' && tenon_ascii_hex_value(text[2]) >= 8 &&
+                     tenon_ascii_hex_value(text[3]) >= 0;
+    return is_escape ? tenon_ascii_hex_value(text[2]) * 16 + tenon_ascii_hex_value(text[3]) : 0;
+}
+
+/* On Windows a\xe1 is a path, and all that needs escapes is the three bytes of a lone surrogate. */
+static int count_escapes(const char *text) {
+    if (!tenon_backslash_separates())
+        return escaped_byte(text) != 0;
+    return escaped_byte(text) == 0xed && escaped_byte(text + 4) && escaped_byte(text + 8) ? 3 : 0;
+}
+
 void tenon_name_unescape(char *name) {
+    int escapes = 0;
     for (const char *at = name; (*name = *at); name++, at++) {
-        if (at[0] == '\\' && at[1] == 'x' && tenon_ascii_hex_value(at[2]) >= 8 &&
-            tenon_ascii_hex_value(at[3]) >= 0) {
-            *name = (char)(tenon_ascii_hex_value(at[2]) * 16 + tenon_ascii_hex_value(at[3]));
+        if (escapes || (escapes = count_escapes(at))) {
+            *name = (char)escaped_byte(at);
             at += 3;
+            escapes--;
         }
     }
+}
+
+const char *tenon_place_objection(const tenon_place *place) {
+    const char *objection = NULL, *rest = place->missing ? place->path + place->missing : "";
+    while (*rest && !objection) {
+        char name[TENON_PATH_MAX];
+        tenon_string next = tenon_path_take_name(&rest);
+        (void)snprintf(name, sizeof name, "%.*s", (int)next.size, next.data);
+        objection = tenon_name_objection(name);
+    }
+    return objection;
 }
 
 static bool is_ascii(tenon_string text) {

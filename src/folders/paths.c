@@ -62,6 +62,22 @@ int tenon_path_follow(char *path, const char *way) {
     return fault;
 }
 
+const char *tenon_path_in_url(const char *url) {
+    static const char local[] = "file://localhost/";
+    if (!tenon_ascii_starts_with(tenon_string_of(url), "file:/"))
+        return NULL;
+    if (tenon_ascii_starts_with(tenon_string_of(url), local))
+        url += strlen(local) - 1;
+    else
+        url += strlen(strncmp(url + strlen("file:"), "///", 3) ? "file:" : "file://");
+    if (url[1] != '/')
+        return url;
+    /* What is left is another machine's share, or file://C:/, which is wrong but common. */
+    if (tenon_path_root_size(url + 2) > 1)
+        return url + 2;
+    return tenon_path_root_size(url) > 1 ? url : NULL;
+}
+
 int tenon_path_absolute(char *path, const char *sent, const char *start) {
     char home[TENON_PATH_MAX];
     const char *rest = sent;

@@ -155,6 +155,9 @@ const char *tenon_place_refusal(tenon_call *call, const tenon_place *place, cons
         cause = "has .. after a name that is missing, a file or a symbolic link, so it may not "
                 "lead where it seems to. Give the path without the two dots.";
         break;
+    case FAULT_BAD_NAME:
+        cause = tenon_format(call, "does not exist, and cannot: %s.", tenon_place_objection(place));
+        break;
     case FAULT_URL: cause = "is a URL, but not of a file on this machine. Give a path."; break;
     case FAULT_USER_HOME:
         cause = "starts with ~ and a name, which only a shell expands. Give an absolute path, or "

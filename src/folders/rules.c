@@ -17,6 +17,10 @@ static const char *const secrets[] = {
     "id_rsa", "id_dsa", "id_ecdsa", "id_ecdsa_sk", "id_ed25519", "id_ed25519_sk",
     "*.p12", "*.pfx", "*.ppk",
     "~/.npmrc", "~/.local/share/keyrings", "~/library/keychains",
+    "~/appdata/roaming/microsoft/credentials", "~/appdata/local/microsoft/credentials",
+    "~/appdata/roaming/microsoft/protect", "~/appdata/roaming/microsoft/crypto",
+    "~/appdata/local/microsoft/vault", "~/appdata/roaming/gnupg", "~/appdata/roaming/gcloud",
+    "~/appdata/roaming/github cli", "pgpass.conf", "~/ntuser.dat*",
 };
 
 static const char *const run_by_others[] = {
@@ -30,6 +34,9 @@ static const char *const run_by_others[] = {
     "claude_desktop_config.json", "~/.codeium/windsurf/mcp_config.json",
     "~/.config/zed/settings.json", "~/.config/code/user/mcp.json",
     "~/library/application support/code/user/mcp.json",
+    "~/appdata/roaming/code/user/mcp.json", "~/appdata/roaming/zed/settings.json",
+    "start menu/programs/startup", "~/appdata/roaming/microsoft/word/startup", "xlstart",
+    "windowspowershell", "documents/powershell", "powershell/*profile.ps1",
 };
 /* clang-format on */
 
@@ -111,6 +118,14 @@ static bool is_virtual_environment(tenon_string path) {
     return !tenon_path_describe(marker, &info);
 }
 
+/* Windows looks for a program's libraries in its folder first. */
+static bool is_library_of(const char *program, const char *path) {
+    if (!has_ending(tenon_string_of(path), ".dll") || !tenon_backslash_separates())
+        return false;
+    size_t size = (size_t)(tenon_path_name(program) - program);
+    return tenon_path_starts_alike(path, program, size) && !strchr(path + size, '/');
+}
+
 int tenon_rules_match(const tenon_folders *folders, const char *path) {
     static uv_once_t once = UV_ONCE_INIT;
     uv_once(&once, index_tables);
@@ -120,6 +135,8 @@ int tenon_rules_match(const tenon_folders *folders, const char *path) {
     int found = to_program && !*to_program                              ? RULE_PROTECTED
                 : to_program || (home && tenon_path_within(home, path)) ? RULE_ABOVE
                                                                         : 0;
+    if (program && is_library_of(program, path))
+        found |= RULE_PROTECTED;
     char room[FOLDED_MAX];
     const char *folded = tenon_path_fold(path, room);
     /* Both have the same slashes, so `at` and `plain` go from one to the next together. */

@@ -27,20 +27,14 @@ static bool is_url(const char *sent) {
 }
 
 static int decode_url(char *path, const char *url) {
-    static const char *const starts[] = {"file://localhost/", "file:///", "file:/"};
-    for (size_t i = 0; i < TENON_COUNT(starts); i++) {
-        if (!tenon_ascii_starts_with(tenon_string_of(url), starts[i]))
-            continue;
-        const char *rest = url + strlen(starts[i]);
-        if (*rest == '/')
-            break; /* another machine's */
-        if (strlen(rest) + 1 >= TENON_PATH_MAX)
-            return ENAMETOOLONG;
-        tenon_path_copy(path, rest - !tenon_path_root_size(rest));
-        decode_percents(path);
-        return 0;
-    }
-    return FAULT_URL;
+    const char *rest = tenon_path_in_url(url);
+    if (!rest)
+        return FAULT_URL;
+    if (strlen(rest) >= TENON_PATH_MAX)
+        return ENAMETOOLONG;
+    tenon_path_copy(path, rest);
+    decode_percents(path);
+    return 0;
 }
 
 static tenon_string unwrap(tenon_string text) {
@@ -67,7 +61,7 @@ static void read_as_shell(char *meant, const char *sent) {
     }
     for (; at < end; at++) {
         at += *at == '\\' && at + 1 < end && strchr(" ()[]&'\"$!;", at[1]) &&
-              !strchr(tenon_path_separators, '\\');
+              !tenon_backslash_separates();
         *meant++ = *at;
     }
     *meant = '\0';
@@ -77,7 +71,7 @@ static void read_as_shell(char *meant, const char *sent) {
 static void read_as_other_system(char *meant) {
     tenon_name_unescape(meant);
     decode_percents(meant);
-    for (; (meant = strchr(meant, '\\')); meant++)
+    for (; !tenon_backslash_separates() && (meant = strchr(meant, '\\')); meant++)
         *meant = '/';
 }
 
@@ -115,13 +109,16 @@ static int check_spelling(tenon_place *place, const char *sent) {
     read_as_shell(meant, sent);
     tenon_path_copy(guess, meant);
     read_as_other_system(guess);
-    bool splits = strchr(meant, '\\') && !strstr(meant, "\\x"); /* so a tie has found a folder */
+    /* If so, a tie has found a folder. */
+    bool splits = !tenon_backslash_separates() && strchr(meant, '\\') && !strstr(meant, "\\x");
     size_t missing = strcmp(guess, meant) ? count_missing(place->folders, guess) : SIZE_MAX;
     if (missing != SIZE_MAX && missing - (splits && missing) < count_missing(place->folders, meant))
         tenon_path_copy(meant, guess);
 
     /* A folder that really has such a name can get new entries. */
-    const char *last = strrchr(sent, '/');
+    const char *last = NULL;
+    for (const char *at = sent; (at = strpbrk(at, tenon_path_separators));)
+        last = at++;
     size_t size = strlen(meant), tail = last ? strlen(last) : 0;
     if (!size || !strcmp(meant, sent) ||
         (last && size >= tail && !strcmp(meant + size - tail, last) &&
@@ -160,12 +157,19 @@ static int find(tenon_place *place, const tenon_folders *folders, const char *se
     bool url = is_url(sent);
     int other = url ? decode_url(decoded, sent) : 0;
     const char *path = url && !other ? decoded : sent;
+    if (!url && tenon_backslash_separates() && strlen(sent) < sizeof decoded) {
+        tenon_path_copy(decoded, sent);
+        tenon_name_unescape(decoded); /* or the escapes would split the name */
+        path = decoded;
+    }
     int fault = tenon_place_locate(place, folders, path, flags);
     bool missing = fault ? fault == ENOENT || fault == FAULT_NO_PARENT : !place->exists;
     if (!other && !fault && (flags & TENON_FIND_WRITABLE))
         other = check_dots(folders, path);
     if (!other && missing && !(flags & TENON_FIND_EXACT))
         other = check_spelling(place, path);
+    if (!other && missing && !(flags & TENON_FIND_EXACT) && tenon_place_objection(place))
+        other = FAULT_BAD_NAME;
     return other ? other : fault ? fault : tenon_place_check_rules(place);
 }
 

@@ -8,12 +8,6 @@
 
 #include <tenon/tenon.h>
 
-/* The characters that end a name in what a person writes. */
-extern const char tenon_path_separators[];
-
-/* How much of `path` is its root, with the separator; 0 if it is relative. */
-size_t tenon_path_root_size(const char *path);
-
 /* Makes `path` the root of `way` in its real form, if that has one, and returns the rest. */
 const char *tenon_path_take_root(char *path, const char *way);
 

@@ -1,8 +1,7 @@
 /* path.c - whole files by their paths, on any system. */
 #include <errno.h>
 #include <stdio.h>
-
-#include "os/beneath.h"
+#include <tenon/tenon.h>
 
 bool tenon_file_is_unchanged(const tenon_file_info *before, const tenon_file_info *now) {
     return tenon_file_id_equal(before->id, now->id) && before->size == now->size &&

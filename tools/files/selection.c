@@ -50,7 +50,7 @@ static tenon_result put_resolved(const struct target *top, const char *pattern, 
     }
 
     int size = (int)whole_folders(pattern, strcspn(pattern, SPECIAL));
-    const char *folder = *pattern == '/' || *pattern == '~'
+    const char *folder = tenon_path_root_size(pattern) || *pattern == '~'
                              ? tenon_format(call, "%.*s", size, pattern)
                              : tenon_format(call, "%s/%.*s", top->place.path, size, pattern);
     TARGET(start, call, folder);
@@ -89,14 +89,25 @@ static void find_bounds(struct selection *selection, const char *glob) {
         selection->reach += *glob == '/';
 }
 
+/* Where a backslash separates names, it does so in a glob too, and [*] is the way to escape. */
+static const char *with_slashes(tenon_call *call, const char *pattern) {
+    if (!strchr(tenon_path_separators, '\\') || !strchr(pattern, '\\'))
+        return pattern;
+    tenon_buffer *copy = tenon_call_buffer(call);
+    for (const char *at = pattern; *at; at++)
+        tenon_buffer_putc(copy, *at == '\\' ? '/' : *at);
+    return tenon_buffer_string(copy).data;
+}
+
 tenon_result files_select(const struct target *top, const char *pattern, int flags,
                           struct selection *selection) {
     *selection = (struct selection){0};
     tenon_buffer *glob = tenon_call_buffer(top->call);
+    pattern = with_slashes(top->call, pattern);
     size_t negations = strspn(pattern, "!");
     const char *rest = pattern + negations;
     tenon_buffer_append(glob, pattern, negations);
-    if (*rest == '/' || !strncmp(rest, "~/", 2) || goes_up(rest))
+    if (tenon_path_root_size(rest) || !strncmp(rest, "~/", 2) || goes_up(rest))
         TENON_STEP(put_resolved(top, rest, flags, glob, selection));
     else
         tenon_buffer_puts(glob, rest);
@@ -208,7 +219,7 @@ static bool points_within(const struct selection *selection, const struct walk *
         depth += selection->folder.data[i] == '/';
     for (; depth < walk->depth && !strncmp(rest, "../", 3); depth++)
         rest += 3;
-    return *rest != '/' && !strstr(rest, "..");
+    return !tenon_path_root_size(rest) && !strstr(rest, "..");
 }
 
 /* Notes a link to `target`, unless the walk finds all that it would under its real path. */

@@ -21,7 +21,9 @@ tenon_result files_find(struct target *target, int flags) {
 }
 
 tenon_result files_need_file_name(const struct target *target) {
-    const char *slash = strrchr(target->sent, '/');
+    const char *slash = NULL;
+    for (const char *at = target->sent; (at = strpbrk(at, tenon_path_separators));)
+        slash = at++;
     if (target->place.exists || !slash || (slash[1] && strcmp(slash + 1, ".")))
         return tenon_done();
     return files_refuse(target, "names a directory that does not exist. Make it with "

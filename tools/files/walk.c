@@ -27,7 +27,7 @@ struct level {
 };
 
 bool files_is_unreadable(int error) {
-    return error == EACCES || error == EPERM || error == ENAMETOOLONG;
+    return error == EACCES || error == EPERM || error == ENAMETOOLONG || error == ETXTBSY;
 }
 
 bool files_is_out_of_reach(int error) {
@@ -166,7 +166,7 @@ static int enter(struct walk *walk, tenon_file folder, const char *name) {
         return ENOMEM;
     }
 
-    size_t prefix = walk->size > 1 ? walk->size + 1 : 1;
+    size_t prefix = walk->size + (walk->path[walk->size - 1] != '/');
     *level = (struct level){walk->level, opened, .prefix = prefix, .outer_rules = walk->rules};
     walk->level = level;
     walk->visit++;

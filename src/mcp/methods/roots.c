@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "folders/folders.h"
+#include "folders/folders.h"
 #include "mcp/methods.h"
 
 /* How long calls wait for the answer. One that comes later still counts from then on. */
@@ -19,12 +20,7 @@ static bool wants_roots(const tenon_session *session) {
 
 /* Appends the path of a file: URI of this machine, or returns false. */
 static bool decode_uri(tenon_buffer *path, tenon_string uri) {
-    static const char *const starts[] = {"file://localhost/", "file:///"};
-    const char *at = NULL, *end = uri.data + uri.size;
-    for (size_t i = 0; i < TENON_COUNT(starts) && !at; i++)
-        if (tenon_ascii_starts_with(uri, starts[i]))
-            at = uri.data + strlen(starts[i]) - 1;
-
+    const char *at = tenon_path_in_url(uri.data), *end = uri.data + uri.size;
     for (; at && at < end; at++) {
         char byte = *at;
         if (byte == '%' && tenon_ascii_hex_value(at[1]) >= 0 && tenon_ascii_hex_value(at[2]) >= 0) {

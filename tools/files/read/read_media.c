@@ -12,7 +12,8 @@ enum { MAX_MEDIA = 7 << 20 };
 
 static const char *file_url(tenon_call *call, const char *path) {
     tenon_buffer *url = tenon_call_buffer(call);
-    tenon_buffer_puts(url, "file://");
+    /* A drive needs the slash that a path has, and a share's server is the URL's host. */
+    tenon_buffer_puts(url, *path != '/' ? "file:///" : path[1] == '/' ? "file:" : "file://");
     for (; *path; path++) {
         unsigned char byte = (unsigned char)*path;
         if (byte <= ' ' || byte >= 0x7f || strchr("\"#%<>?[\\]^`{|}~", byte))

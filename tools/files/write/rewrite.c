@@ -125,7 +125,8 @@ static tenon_result commit(struct change *change, const struct target *target,
     TENON_STEP(files_check(target, "read", change->error));
     if (place->info.links <= 1) {
         tenon_result replaced = replace(change, target, &step, rewrite->bytes);
-        if (!place->exists || !tenon_is_unsupported(change->error))
+        /* On Windows a program that has a file open may allow writes, and yet no rename. */
+        if (!place->exists || !(tenon_is_unsupported(change->error) || change->error == ETXTBSY))
             return replaced;
     }
     return overwrite(change, target, &step, rewrite->bytes);

@@ -114,7 +114,7 @@ int tenon_entry_set_times(tenon_file folder, const char *name, const tenon_file_
     FILE_BASIC_INFORMATION basic = {.LastAccessTime = ticks_of(info->accessed),
                                     .LastWriteTime = ticks_of(info->modified)};
     int error =
-        tenon_native_open_entry(folder, name, (struct opening){FILE_WRITE_ATTRIBUTES}, &entry);
+        tenon_native_open_entry(folder, name, (struct opening){.access = FILE_WRITE_ATTRIBUTES}, &entry);
     if (!error)
         error = set_information(entry, FileBasicInformation, &basic, sizeof basic);
     close_handle(entry);

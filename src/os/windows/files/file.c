@@ -3,7 +3,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <uv.h>
 
 enum { MAX_TRANSFER = 16 << 20 }; /* a file server may refuse more at once */
 
@@ -60,7 +59,7 @@ bool tenon_file_sync(tenon_file file) {
     int error = FlushFileBuffers(handle_of(file)) ? 0 : last_errno();
     if (error == EACCES) {
         HANDLE writable;
-        error = tenon_native_open_entry(file, ".", (struct opening){FILE_APPEND_DATA}, &writable);
+        error = tenon_native_open_entry(file, ".", (struct opening){.access = FILE_APPEND_DATA}, &writable);
         if (!error && !FlushFileBuffers(writable))
             error = last_errno();
         close_handle(writable);
@@ -89,8 +88,8 @@ int tenon_file_create_scratch(tenon_file *file) {
         (void)snprintf(path + size, 32, "/.tenon-%" PRIx64 ".tmp", number);
         error = tenon_native_path(path, native);
     }
-    struct opening how = {FILE_GENERIC_READ | FILE_GENERIC_WRITE | DELETE, FILE_CREATE,
-                          FILE_NON_DIRECTORY_FILE | FILE_DELETE_ON_CLOSE, .is_private = true};
+    struct opening how = {.access = FILE_GENERIC_READ | FILE_GENERIC_WRITE | DELETE, .disposition = FILE_CREATE,
+                          .options = FILE_NON_DIRECTORY_FILE | FILE_DELETE_ON_CLOSE, .is_private = true};
     if (!error)
         error = tenon_native_open(NULL, native, how, &handle);
     *file = file_of(handle);

@@ -12,7 +12,7 @@ enum { BATCH_SIZE = 64 << 10 };
 
 int tenon_entry_make_folder(tenon_file folder, const char *name, int flags) {
     HANDLE made;
-    struct opening how = {FILE_LIST_DIRECTORY, FILE_CREATE, FILE_DIRECTORY_FILE,
+    struct opening how = {.access = FILE_LIST_DIRECTORY, .disposition = FILE_CREATE, .options = FILE_DIRECTORY_FILE,
                           .is_private = flags & TENON_OPEN_PRIVATE};
     int error = tenon_native_open_entry(folder, name, how, &made);
     close_handle(made);
@@ -22,7 +22,7 @@ int tenon_entry_make_folder(tenon_file folder, const char *name, int flags) {
 /* A handle has one position and keeps its first pattern, so each listing gets its own. The folder
  * is known to be no link, and OneDrive fills it only if it is opened in this plain way. */
 static int open_listing(tenon_file folder, HANDLE *listing) {
-    struct opening how = {FILE_LIST_DIRECTORY, .options = FILE_DIRECTORY_FILE};
+    struct opening how = {.access = FILE_LIST_DIRECTORY, .options = FILE_DIRECTORY_FILE};
     return tenon_native_open(handle_of(folder), L"", how, listing);
 }
 

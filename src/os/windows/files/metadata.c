@@ -4,14 +4,15 @@
 #include <aclapi.h>
 
 enum {
+    ATTRIBUTE_PINNED = 0x80000, /* OneDrive's "always keep on this device" */
     KEPT_ATTRIBUTES = FILE_ATTRIBUTE_HIDDEN | FILE_ATTRIBUTE_SYSTEM | FILE_ATTRIBUTE_TEMPORARY |
-                      FILE_ATTRIBUTE_NOT_CONTENT_INDEXED | FILE_ATTRIBUTE_PINNED,
+                      FILE_ATTRIBUTE_NOT_CONTENT_INDEXED | ATTRIBUTE_PINNED,
     STORAGE_ATTRIBUTES = FILE_ATTRIBUTE_COMPRESSED | FILE_ATTRIBUTE_ENCRYPTED,
 };
 
 /* A handle has only the rights that it was opened with, so each change opens the file again. */
 static int reopen(HANDLE file, ACCESS_MASK access, HANDLE *again) {
-    return tenon_native_open_entry(file_of(file), ".", (struct opening){access}, again);
+    return tenon_native_open_entry(file_of(file), ".", (struct opening){.access = access}, again);
 }
 
 /* Takes the attributes in `mask` from `model`, and its time of creation unless that is 0. */
@@ -116,9 +117,9 @@ static int copy_stream(HANDLE from, HANDLE to, const FILE_STREAM_INFORMATION *st
     if (!wcscmp(name, L"::$DATA"))
         return 0;
     HANDLE source, copy = INVALID_HANDLE_VALUE;
-    int error = tenon_native_open(from, name, (struct opening){FILE_GENERIC_READ}, &source);
+    int error = tenon_native_open(from, name, (struct opening){.access = FILE_GENERIC_READ}, &source);
     if (!error)
-        error = tenon_native_open(to, name, (struct opening){FILE_GENERIC_WRITE, FILE_OVERWRITE_IF},
+        error = tenon_native_open(to, name, (struct opening){.access = FILE_GENERIC_WRITE, .disposition = FILE_OVERWRITE_IF},
                                   &copy);
     if (!error)
         error = tenon_file_copy(NULL, file_of(source), 0, file_of(copy));

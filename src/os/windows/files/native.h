@@ -6,6 +6,8 @@
 #ifndef TENON_OS_WINDOWS_FILES_NATIVE_H
 #define TENON_OS_WINDOWS_FILES_NATIVE_H
 
+#include <uv.h> /* before windows.h */
+
 #include "os/beneath.h"
 #include "os/file.h"
 #include "os/windows/convert.h"

@@ -1,7 +1,6 @@
 /* open.c - opening an entry, so that neither its name nor a reparse point leads anywhere else. */
 #include "native.h"
 
-#include <uv.h>
 
 int tenon_native_name(const char *name, wchar_t wide[WIDE_NAME_MAX]) {
     /* A colon would name a stream, and the last five are wildcards to a listing. */
@@ -54,12 +53,9 @@ int tenon_native_open(HANDLE from, const wchar_t *name, struct opening how, HAND
     if (how.is_private)
         uv_once(&once, describe_private_security);
     USHORT size = (USHORT)(wcslen(name) * sizeof *name);
-    OBJECT_ATTRIBUTES object = {sizeof object,
-                                from,
-                                &(UNICODE_STRING){size, size, (wchar_t *)name},
-                                OBJ_CASE_INSENSITIVE | how.object_flags,
-                                how.is_private ? &private_security : NULL,
-                                NULL};
+    OBJECT_ATTRIBUTES object = {.Length = sizeof object, .RootDirectory = from,
+ .ObjectName = &(UNICODE_STRING){size, size, (wchar_t *)name}, .Attributes = OBJ_CASE_INSENSITIVE | how.object_flags,
+ .SecurityDescriptor = how.is_private ? &private_security : NULL};
     /* A search that meets many files in use must not wait long for each. */
     bool only_reads = !(how.access & (FILE_WRITE_DATA | FILE_APPEND_DATA | DELETE));
     int error, tries = 0;
@@ -120,7 +116,7 @@ int tenon_path_open(const char *path, int flags, tenon_file *file) {
 static int open_through_filter(HANDLE *handle, struct opening how) {
     HANDLE bare = *handle;
     tenon_file_info before, after;
-    int error = tenon_native_open(bare, L"", (struct opening){how.access, .options = how.options},
+    int error = tenon_native_open(bare, L"", (struct opening){.access = how.access, .options = how.options},
                                   handle);
     if (!error && !(error = tenon_file_describe(file_of(bare), &before)))
         error = tenon_file_describe(file_of(*handle), &after);

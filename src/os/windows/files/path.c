@@ -2,7 +2,6 @@
 #include "native.h"
 
 #include <stdio.h>
-#include <uv.h>
 
 #include "os/access.h"
 
@@ -144,11 +143,11 @@ int tenon_path_check_writable(const char *path) {
     int error = make_absolute(path, absolute);
     if (error || (error = tenon_native_path(absolute, native)))
         return error;
-    struct opening how = {FILE_WRITE_DATA, .options = FILE_NON_DIRECTORY_FILE};
+    struct opening how = {.access = FILE_WRITE_DATA, .options = FILE_NON_DIRECTORY_FILE};
     error = tenon_native_open(NULL, native, how, &opened);
     if (error == ENOENT) {
         wcsrchr(native, L'\\')[1] = L'\0';
-        how = (struct opening){FILE_ADD_FILE, .options = FILE_DIRECTORY_FILE};
+        how = (struct opening){.access = FILE_ADD_FILE, .options = FILE_DIRECTORY_FILE};
         error = tenon_native_open(NULL, native, how, &opened);
     }
     close_handle(opened);

@@ -28,7 +28,7 @@ int tenon_entry_hard_link(tenon_file from_folder, const char *from, tenon_file t
                           const char *to) {
     HANDLE file;
     int error =
-        tenon_native_open_entry(from_folder, from, (struct opening){FILE_WRITE_ATTRIBUTES}, &file);
+        tenon_native_open_entry(from_folder, from, (struct opening){.access = FILE_WRITE_ATTRIBUTES}, &file);
     if (!error)
         error = set_name(file, FileLinkInformation, 0, to_folder, to);
     close_handle(file);
@@ -53,7 +53,7 @@ static int dispose(HANDLE file) {
 
 int tenon_entry_remove(tenon_file folder, const char *name) {
     HANDLE file;
-    int error = tenon_native_open_entry(folder, name, (struct opening){DELETE}, &file);
+    int error = tenon_native_open_entry(folder, name, (struct opening){.access = DELETE}, &file);
     if (!error)
         error = dispose(file);
     close_handle(file);
@@ -67,7 +67,7 @@ static int replace_in_two_steps(HANDLE file, tenon_file folder, const char *name
     tenon_file_info info;
     char aside[48];
     int error = tenon_native_open_entry(
-        folder, name, (struct opening){DELETE, .options = FILE_NON_DIRECTORY_FILE}, &old);
+        folder, name, (struct opening){.access = DELETE, .options = FILE_NON_DIRECTORY_FILE}, &old);
     if (!error && !(error = tenon_file_describe(file_of(old), &info))) {
         (void)snprintf(aside, sizeof aside, ".tenon-old-%" PRIx64 ".tmp", info.id.inode);
         error = set_name(old, FileRenameInformation, 0, folder, aside);
@@ -101,7 +101,7 @@ static bool is_folder_in_use(HANDLE file, tenon_file to_folder) {
     FILE_ATTRIBUTE_TAG_INFORMATION tag;
     HANDLE writable;
     if (tenon_native_tag(file, &tag) || !(tag.FileAttributes & FILE_ATTRIBUTE_DIRECTORY) ||
-        tenon_native_open_entry(to_folder, ".", (struct opening){FILE_ADD_SUBDIRECTORY}, &writable))
+        tenon_native_open_entry(to_folder, ".", (struct opening){.access = FILE_ADD_SUBDIRECTORY}, &writable))
         return false;
     NtClose(writable);
     return true;
@@ -111,7 +111,7 @@ int tenon_entry_rename(tenon_file from_folder, const char *from, tenon_file to_f
                        const char *to, bool replace) {
     HANDLE file;
     int tries = 0;
-    int error = tenon_native_open_entry(from_folder, from, (struct opening){DELETE}, &file);
+    int error = tenon_native_open_entry(from_folder, from, (struct opening){.access = DELETE}, &file);
     if (error)
         return error;
     /* A rename onto another name of the same file would only drop the first name. */

@@ -38,7 +38,7 @@ static bool find_share(const char *path, const char *at, struct root *root) {
 }
 
 static struct root root_of(const char *path) {
-    struct root root = {is_separator(*path)};
+    struct root root = {.size = is_separator(*path)};
     if (find_drive(path, path, &root) || !root.size)
         return root;
     if (!is_separator(path[1])) {
