@@ -79,9 +79,9 @@ void tenon_globs_free(struct globs *globs) {
  * symlink or another spelling, this adds what it really names. False without memory. */
 static bool add_resolved(struct globs *globs, const char *folder, const char *pattern) {
     char way[TENON_PATH_MAX + TENON_GLOB_MAX_BYTES + 1], real[TENON_PATH_MAX];
-    int whole =
-        snprintf(way, sizeof way, "%.*s%s%s", (int)strlen(folder) - (*folder && tenon_path_is_root(folder)), folder,
-                 *folder && *pattern != '/' ? "/" : "", pattern);
+    int whole = snprintf(way, sizeof way, "%.*s%s%s",
+                         (int)strlen(folder) - (*folder && tenon_path_is_root(folder)), folder,
+                         *folder && *pattern != '/' ? "/" : "", pattern);
     tenon_file_info info;
     while (!tenon_path_is_root(way) && tenon_path_describe(way, &info))
         tenon_path_up(way);

@@ -100,7 +100,8 @@ static void add_variables(tenon_buffer *links, const char *home) {
         char name[TENON_PATH_MAX], way[TENON_PATH_MAX], plain[TENON_PATH_MAX];
         tenon_path_copy(name, home);
         if (!uv_os_getenv(moved[i][0], way, &(size_t){sizeof way}) && tenon_path_root_size(way) &&
-            !tenon_path_follow(name, moved[i][1]) && !tenon_path_follow(plain, way) && strcmp(name, plain))
+            !tenon_path_follow(name, moved[i][1]) && !tenon_path_follow(plain, way) &&
+            strcmp(name, plain))
             add_resolved(links, name, way);
     }
 }

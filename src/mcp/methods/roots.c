@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "folders/folders.h"
-#include "folders/folders.h"
 #include "mcp/methods.h"
 
 /* How long calls wait for the answer. One that comes later still counts from then on. */

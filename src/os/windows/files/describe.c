@@ -113,8 +113,8 @@ int tenon_entry_set_times(tenon_file folder, const char *name, const tenon_file_
     HANDLE entry;
     FILE_BASIC_INFORMATION basic = {.LastAccessTime = ticks_of(info->accessed),
                                     .LastWriteTime = ticks_of(info->modified)};
-    int error =
-        tenon_native_open_entry(folder, name, (struct opening){.access = FILE_WRITE_ATTRIBUTES}, &entry);
+    int error = tenon_native_open_entry(folder, name,
+                                        (struct opening){.access = FILE_WRITE_ATTRIBUTES}, &entry);
     if (!error)
         error = set_information(entry, FileBasicInformation, &basic, sizeof basic);
     close_handle(entry);

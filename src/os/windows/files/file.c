@@ -59,7 +59,8 @@ bool tenon_file_sync(tenon_file file) {
     int error = FlushFileBuffers(handle_of(file)) ? 0 : last_errno();
     if (error == EACCES) {
         HANDLE writable;
-        error = tenon_native_open_entry(file, ".", (struct opening){.access = FILE_APPEND_DATA}, &writable);
+        error = tenon_native_open_entry(file, ".", (struct opening){.access = FILE_APPEND_DATA},
+                                        &writable);
         if (!error && !FlushFileBuffers(writable))
             error = last_errno();
         close_handle(writable);
@@ -81,15 +82,17 @@ int tenon_file_create_scratch(tenon_file *file) {
     uint64_t number;
     size_t size = sizeof path - 32;
     HANDLE handle = INVALID_HANDLE_VALUE;
-    int error =
-        uv_os_tmpdir(path, &size) || uv_random(NULL, NULL, &number, sizeof number, 0, NULL) ? ENOENT
-                                                                                            : 0;
+    int error = uv_os_tmpdir(path, &size) || uv_random(NULL, NULL, &number, sizeof number, 0, NULL)
+                    ? ENOENT
+                    : 0;
     if (!error) {
         (void)snprintf(path + size, 32, "/.tenon-%" PRIx64 ".tmp", number);
         error = tenon_native_path(path, native);
     }
-    struct opening how = {.access = FILE_GENERIC_READ | FILE_GENERIC_WRITE | DELETE, .disposition = FILE_CREATE,
-                          .options = FILE_NON_DIRECTORY_FILE | FILE_DELETE_ON_CLOSE, .is_private = true};
+    struct opening how = {.access = FILE_GENERIC_READ | FILE_GENERIC_WRITE | DELETE,
+                          .disposition = FILE_CREATE,
+                          .options = FILE_NON_DIRECTORY_FILE | FILE_DELETE_ON_CLOSE,
+                          .is_private = true};
     if (!error)
         error = tenon_native_open(NULL, native, how, &handle);
     *file = file_of(handle);

@@ -3,16 +3,17 @@
 
 #include <stdlib.h>
 
-__declspec(dllimport) NTSTATUS NTAPI NtQueryDirectoryFile(HANDLE, HANDLE, PIO_APC_ROUTINE, void *,
-                                                          IO_STATUS_BLOCK *, void *, ULONG,
-                                                          FILE_INFORMATION_CLASS, BOOLEAN,
-                                                          UNICODE_STRING *, BOOLEAN);
+__declspec(dllimport) NTSTATUS NTAPI
+    NtQueryDirectoryFile(HANDLE, HANDLE, PIO_APC_ROUTINE, void *, IO_STATUS_BLOCK *, void *, ULONG,
+                         FILE_INFORMATION_CLASS, BOOLEAN, UNICODE_STRING *, BOOLEAN);
 
 enum { BATCH_SIZE = 64 << 10 };
 
 int tenon_entry_make_folder(tenon_file folder, const char *name, int flags) {
     HANDLE made;
-    struct opening how = {.access = FILE_LIST_DIRECTORY, .disposition = FILE_CREATE, .options = FILE_DIRECTORY_FILE,
+    struct opening how = {.access = FILE_LIST_DIRECTORY,
+                          .disposition = FILE_CREATE,
+                          .options = FILE_DIRECTORY_FILE,
                           .is_private = flags & TENON_OPEN_PRIVATE};
     int error = tenon_native_open_entry(folder, name, how, &made);
     close_handle(made);
@@ -43,10 +44,11 @@ static int visit_batch(const char *batch, bool has_ids,
         int error =
             tenon_text_from_wide(wide, found->FileNameLength / sizeof *wide, name, sizeof name);
         if (!error && strcmp(name, ".") && strcmp(name, ".."))
-            error = visit(context, &(tenon_folder_entry){
-                                       tenon_string_of(name),
-                                       tenon_native_type(found->FileAttributes, found->EaSize),
-                                       has_ids ? (uint64_t)found->FileId.QuadPart : 0});
+            error =
+                visit(context,
+                      &(tenon_folder_entry){tenon_string_of(name),
+                                            tenon_native_type(found->FileAttributes, found->EaSize),
+                                            has_ids ? (uint64_t)found->FileId.QuadPart : 0});
         if (error || !found->NextEntryOffset)
             return error;
         batch += found->NextEntryOffset;

@@ -103,7 +103,8 @@ int tenon_entry_copy_link(tenon_file from_folder, const char *from, tenon_file t
     if (error)
         return error;
     bool is_folder = point.tag.FileAttributes & FILE_ATTRIBUTE_DIRECTORY;
-    struct opening how = {.access = FILE_GENERIC_WRITE, .disposition = FILE_CREATE,
+    struct opening how = {.access = FILE_GENERIC_WRITE,
+                          .disposition = FILE_CREATE,
                           .options = is_folder ? FILE_DIRECTORY_FILE : FILE_NON_DIRECTORY_FILE};
     if ((error = tenon_native_open_entry(to_folder, to, how, &copy)))
         return error;

@@ -101,10 +101,10 @@ static int copy_access_list(void *model, HANDLE to, bool exactly) {
         error =
             SetKernelObjectSecurity(writable, DACL_SECURITY_INFORMATION, model) ? 0 : last_errno();
     else if (!error)
-        error = tenon_errno_of(SetSecurityInfo(
-            writable, SE_FILE_OBJECT,
-            DACL_SECURITY_INFORMATION | UNPROTECTED_DACL_SECURITY_INFORMATION, NULL, NULL, list,
-            NULL));
+        error = tenon_errno_of(
+            SetSecurityInfo(writable, SE_FILE_OBJECT,
+                            DACL_SECURITY_INFORMATION | UNPROTECTED_DACL_SECURITY_INFORMATION, NULL,
+                            NULL, list, NULL));
     close_handle(writable);
     return error;
 }
@@ -117,10 +117,13 @@ static int copy_stream(HANDLE from, HANDLE to, const FILE_STREAM_INFORMATION *st
     if (!wcscmp(name, L"::$DATA"))
         return 0;
     HANDLE source, copy = INVALID_HANDLE_VALUE;
-    int error = tenon_native_open(from, name, (struct opening){.access = FILE_GENERIC_READ}, &source);
+    int error =
+        tenon_native_open(from, name, (struct opening){.access = FILE_GENERIC_READ}, &source);
     if (!error)
-        error = tenon_native_open(to, name, (struct opening){.access = FILE_GENERIC_WRITE, .disposition = FILE_OVERWRITE_IF},
-                                  &copy);
+        error = tenon_native_open(
+            to, name,
+            (struct opening){.access = FILE_GENERIC_WRITE, .disposition = FILE_OVERWRITE_IF},
+            &copy);
     if (!error)
         error = tenon_file_copy(NULL, file_of(source), 0, file_of(copy));
     close_handle(source);

@@ -1,7 +1,6 @@
 /* open.c - opening an entry, so that neither its name nor a reparse point leads anywhere else. */
 #include "native.h"
 
-
 int tenon_native_name(const char *name, wchar_t wide[WIDE_NAME_MAX]) {
     /* A colon would name a stream, and the last five are wildcards to a listing. */
     for (const char *at = name; *at; at++)
@@ -53,9 +52,11 @@ int tenon_native_open(HANDLE from, const wchar_t *name, struct opening how, HAND
     if (how.is_private)
         uv_once(&once, describe_private_security);
     USHORT size = (USHORT)(wcslen(name) * sizeof *name);
-    OBJECT_ATTRIBUTES object = {.Length = sizeof object, .RootDirectory = from,
- .ObjectName = &(UNICODE_STRING){size, size, (wchar_t *)name}, .Attributes = OBJ_CASE_INSENSITIVE | how.object_flags,
- .SecurityDescriptor = how.is_private ? &private_security : NULL};
+    OBJECT_ATTRIBUTES object = {.Length = sizeof object,
+                                .RootDirectory = from,
+                                .ObjectName = &(UNICODE_STRING){size, size, (wchar_t *)name},
+                                .Attributes = OBJ_CASE_INSENSITIVE | how.object_flags,
+                                .SecurityDescriptor = how.is_private ? &private_security : NULL};
     /* A search that meets many files in use must not wait long for each. */
     bool only_reads = !(how.access & (FILE_WRITE_DATA | FILE_APPEND_DATA | DELETE));
     int error, tries = 0;
@@ -84,16 +85,18 @@ int tenon_native_open_entry(tenon_file folder, const char *name, struct opening 
 
 static struct opening opening_for(int flags) {
     bool writes = flags & (TENON_OPEN_WRITE | TENON_OPEN_APPEND);
-    return (struct opening){
-        .access = (!writes || (flags & TENON_OPEN_READ) ? FILE_GENERIC_READ : 0) |
-                  (flags & TENON_OPEN_APPEND ? FILE_GENERIC_WRITE & ~FILE_WRITE_DATA : writes ? FILE_GENERIC_WRITE : 0),
-        .disposition = flags & TENON_OPEN_NEW      ? FILE_CREATE
-                       : flags & TENON_OPEN_CREATE ? FILE_OPEN_IF
-                                                   : FILE_OPEN,
-        .options = flags & TENON_OPEN_FOLDER ? FILE_DIRECTORY_FILE
-                   : writes                  ? FILE_NON_DIRECTORY_FILE
-                                             : 0,
-        .is_private = flags & TENON_OPEN_PRIVATE};
+    return (struct opening){.access =
+                                (!writes || (flags & TENON_OPEN_READ) ? FILE_GENERIC_READ : 0) |
+                                (flags & TENON_OPEN_APPEND ? FILE_GENERIC_WRITE & ~FILE_WRITE_DATA
+                                 : writes                  ? FILE_GENERIC_WRITE
+                                                           : 0),
+                            .disposition = flags & TENON_OPEN_NEW      ? FILE_CREATE
+                                           : flags & TENON_OPEN_CREATE ? FILE_OPEN_IF
+                                                                       : FILE_OPEN,
+                            .options = flags & TENON_OPEN_FOLDER ? FILE_DIRECTORY_FILE
+                                       : writes                  ? FILE_NON_DIRECTORY_FILE
+                                                                 : 0,
+                            .is_private = flags & TENON_OPEN_PRIVATE};
 }
 
 /* Where the name is a folder's, the system says so before it says that the name is taken. */
@@ -116,8 +119,8 @@ int tenon_path_open(const char *path, int flags, tenon_file *file) {
 static int open_through_filter(HANDLE *handle, struct opening how) {
     HANDLE bare = *handle;
     tenon_file_info before, after;
-    int error = tenon_native_open(bare, L"", (struct opening){.access = how.access, .options = how.options},
-                                  handle);
+    int error = tenon_native_open(
+        bare, L"", (struct opening){.access = how.access, .options = how.options}, handle);
     if (!error && !(error = tenon_file_describe(file_of(bare), &before)))
         error = tenon_file_describe(file_of(*handle), &after);
     NtClose(bare);

@@ -104,8 +104,8 @@ int tenon_path_resolve(const char *path, char real[TENON_PATH_MAX]) {
             break;
         tenon_file folder;
         *end = '\0';
-        bool dangles = !tenon_path_open(real, TENON_OPEN_FOLDER, &folder) &&
-                       links < MAX_LINKS && !tenon_entry_read_link(folder, rest, target);
+        bool dangles = !tenon_path_open(real, TENON_OPEN_FOLDER, &folder) && links < MAX_LINKS &&
+                       !tenon_entry_read_link(folder, rest, target);
         *end = kept;
         tenon_file_close(&folder);
         if (!dangles)

@@ -27,8 +27,8 @@ static int set_name(HANDLE file, int kind, ULONG flags, tenon_file folder, const
 int tenon_entry_hard_link(tenon_file from_folder, const char *from, tenon_file to_folder,
                           const char *to) {
     HANDLE file;
-    int error =
-        tenon_native_open_entry(from_folder, from, (struct opening){.access = FILE_WRITE_ATTRIBUTES}, &file);
+    int error = tenon_native_open_entry(from_folder, from,
+                                        (struct opening){.access = FILE_WRITE_ATTRIBUTES}, &file);
     if (!error)
         error = set_name(file, FileLinkInformation, 0, to_folder, to);
     close_handle(file);
@@ -101,7 +101,8 @@ static bool is_folder_in_use(HANDLE file, tenon_file to_folder) {
     FILE_ATTRIBUTE_TAG_INFORMATION tag;
     HANDLE writable;
     if (tenon_native_tag(file, &tag) || !(tag.FileAttributes & FILE_ATTRIBUTE_DIRECTORY) ||
-        tenon_native_open_entry(to_folder, ".", (struct opening){.access = FILE_ADD_SUBDIRECTORY}, &writable))
+        tenon_native_open_entry(to_folder, ".", (struct opening){.access = FILE_ADD_SUBDIRECTORY},
+                                &writable))
         return false;
     NtClose(writable);
     return true;
@@ -111,7 +112,8 @@ int tenon_entry_rename(tenon_file from_folder, const char *from, tenon_file to_f
                        const char *to, bool replace) {
     HANDLE file;
     int tries = 0;
-    int error = tenon_native_open_entry(from_folder, from, (struct opening){.access = DELETE}, &file);
+    int error =
+        tenon_native_open_entry(from_folder, from, (struct opening){.access = DELETE}, &file);
     if (error)
         return error;
     /* A rename onto another name of the same file would only drop the first name. */
