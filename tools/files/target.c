@@ -73,8 +73,10 @@ static const char *remedy(int error) {
     switch (error) {
     case EACCES:
     case EPERM: return " The user who runs this server lacks the right; ask them to grant it.";
-    case ENOSPC:
-    case EDQUOT: return " Free some space and try again.";
+#ifdef EDQUOT /* which standard C lacks */
+    case EDQUOT:
+#endif
+    case ENOSPC: return " Free some space and try again.";
     case EROFS: return " Choose a place that can be written.";
     case ENAMETOOLONG: return " Use a shorter name.";
     case EEXIST: return " Choose another name.";
