@@ -1,7 +1,7 @@
 /* call.h - what a handler can ask of its call: memory, time, progress and settings.
  *
- * A call belongs to the thread that runs its handler. Only tenon_should_stop and
- * tenon_seconds_left may be called from other threads too.
+ * A call belongs to the thread that runs its handler, or to the one that it was handed to for
+ * tenon_finish. Only tenon_should_stop and tenon_seconds_left may be called from others too.
  */
 #ifndef TENON_CALL_H
 #define TENON_CALL_H
@@ -45,6 +45,20 @@ bool tenon_sleep(tenon_call *call, double seconds);
 /* Does nothing unless the client asked for progress and `done` is above its last value. `total` is
  * 0 where unknown, and `message` may be NULL. */
 void tenon_progress(tenon_call *call, double done, double total, const char *message);
+
+/* What a handler returns after it has handed its call to something that will tenon_finish it. The
+ * handler must not use the call in any other way once it has. Until then the call holds no thread,
+ * but keeps its turn in its toolset, and its arguments, its memory and what it gives() stay valid,
+ * however late that is.
+ *
+ * `on_stop` may be NULL. If the call should stop before it is finished, that runs once, on the
+ * loop, and must not block. Another thread may be finishing the call just then, so `context` has to
+ * last as long as the call: take it from tenon_alloc. */
+tenon_result tenon_later(tenon_call *call, void (*on_stop)(void *context), void *context);
+
+/* Gives the result that the handler would have returned. Call it exactly once, on any thread, even
+ * if the call was stopped or the handler has yet to return. The call is then no longer yours. */
+void tenon_finish(tenon_call *call, tenon_result result);
 
 /* One line on stderr, or to the application that embeds the server. A server drops it rather than
  * wait; a command that warned exits with 1. */

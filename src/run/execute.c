@@ -7,5 +7,6 @@ tenon_result tenon_execute(tenon_call *call) {
         return call->stop ? tenon_stopped(call) : tenon_call_timeout(call, "its turn");
     tenon_result result =
         call->tool->run == TENON_ISOLATED ? tenon_isolate(call) : tenon_call_run(call);
-    return tenon_clock() < tenon_call_deadline(call) ? result : tenon_call_timeout(call, NULL);
+    bool stands = tenon_call_is_later(call) || tenon_clock() < tenon_call_deadline(call);
+    return stands ? result : tenon_call_timeout(call, NULL);
 }

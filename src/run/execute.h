@@ -5,7 +5,8 @@
 #include "tool/call.h"
 
 /* A call that is already stopped or late does not begin. One that ends late is a timeout, since a
- * handler that saw its deadline pass may have cut its work short. */
+ * handler that saw its deadline pass may have cut its work short. See tenon_call_run for
+ * one that is finished later. */
 tenon_result tenon_execute(tenon_call *call);
 
 #endif

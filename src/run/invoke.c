@@ -1,4 +1,5 @@
 /* invoke.c - calling a tool with no server. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "run/execute.h"
@@ -9,7 +10,60 @@ struct invocation {
     tenon_answer answer;
     tenon_registry *registry;
     tenon_call call;
+    struct invocation *next; /* among the overdue */
 };
+
+/* Calls that were to be finished later, and were not by their deadline. Their callbacks may still
+ * come. They are not freed from there, since that could have a toolset close on its own thread. */
+static _Atomic(struct invocation *) overdue;
+
+static void keep_overdue(struct invocation *invocation) {
+    invocation->next = overdue;
+    while (!atomic_compare_exchange_weak(&overdue, &invocation->next, invocation))
+        continue;
+}
+
+static void invocation_free(struct invocation *invocation) {
+    tenon_call_close(&invocation->call);
+    tenon_registry_free(invocation->registry);
+    free(invocation);
+}
+
+static void free_finished_overdue(void) {
+    for (struct invocation *each = atomic_exchange(&overdue, NULL), *next; each; each = next) {
+        next = each->next;
+        if (each->call.later.is_finished)
+            invocation_free(each);
+        else
+            keep_overdue(each);
+    }
+}
+
+static struct invocation *invocation_create(tenon_registry *registry) {
+    struct invocation *invocation = calloc(1, sizeof *invocation);
+    if (invocation)
+        invocation->registry = tenon_registry_retain(registry);
+    return invocation;
+}
+
+/* Returns the invocation that has the answer: another, if the call is still in its author's hands.
+ */
+static struct invocation *await_finish(struct invocation *invocation) {
+    tenon_call *call = &invocation->call;
+    if (!tenon_call_await(call, tenon_call_deadline(call)))
+        tenon_call_stop_later(call);
+    struct invocation *spare =
+        call->later.is_finished ? NULL : invocation_create(invocation->registry);
+    if (!spare) {
+        tenon_call_await(call, INFINITY);
+        invocation->answer.result = call->later.result;
+        return invocation;
+    }
+    tenon_call_open(&spare->call, call->tool, call->toolset, call->settings);
+    spare->answer.result = tenon_call_timeout(&spare->call, NULL);
+    keep_overdue(invocation);
+    return spare;
+}
 
 static tenon_result run(tenon_call *call, const char *text) {
     tenon_json_error error = {.fault = TENON_JSON_INVALID};
@@ -51,11 +105,22 @@ static const char *gather_text(tenon_call *call, const tenon_result *result) {
     return tenon_buffer_string(text).data;
 }
 
+static tenon_answer *with_text(struct invocation *invocation) {
+    tenon_answer *answer = &invocation->answer;
+    tenon_call *call = &invocation->call;
+    if (!tenon_arena_failed(&call->arena))
+        answer->text = gather_text(call, &answer->result);
+    if (tenon_arena_failed(&call->arena)) {
+        answer->result = tenon_no_memory(call);
+        answer->text = call->no_memory_text;
+    }
+    return answer;
+}
+
 tenon_answer *tenon_invoke(tenon_registry *registry, const char *name, const char *arguments) {
-    struct invocation *invocation = calloc(1, sizeof *invocation);
+    struct invocation *invocation = invocation_create(registry);
     if (!invocation)
         return NULL;
-    invocation->registry = tenon_registry_retain(registry);
     tenon_answer *answer = &invocation->answer;
     tenon_call *call = &invocation->call;
 
@@ -68,13 +133,7 @@ tenon_answer *tenon_invoke(tenon_registry *registry, const char *name, const cha
         call->tool = &unknown;
         answer->result = explain_unknown(call, registry, name);
     }
-    if (!tenon_arena_failed(&call->arena))
-        answer->text = gather_text(call, &answer->result);
-    if (tenon_arena_failed(&call->arena)) {
-        answer->result = tenon_no_memory(call);
-        answer->text = call->no_memory_text;
-    }
-    return answer;
+    return with_text(tenon_call_is_later(call) ? await_finish(invocation) : invocation);
 }
 
 static tenon_result refuse_declaration(tenon_call *call, const tenon_tool *tool, const char *why) {
@@ -101,10 +160,8 @@ tenon_answer *tenon_invoke_tool(const tenon_tool *tool, void *state, const char 
 }
 
 void tenon_answer_free(tenon_answer *answer) {
-    struct invocation *invocation = (struct invocation *)answer;
-    if (!invocation)
-        return;
-    tenon_call_close(&invocation->call);
-    tenon_registry_free(invocation->registry);
-    free(invocation);
+    if (answer)
+        invocation_free((struct invocation *)answer);
+    if (overdue)
+        free_finished_overdue();
 }

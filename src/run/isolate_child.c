@@ -84,7 +84,7 @@ static void take_channel(void) {
 static _Noreturn void run(tenon_call *call, tenon_mount *mount) {
     if (tenon_parent_watch())
         give_up("its process could not start a thread: ", "out of memory, or of processes");
-    tenon_result result = tenon_call_run(call);
+    tenon_result result = tenon_call_run_to_end(call);
     send_result_and_exit(&result, call, mount);
 }
 

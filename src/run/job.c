@@ -8,6 +8,9 @@
 /* A handler that reports faster than the loop can pass it on loses reports, not memory. */
 enum { MOST_REPORTS_UNDER_WAY = 1024 };
 
+/* The job whose handler this thread is in, if it is the loop's. Others may have been handed it. */
+static _Thread_local const tenon_job *running_inline;
+
 struct progress_event {
     tenon_event event;
     tenon_job *job;
@@ -26,7 +29,7 @@ static void on_progress(tenon_event *event) {
 
 static void post_progress(tenon_call *call, const tenon_report *report) {
     tenon_job *job = ITEM_OF(call, tenon_job, call);
-    if (tenon_job_is_inline(job)) {
+    if (job == running_inline) {
         job->client->hooks->progress(job, report);
         return;
     }
@@ -106,7 +109,9 @@ void tenon_job_bind_roots(tenon_job *job) {
 }
 
 void tenon_job_run(tenon_job *job) {
+    running_inline = tenon_job_is_inline(job) ? job : NULL;
     job->result = tenon_execute(&job->call);
+    running_inline = NULL;
 }
 
 void tenon_job_answer(tenon_job *job, const tenon_result *result) {

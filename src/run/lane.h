@@ -30,10 +30,11 @@ static inline struct lane *lane_find(const struct link *lanes, const tenon_tools
     return NULL;
 }
 
-static inline struct lane *lane_create(struct link *lanes, const tenon_toolset *toolset) {
-    struct lane *lane = malloc(sizeof *lane);
-    if (!lane)
-        return NULL;
+/* Takes the memory at `*spare`. */
+static inline struct lane *lane_create(struct link *lanes, const tenon_toolset *toolset,
+                                       struct lane **spare) {
+    struct lane *lane = *spare;
+    *spare = NULL;
     *lane = (struct lane){.key = lane_key(toolset)};
     list_init(&lane->in_line);
     list_init(&lane->ready);
@@ -49,7 +50,8 @@ static inline void lane_free_if_unused(struct lane *lane) {
 }
 
 static inline bool lane_take_turn(struct lane *lane, bool exclusive) {
-    if (lane->turns && (exclusive || lane->exclusive))
+    enum { MOST_TURNS = 32768 }; /* which only calls that are finished later can reach */
+    if (lane->turns == MOST_TURNS || (lane->turns && (exclusive || lane->exclusive)))
         return false;
     lane->turns++;
     lane->exclusive = exclusive;

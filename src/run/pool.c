@@ -104,12 +104,14 @@ void tenon_pool_wake(tenon_pool *pool) {
 }
 
 void tenon_pool_post(tenon_pool *pool, tenon_event *event) {
+    pool->posts_under_way++;
     uv_mutex_lock(&pool->lock);
     bool first = list_is_empty(&pool->events);
     list_append(&pool->events, &event->link);
     uv_mutex_unlock(&pool->lock);
     if (first)
         tenon_pool_wake(pool);
+    pool->posts_under_way--;
 }
 
 void tenon_pool_close(tenon_pool *pool) {
@@ -121,6 +123,9 @@ void tenon_pool_close(tenon_pool *pool) {
     uv_thread_t *threads = (void *)pool->threads.data;
     for (size_t i = 0; i < pool->threads.size / sizeof *threads; i++)
         uv_thread_join(&threads[i]);
+    /* A thread that is not the pool's may still be waking the loop for an event long handled. */
+    while (pool->posts_under_way)
+        uv_sleep(1);
     tenon_buffer_free(&pool->threads);
     uv_cond_destroy(&pool->wanted);
     uv_mutex_destroy(&pool->lock);

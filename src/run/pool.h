@@ -7,6 +7,8 @@
 #ifndef TENON_RUN_POOL_H
 #define TENON_RUN_POOL_H
 
+#include <stdatomic.h>
+
 #include "base/list.h"
 #include "os/wakeup.h"
 
@@ -25,6 +27,7 @@ typedef struct tenon_pool {
     tenon_wakeup *wakeup; /* of the loop */
     void (*on_wake)(struct tenon_pool *pool); /* for a loop that waits elsewhere; or NULL */
     size_t stack;         /* of each thread, in bytes */
+    atomic_size_t posts_under_way;
     uv_mutex_t lock;      /* guards all below, and is never held while a task works */
     uv_cond_t wanted;
     struct link tasks, events;
@@ -42,10 +45,10 @@ bool tenon_pool_submit(tenon_pool *pool, tenon_task *task);
 /* Has the loop take a turn. From any thread. */
 void tenon_pool_wake(tenon_pool *pool);
 
-/* From a task. */
+/* From any thread. */
 void tenon_pool_post(tenon_pool *pool, tenon_event *event);
 
-/* Only once the end of every task has been handled. */
+/* Only once the end of every task, and every other event, has been handled. */
 void tenon_pool_close(tenon_pool *pool);
 
 #endif

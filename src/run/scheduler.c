@@ -63,20 +63,29 @@ static void stop_waiting(tenon_job *job) {
     job->client->waiting_bytes -= job->weight;
 }
 
-/* Gives up whatever its stage holds. */
-static void leave_lane(tenon_job *job) {
+static bool is_under_way(const tenon_job *job) {
+    return job->stage == JOB_RUNNING || job->stage == JOB_LATER;
+}
+
+/* Gives up what its stage holds, but for its turn. */
+static void leave_stage(tenon_job *job) {
     tenon_scheduler *scheduler = job->client->scheduler;
-    list_remove(&job->file_write);
     if (job->stage == JOB_IN_LINE || job->stage == JOB_READY)
         stop_waiting(job);
-    if (job->stage == JOB_READY || job->stage == JOB_RUNNING)
-        job->lane->turns--;
+    if (is_under_way(job))
+        scheduler->running_writers -= writes(job);
     if (job->stage == JOB_RUNNING) {
         job->lane->workers--;
         scheduler->running--;
-        scheduler->running_writers -= writes(job);
     }
-    scheduler->turns_ended++;
+}
+
+static void leave_lane(tenon_job *job) {
+    list_remove(&job->file_write);
+    leave_stage(job);
+    if (job->stage == JOB_READY || is_under_way(job))
+        job->lane->turns--;
+    job->client->scheduler->turns_ended++;
     job->stage = JOB_NEW;
     job->weight = 0;
 }
@@ -90,7 +99,7 @@ static void finish(tenon_job *job, const tenon_result *result) {
     tenon_job_close(job);
 }
 
-/* Its handler has returned. */
+/* It has a result. */
 static void end_run(tenon_job *job) {
     if (tenon_job_ask(job))
         leave_lane(job);
@@ -98,13 +107,20 @@ static void end_run(tenon_job *job) {
         finish(job, &job->result);
 }
 
+static void stop(tenon_job *job) {
+    if (job->stage == JOB_LATER)
+        tenon_call_stop_later(&job->call);
+    else
+        tenon_call_stop(&job->call);
+}
+
 /* Ends the reply now. A handler under way goes on until it returns. */
 static void interrupt(tenon_job *job, const tenon_result *result) {
-    if (job->stage != JOB_RUNNING) {
+    if (!is_under_way(job)) {
         finish(job, result);
         return;
     }
-    tenon_call_stop(&job->call);
+    stop(job);
     tenon_job_answer(job, result);
 }
 
@@ -116,7 +132,7 @@ void tenon_job_cancel(tenon_job *job) {
 }
 
 static const char *reason_for_wait(const tenon_job *job) {
-    if (job->stage == JOB_RUNNING)
+    if (is_under_way(job))
         return NULL;
     if (is_backed_up(job->client))
         return "the client to read earlier replies";
@@ -154,9 +170,62 @@ static void on_timer(uv_timer_t *timer) {
     wake_by(scheduler, next);
 }
 
+/* For a job that outlasts its submission. */
+static void enter_lane(tenon_job *job) {
+    tenon_client *client = job->client;
+    tenon_scheduler *scheduler = client->scheduler;
+    if (!job->lane)
+        job->lane = lane_create(&scheduler->lanes, job->call.toolset, &scheduler->spare_lane);
+    job->weight = tenon_job_weight(job);
+    client->unanswered_bytes += job->weight;
+    list_append(&client->unanswered, &job->unanswered);
+    if (writes_files(job))
+        list_append(&client->file_writes, &job->file_write);
+    wake_by(scheduler, tenon_call_deadline(&job->call));
+}
+
+/* The handler's return and tenon_finish can come in either order. */
+static void end_if_finished(tenon_job *job) {
+    if (job->stage != JOB_LATER || !job->is_finished)
+        return;
+    job->result = job->call.later.result;
+    job->call.later = (struct later){0}; /* after a question it runs again */
+    job->is_finished = false;
+    end_run(job);
+}
+
+static void on_finished(tenon_event *event) {
+    tenon_job *job = ITEM_OF(event, tenon_job, finished);
+    job->is_finished = true;
+    end_if_finished(job);
+}
+
+static void post_finished(tenon_call *call) {
+    tenon_job *job = ITEM_OF(call, tenon_job, call);
+    job->finished.handle = on_finished;
+    tenon_pool_post(&job->client->scheduler->pool, &job->finished);
+}
+
+static void on_returned(tenon_job *job) {
+    if (!tenon_call_is_later(&job->call)) {
+        end_run(job);
+        return;
+    }
+    if (job->stage == JOB_NEW) {
+        enter_lane(job);
+        lane_take_turn(job->lane, runs_alone(job));
+    }
+    leave_stage(job);
+    job->stage = JOB_LATER;
+    job->client->scheduler->running_writers += writes(job);
+    if (job->call.stop)
+        stop(job);
+    end_if_finished(job);
+}
+
 static void run_inline(tenon_job *job) {
     tenon_job_run(job);
-    end_run(job);
+    on_returned(job);
 }
 
 static void work(tenon_task *task) {
@@ -164,7 +233,7 @@ static void work(tenon_task *task) {
 }
 
 static void on_worked(tenon_event *end) {
-    end_run(ITEM_OF(end, tenon_job, task.end));
+    on_returned(ITEM_OF(end, tenon_job, task.end));
 }
 
 static void run_on_worker(tenon_job *job) {
@@ -247,13 +316,14 @@ void tenon_scheduler_advance(tenon_scheduler *scheduler) {
 void tenon_scheduler_stop_handlers(tenon_scheduler *scheduler) {
     LIST_EACH(each, &scheduler->clients)
         LIST_EACH(link, &ITEM_OF(each, tenon_client, link)->unanswered)
-            tenon_call_stop(&ITEM_OF(link, tenon_job, unanswered)->call);
+            stop(ITEM_OF(link, tenon_job, unanswered));
 }
 
 void tenon_scheduler_close(tenon_scheduler *scheduler) {
     assert(list_is_empty(&scheduler->clients));
     tenon_scheduler_advance(scheduler);
     uv_close((uv_handle_t *)&scheduler->timer, NULL);
+    free(scheduler->spare_lane);
     tenon_pool_close(&scheduler->pool);
 }
 
@@ -275,25 +345,20 @@ static void join_lane(tenon_job *job) {
     const tenon_toolset *toolset = job->call.toolset;
     job->number = client->submitted++;
     job->lane = lane_find(&scheduler->lanes, toolset);
-    if (!job->lane && !job->uses_roots && !awaits_file_writes(job) && tenon_job_is_inline(job)) {
-        run_inline(job);
-        return;
-    }
-    if (!job->lane && !(job->lane = lane_create(&scheduler->lanes, toolset))) {
+    if (!scheduler->spare_lane && !(scheduler->spare_lane = malloc(sizeof(struct lane)))) {
         job->result = tenon_no_memory(&job->call);
         finish(job, &job->result);
         return;
     }
+    if (!job->lane && !job->uses_roots && !awaits_file_writes(job) && tenon_job_is_inline(job)) {
+        run_inline(job);
+        return;
+    }
+    enter_lane(job);
     job->stage = JOB_IN_LINE;
-    job->weight = tenon_job_weight(job);
     client->waiting++;
     client->waiting_bytes += job->weight;
-    client->unanswered_bytes += job->weight;
-    list_append(&client->unanswered, &job->unanswered);
     list_append(&job->lane->in_line, &job->place);
-    if (writes_files(job))
-        list_append(&client->file_writes, &job->file_write);
-    wake_by(scheduler, tenon_call_deadline(&job->call));
     give_turns(scheduler, job->lane);
 }
 
@@ -310,6 +375,7 @@ void tenon_client_submit(tenon_client *client, tenon_job *job, tenon_registry *r
         finish(job, &job->result);
         return;
     }
+    job->call.on_finish = post_finished;
     if (job->uses_roots && !client->awaits_roots)
         tenon_job_bind_roots(job);
     join_lane(job);
@@ -356,7 +422,7 @@ void tenon_client_abandon(tenon_client *client) {
     LIST_EACH(link, &client->unanswered) {
         tenon_job *job = ITEM_OF(link, tenon_job, unanswered);
         /* A call that waits on the outside world cannot hurry: it needs the time to clean up. */
-        if (job->stage != JOB_RUNNING || !writes(job) || job->call.tool->open_world)
+        if (!is_under_way(job) || !writes(job) || job->call.tool->open_world)
             tenon_job_cancel(job);
     }
 }

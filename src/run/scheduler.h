@@ -5,7 +5,8 @@
  * that one that runs_programs waits for the writes of files that its client sent before.
  *
  * A deadline or a cancellation ends the reply, not the handler, which is asked to stop and keeps
- * its turn until it returns. A call that has not begun by then never does.
+ * its turn until it returns. A call that has not begun by then never does. One that is
+ * finished later gives up its worker when the handler returns, and its turn when it is finished.
  *
  * All of this belongs to the loop. A worker has only its job's call, and that only while it works.
  */
@@ -30,7 +31,7 @@ typedef struct tenon_job {
 
     tenon_client *client;
     tenon_registry *registry; /* keeps the tool alive through a swap */
-    enum { JOB_NEW, JOB_IN_LINE, JOB_READY, JOB_RUNNING } stage;
+    enum { JOB_NEW, JOB_IN_LINE, JOB_READY, JOB_RUNNING, JOB_LATER } stage;
     struct lane *lane;
     struct link unanswered, place; /* in its client; in its lane, until it runs */
     struct link file_write;        /* in its client, if it is one */
@@ -41,6 +42,8 @@ typedef struct tenon_job {
     atomic_size_t reports_under_way;
     tenon_arena_mark before_run;
     tenon_task task;
+    tenon_event finished; /* posted by tenon_finish */
+    bool is_finished;     /* that has reached the loop */
     tenon_result result;
     tenon_call call;
 } tenon_job;
@@ -70,6 +73,7 @@ typedef struct tenon_scheduler {
     uv_timer_t timer;
     double timer_due;
     struct link clients, lanes;
+    struct lane *spare_lane; /* so that an inline call which turns out to need one has it */
     size_t jobs, running, running_writers;
     uint64_t turns_ended;
     uint64_t passes; /* over a lane's line */

@@ -64,15 +64,19 @@ static tenon_result add_structure(tenon_call *call, tenon_result result, const v
 
 tenon_result tenon_call_run(tenon_call *call) {
     const tenon_tool *tool = call->tool;
-    void *out = tool->output ? tenon_alloc(call, 1, tool->output->size) : NULL;
+    void *out = call->out = tool->output ? tenon_alloc(call, 1, tool->output->size) : NULL;
     if (tool->output && !out)
         return tenon_no_memory(call);
 
     tenon_result result = tool->invoke(call, call->toolset->state, call->args, out);
+    return tenon_call_is_later(call) ? result : tenon_call_conclude(call, result);
+}
+
+tenon_result tenon_call_conclude(tenon_call *call, tenon_result result) {
     result = tenon_call_settle(call, result);
     bool has_message = result.outcome != TENON_OK && result.block_count;
-    if (out && !has_message)
-        return tenon_call_settle(call, add_structure(call, result, out));
+    if (call->out && !has_message)
+        return tenon_call_settle(call, add_structure(call, result, call->out));
     if (result.outcome != TENON_OK && !has_message)
         return tenon_result_error(call, result.outcome, "it gave no reason.");
     return result;

@@ -14,6 +14,15 @@ typedef struct tenon_report {
     const char *message;
 } tenon_report;
 
+/* Of a handler that leaves its result to tenon_finish, which may come before it has returned. */
+struct later {
+    bool is_declared; /* this and the next two are set by the handler's thread */
+    void (*on_stop)(void *context);
+    void *context;
+    tenon_result result; /* set by the thread that finishes, before it sets the flag */
+    atomic_bool is_finished;
+};
+
 struct tenon_call {
     tenon_arena arena;
     const tenon_tool *tool;
@@ -21,7 +30,7 @@ struct tenon_call {
     const tenon_settings *settings;
     char **argv;       /* starts the program anew, to isolate the call; NULL to fork instead */
     json_t *arguments; /* borrowed */
-    void *args;
+    void *args, *out;
     double started, limit; /* the deadline is their sum */
 
     /* A client's roots, as paths and as opened. Both are borrowed, and NULL where not in use. */
@@ -33,6 +42,10 @@ struct tenon_call {
     /* NULL unless someone wants progress. Runs on the handler's thread. */
     void (*on_progress)(tenon_call *call, const tenon_report *report);
     double last_progress;
+
+    /* Runs last in tenon_finish, on its thread. If it is NULL, tenon_call_await is woken. */
+    void (*on_finish)(tenon_call *call);
+    struct later later;
 
     bool is_command; /* so a warning is waited for, and counted */
     size_t warnings;
@@ -53,8 +66,25 @@ void tenon_call_open(tenon_call *call, const tenon_tool *tool, const tenon_tools
 /* `arguments` is an object or NULL. Returns false with the result that refuses them. */
 bool tenon_call_decode(tenon_call *call, json_t *arguments, tenon_result *refusal);
 
-/* Runs the handler here, whatever its mode, and adds what it gives() to its result. */
+/* Runs the handler here, whatever its mode, and concludes its result. If the call is then `later`,
+ * that means nothing, and another thread may have the call. */
 tenon_result tenon_call_run(tenon_call *call);
+
+/* The same, but it waits for a result that comes later, however long. */
+tenon_result tenon_call_run_to_end(tenon_call *call);
+
+/* The handler's result, checked, and with what it gives(). */
+tenon_result tenon_call_conclude(tenon_call *call, tenon_result result);
+
+/* Once the handler has returned. */
+static inline bool tenon_call_is_later(const tenon_call *call) {
+    return call->later.is_declared || call->later.is_finished;
+}
+
+/* For a call that is `later`. The first returns whether it was finished by `deadline`; the second
+ * stops it, and tells its author unless it is finished. */
+bool tenon_call_await(tenon_call *call, double deadline);
+void tenon_call_stop_later(tenon_call *call);
 
 /* `result`, unless the call ran out of memory on the way to it. An outcome that only the core may
  * give becomes a failure: a call that claimed to be cancelled would get no reply. */

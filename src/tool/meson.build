@@ -1,6 +1,7 @@
 library_sources += files(
   'ask.c',
   'call.c',
+  'later.c',
   'mount.c',
   'registry.c',
   'result.c',

@@ -81,7 +81,7 @@ static int run(const tenon_program *program, const tenon_command_line *line,
 
     tenon_result result;
     if (tenon_call_decode(&call, arguments_of(&call, line), &result))
-        result = tenon_call_run(&call);
+        result = tenon_call_run_to_end(&call);
     tenon_progress_bar_clear();
     int status = show_result(program, &call, &result);
     tenon_call_close(&call);
