@@ -25,6 +25,14 @@ void tenon_job_answer(tenon_job *job, const tenon_result *result);
 
 void tenon_job_close(tenon_job *job);
 
+static inline bool tenon_job_writes(const tenon_job *job) {
+    return job->call.tool->effect == TENON_WRITES;
+}
+
+static inline bool tenon_job_is_under_way(const tenon_job *job) {
+    return job->stage == JOB_RUNNING || job->stage == JOB_LATER;
+}
+
 static inline bool tenon_job_is_inline(const tenon_job *job) {
     const tenon_scheduler *scheduler = job->client->scheduler;
     return job->call.tool->run == TENON_INLINE

@@ -4,17 +4,11 @@
 #include <math.h>
 
 #include "base/clock.h"
-#include "folders/folders.h"
 #include "run/job.h"
 #include "run/lane.h"
-#include "schema/decode.h"
 
 /* A toolset with no call running gets a worker even past MOST_WORKERS: it waits for no other. */
-enum { MOST_WORKERS = 64, MOST_WAITING = 2048, MOST_WAITING_BYTES = 16 << 20 };
-
-/* Running calls count only towards the larger budget, so that one with the largest arguments can
- * still be cancelled. A value costs jansson far more than the three bytes that can spell it. */
-enum { MOST_UNANSWERED_BYTES = 256 << 20, BYTES_FOR_A_VALUE = 192 };
+enum { MOST_WORKERS = 64 };
 
 static void on_timer(uv_timer_t *timer);
 
@@ -35,16 +29,13 @@ static void wake_by(tenon_scheduler *scheduler, double due) {
     clock_start_timer(&scheduler->timer, on_timer, due);
 }
 
-static bool writes(const tenon_job *job) {
-    return job->call.tool->effect == TENON_WRITES;
-}
-
 static bool runs_alone(const tenon_job *job) {
-    return job->call.toolset->serial || (writes(job) && !job->call.toolset->independent);
+    return job->call.toolset->serial || (tenon_job_writes(job) && !job->call.toolset->independent);
 }
 
 static bool writes_files(const tenon_job *job) {
-    return writes(job) && job->call.toolset->needs_folders && !job->call.toolset->runs_programs;
+    return tenon_job_writes(job) && job->call.toolset->needs_folders &&
+           !job->call.toolset->runs_programs;
 }
 
 static bool awaits_file_writes(const tenon_job *job) {
@@ -63,17 +54,13 @@ static void stop_waiting(tenon_job *job) {
     job->client->waiting_bytes -= job->weight;
 }
 
-static bool is_under_way(const tenon_job *job) {
-    return job->stage == JOB_RUNNING || job->stage == JOB_LATER;
-}
-
 /* Gives up what its stage holds, but for its turn. */
 static void leave_stage(tenon_job *job) {
     tenon_scheduler *scheduler = job->client->scheduler;
     if (job->stage == JOB_IN_LINE || job->stage == JOB_READY)
         stop_waiting(job);
-    if (is_under_way(job))
-        scheduler->running_writers -= writes(job);
+    if (tenon_job_is_under_way(job))
+        scheduler->running_writers -= tenon_job_writes(job);
     if (job->stage == JOB_RUNNING) {
         job->lane->workers--;
         scheduler->running--;
@@ -83,7 +70,7 @@ static void leave_stage(tenon_job *job) {
 static void leave_lane(tenon_job *job) {
     list_remove(&job->file_write);
     leave_stage(job);
-    if (job->stage == JOB_READY || is_under_way(job))
+    if (job->stage == JOB_READY || tenon_job_is_under_way(job))
         job->lane->turns--;
     job->client->scheduler->turns_ended++;
     job->stage = JOB_NEW;
@@ -116,7 +103,7 @@ static void stop(tenon_job *job) {
 
 /* Ends the reply now. A handler under way goes on until it returns. */
 static void interrupt(tenon_job *job, const tenon_result *result) {
-    if (!is_under_way(job)) {
+    if (!tenon_job_is_under_way(job)) {
         finish(job, result);
         return;
     }
@@ -132,7 +119,7 @@ void tenon_job_cancel(tenon_job *job) {
 }
 
 static const char *reason_for_wait(const tenon_job *job) {
-    if (is_under_way(job))
+    if (tenon_job_is_under_way(job))
         return NULL;
     if (is_backed_up(job->client))
         return "the client to read earlier replies";
@@ -217,7 +204,7 @@ static void on_returned(tenon_job *job) {
     }
     leave_stage(job);
     job->stage = JOB_LATER;
-    job->client->scheduler->running_writers += writes(job);
+    job->client->scheduler->running_writers += tenon_job_writes(job);
     if (job->call.stop)
         stop(job);
     end_if_finished(job);
@@ -242,7 +229,7 @@ static void run_on_worker(tenon_job *job) {
     job->stage = JOB_RUNNING;
     job->lane->workers++;
     scheduler->running++;
-    scheduler->running_writers += writes(job);
+    scheduler->running_writers += tenon_job_writes(job);
 
     job->task = (tenon_task){.end.handle = on_worked, .work = work};
     if (!tenon_pool_submit(&scheduler->pool, &job->task)) {
@@ -327,18 +314,6 @@ void tenon_scheduler_close(tenon_scheduler *scheduler) {
     tenon_pool_close(&scheduler->pool);
 }
 
-void tenon_client_open(tenon_client *client, tenon_scheduler *scheduler,
-                       const tenon_job_hooks *hooks) {
-    *client = (tenon_client){.scheduler = scheduler, .hooks = hooks};
-    list_init(&client->unanswered);
-    list_init(&client->file_writes);
-    list_append(&scheduler->clients, &client->link);
-}
-
-size_t tenon_job_weight(const tenon_job *job) {
-    return job->size + tenon_count_values(job->arguments) * BYTES_FOR_A_VALUE;
-}
-
 static void join_lane(tenon_job *job) {
     tenon_client *client = job->client;
     tenon_scheduler *scheduler = client->scheduler;
@@ -386,49 +361,4 @@ void tenon_job_resume(tenon_job *job, tenon_response response, json_t *content) 
         join_lane(job);
     else
         finish(job, &job->result);
-}
-
-bool tenon_client_has_room(const tenon_client *client) {
-    return client->waiting < MOST_WAITING && client->waiting_bytes < MOST_WAITING_BYTES &&
-           client->unanswered_bytes < MOST_UNANSWERED_BYTES;
-}
-
-static void drop_roots(tenon_client *client) {
-    json_decref(client->roots);
-    tenon_folders_free(client->root_folders);
-    client->roots = NULL;
-    client->root_folders = NULL;
-}
-
-void tenon_client_await_roots(tenon_client *client) {
-    drop_roots(client);
-    client->awaits_roots = true;
-}
-
-void tenon_client_set_roots(tenon_client *client, json_t *paths) {
-    drop_roots(client);
-    client->awaits_roots = false;
-    client->roots = json_incref(paths);
-    client->root_folders =
-        paths ? tenon_settings_roots_create(client->scheduler->settings, paths) : NULL;
-    LIST_EACH(link, &client->unanswered) {
-        tenon_job *job = ITEM_OF(link, tenon_job, unanswered);
-        if (job->uses_roots)
-            tenon_job_bind_roots(job);
-    }
-}
-
-void tenon_client_abandon(tenon_client *client) {
-    LIST_EACH(link, &client->unanswered) {
-        tenon_job *job = ITEM_OF(link, tenon_job, unanswered);
-        /* A call that waits on the outside world cannot hurry: it needs the time to clean up. */
-        if (!is_under_way(job) || !writes(job) || job->call.tool->open_world)
-            tenon_job_cancel(job);
-    }
-}
-
-void tenon_client_close(tenon_client *client) {
-    assert(!client->jobs);
-    drop_roots(client);
-    list_remove(&client->link);
 }
