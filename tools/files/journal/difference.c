@@ -3,6 +3,8 @@
 #include "diff.h"
 #include "lines.h"
 
+enum { LONG_TEXT = 8 << 10, SLOT_BITS = 20 };
+
 tenon_string files_load_to_compare(tenon_call *call, tenon_file file, size_t limit) {
     tenon_buffer *bytes = tenon_call_buffer(call);
     if (file == TENON_NO_FILE || tenon_file_read_all(file, limit, bytes))
@@ -22,6 +24,58 @@ static bool as_text(tenon_call *call, tenon_string *content) {
     return !memchr(content->data, '\0', content->size);
 }
 
+/* The middle of a line tells it from others better than its indentation does. */
+static size_t slot_of(tenon_string line) {
+    uint64_t middle = 0;
+    size_t size = line.size < sizeof middle ? line.size : sizeof middle;
+    memcpy(&middle, line.data + (line.size - size) / 2, size);
+    return (size_t)((middle + line.size) * 0x9e3779b97f4a7c15 >> (64 - SLOT_BITS));
+}
+
+/* Whether two long texts have so little in common that the search for it, whose time grows with the
+ * square of the changed lines, would be most of a write's. */
+static bool is_rewritten(tenon_call *call, tenon_string old, tenon_string fresh) {
+    tenon_string longer = old.size > fresh.size ? old : fresh;
+    tenon_string shorter = old.size > fresh.size ? fresh : old;
+    if (longer.size < LONG_TEXT)
+        return false;
+    uint8_t *seen = tenon_alloc(call, (1 << SLOT_BITS) / 8, 1);
+    if (!seen)
+        return false;
+    while (shorter.size && longer.size) {
+        size_t slot = slot_of(files_take_line(&longer));
+        seen[slot / 8] |= 1 << slot % 8;
+    }
+    size_t shared = 0, little = shorter.size / 4;
+    while (shorter.size && shared <= little) {
+        tenon_string line = files_take_line(&shorter);
+        size_t slot = slot_of(line);
+        shared += seen[slot / 8] & 1 << slot % 8 ? line.size : 0;
+    }
+    return shared <= little;
+}
+
+static size_t count_lines(tenon_string text) {
+    return text.size ? files_count_newlines(text.data, text.size - 1) + 1 : 0;
+}
+
+static void put_lines(tenon_buffer *out, char sign, tenon_string text) {
+    while (text.size && out->size <= FILES_MAX_RECORDED_DIFF) {
+        tenon_string line = files_take_line(&text);
+        tenon_buffer_putc(out, sign);
+        tenon_buffer_append(out, line.data, line.size);
+        if (line.data[line.size - 1] != '\n')
+            tenon_buffer_puts(out, "\n\\ No newline at end of file\n");
+    }
+}
+
+static void put_rewrite(tenon_buffer *out, tenon_string old, tenon_string fresh) {
+    tenon_buffer_printf(out, "@@ -%d,%zu +%d,%zu @@\n", old.size > 0, count_lines(old),
+                        fresh.size > 0, count_lines(fresh));
+    put_lines(out, '-', old);
+    put_lines(out, '+', fresh);
+}
+
 tenon_string files_difference(const struct target *target, tenon_string old, tenon_string fresh) {
     tenon_call *call = target->call;
     if (target->is_secret ||
@@ -36,7 +90,10 @@ tenon_string files_difference(const struct target *target, tenon_string old, ten
         return tenon_string_of("[The file is binary.]\n");
 
     tenon_buffer *hunks = tenon_call_buffer(call), *diff = tenon_call_buffer(call);
-    files_diff(old, fresh, FILES_MAX_RECORDED_DIFF, hunks);
+    if (is_rewritten(call, old, fresh))
+        put_rewrite(hunks, old, fresh);
+    else
+        files_diff(old, fresh, FILES_MAX_RECORDED_DIFF, hunks);
     tenon_string kept = tenon_buffer_string(hunks);
     bool cut = kept.size > FILES_MAX_RECORDED_DIFF;
     if (cut)
