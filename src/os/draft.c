@@ -9,7 +9,9 @@
 #include <errno.h>
 #include <stdio.h>
 
-enum { MAX_DRAFTS = 1000 }; /* in one folder at once */
+/* In one folder at once; and the free names in a row, left by drafts that were finished since, that
+ * a sweep looks past. */
+enum { MAX_DRAFTS = 1000, MAX_GAP = 3 };
 
 static void name_draft(char name[32], int number) {
     (void)snprintf(name, 32, ".tenon-%d.tmp", number);
@@ -28,12 +30,11 @@ static int claim(tenon_file folder, const char *name, tenon_file file) {
 }
 
 void tenon_draft_sweep(tenon_file folder) {
-    for (int number = 0; number < MAX_DRAFTS; number++) {
+    for (int number = 0, gap = 0; number < MAX_DRAFTS && gap <= MAX_GAP; number++) {
         char name[32];
         name_draft(name, number);
         tenon_file_info info;
-        if (tenon_entry_describe(folder, name, &info))
-            return;
+        gap = tenon_entry_describe(folder, name, &info) ? gap + 1 : 0;
         /* NFS locks only what is open to write; but a draft may have its last mode already. */
         tenon_file file = TENON_NO_FILE;
         if (info.type == TENON_FILE_REGULAR &&
