@@ -5,6 +5,7 @@
  * has answered for must be on the disk.
  */
 #include "files.h"
+#include "journal/tree.h"
 #include "scratch.h"
 
 #include <errno.h>
@@ -36,8 +37,25 @@ static void step(void) {
         raise(SIGKILL);
 }
 
+static bool is_dirty(const char *path) {
+    struct stat status;
+    for (size_t i = 0; i < TENON_COUNT(dirty) && !stat(path, &status); i++)
+        if (dirty[i] == status.st_ino)
+            return true;
+    return false;
+}
+
+/* When this inode is first changed, whether a power cut could take what its repair needs. */
+static ino_t watched;
+static bool was_at_risk;
+
 static void soil(int file) {
     step();
+    if (watched && inode_of(file) == watched) {
+        watched = 0;
+        was_at_risk = is_dirty("../journal/v1/lock") || is_dirty("../journal/v1/1.0") ||
+                      is_dirty("../journal/v1/1.0.new");
+    }
     dirty[dirty_count++ % TENON_COUNT(dirty)] = inode_of(file);
 }
 
@@ -204,12 +222,20 @@ END_TEST
 static void check_synced(const char *tool) {
     const char *const paths[] = {".",     "new", "f",      "twin",      "x",  "x/y",
                                  "d/e/g", "d",   "d/copy", "d/e/moved", "d/e"};
-    for (size_t i = 0; i < TENON_COUNT(paths); i++) {
-        struct stat status;
-        for (size_t k = 0; k < TENON_COUNT(dirty) && !stat(paths[i], &status); k++)
-            ck_assert_msg(dirty[k] != status.st_ino, "%s did not sync %s", tool, paths[i]);
-    }
+    for (size_t i = 0; i < TENON_COUNT(paths); i++)
+        ck_assert_msg(!is_dirty(paths[i]), "%s did not sync %s", tool, paths[i]);
 }
+
+START_TEST(a_write_in_place_can_be_repaired_after_a_power_cut) {
+    plant();
+    struct stat status;
+    ck_assert(!stat("twin", &status));
+    memset(dirty, 0, sizeof dirty);
+    watched = status.st_ino;
+    ck_assert(succeeds("write_file", "{'path':'twin','content':'fresh text'}"));
+    ck_assert(!watched && !was_at_risk);
+}
+END_TEST
 
 START_TEST(what_was_answered_for_is_synced) {
     far_journal = _i % 2;
@@ -220,6 +246,17 @@ START_TEST(what_was_answered_for_is_synced) {
     memset(dirty, 0, sizeof dirty);
     ck_assert(succeeds("undo_changes", "{}"));
     check_synced("undo_changes");
+}
+END_TEST
+
+START_TEST(a_removal_that_is_out_of_time_goes_on_with_the_next) {
+    plant();
+    int folder = open(".", O_RDONLY | O_DIRECTORY), rounds = 0;
+    while (files_remove_tree_until((struct location){folder, "d"}, 1e-9) == ETIMEDOUT)
+        rounds++;
+    tenon_file_close(&folder);
+    ck_assert_int_ge(rounds, 2);
+    ck_assert(access("d", F_OK));
 }
 END_TEST
 
@@ -234,5 +271,7 @@ void unit_suite(TCase *tests) {
     tcase_add_loop_test(tests, a_change_is_whole_or_absent, 0, 2 * TENON_COUNT(changes));
     tcase_add_loop_test(tests, an_undo_is_whole_or_absent, 0, 2 * TENON_COUNT(changes));
     tcase_add_loop_test(tests, a_long_undo_is_whole_or_absent, 0, 2);
+    tcase_add_test(tests, a_removal_that_is_out_of_time_goes_on_with_the_next);
+    tcase_add_test(tests, a_write_in_place_can_be_repaired_after_a_power_cut);
     tcase_add_loop_test(tests, what_was_answered_for_is_synced, 0, 2 * TENON_COUNT(changes));
 }

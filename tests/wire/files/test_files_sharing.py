@@ -82,6 +82,27 @@ def test_a_dead_servers_draft_goes_with_the_next_write(start, root, ending, tool
     assert set(os.listdir(root)) == {"f", "log", path}
 
 
+def test_a_dead_draft_goes_though_those_before_it_were_finished(files, root):
+    plant(root, {".tenon-2.tmp": "left"})
+    files.text("write_file", path="f", content="")
+    assert os.listdir(root) == ["f"]
+
+
+def test_a_server_that_only_reads_leaves_a_half_made_undo_to_one_that_writes(start, root, tmp_path):
+    options, journal = ["--undo-dir", tmp_path / "journal"], tmp_path / "journal/v1"
+    server = start(*options, root)
+    for name in "ab":
+        server.text("write_file", path=name, content=name)
+    server.text("undo_changes", last=2)
+    # As a kill between its two steps leaves it.
+    os.rename(journal / "3.1", root / "a")
+    (journal / "3.json").write_text("".join((journal / "3.json").read_text().splitlines(True)[:-1]))
+    (journal / "lock").write_text("4 0 3")
+    start(*options, "--read-root", root).text("list_changes")
+    server.text("list_changes")
+    assert sorted(os.listdir(root)) == ["a", "b"]
+
+
 def test_a_lock_is_waited_for(files, root):
     plant(root, {"f": "<0>"})
     with open(root / "f", "a") as holder:

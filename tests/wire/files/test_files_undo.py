@@ -3,15 +3,12 @@ import os
 import pathlib
 import random
 import re
-import subprocess
 import time
 
 import pytest
 
-from harness import TENON
 from wire.files.trees import Link, exact_snapshot, plant, snapshot
 
-DAY = 24 * 60 * 60
 TREE = {"f": "one\ntwo\n", "linked": "shared\n", "link": Link("f"), "empty": None,
         "tree/a": "a", "tree/deep/b": b"\0\xff", "tree/deep/up": Link("../a"), "tree/none": None,
         os.fsdecode(b"odd \xff%41\"\n"): "odd"}
@@ -186,6 +183,15 @@ def test_an_undo_that_fails_late_is_taken_back(start, root, undo_dir):
     assert (root / "d/f").read_text() == "onetwo"
 
 
+def test_a_refusal_says_that_a_folder_is_gone(files, root):
+    plant(root, {"d/f": "old", "d/g": ""})
+    files.text("write_file", path="d/f", content="new")
+    files.text("delete_file", path="d/g")
+    files.text("move_file", source="d", destination="e")
+    assert "has changed since: its folder is gone" in files.error("undo_changes", ids=[1])
+    assert "Create that folder" in files.error("undo_changes", ids=[2])
+
+
 def test_a_touch_is_no_change(files, root):
     files.text("write_file", path="f", content="a")
     files.text("append_file", path="f", content="b")
@@ -201,6 +207,38 @@ def test_a_redo_spares_a_tree_that_was_worked_on(files, root):
     time.sleep(0.02)  # A file's clock is coarser than the journal's.
     plant(root, {"tree/deep/new": "work"})
     assert "has changed" in files.error("undo_changes", ids=[undo])
+
+
+@pytest.mark.parametrize("redone", [False, True])
+def test_a_folder_that_was_given_an_old_file_is_spared(files, root, redone):
+    plant_tree(root)
+    if redone:
+        files.text("create_directory", path="d")
+        latest = undo_id(files, ids=[undo_id(files)])
+    else:
+        plant(root, {"d/e": ""})
+        files.text("delete_file", path="d", recursive=True)
+        latest = undo_id(files)
+    os.rename(root / "f", root / "d/f")
+    assert "has changed" in files.error("undo_changes", ids=[latest])
+
+
+def test_a_long_text_is_shown_as_rewritten_only_if_it_was(files, root):
+    lines = {word: [f"{word} {i} {word}\n" for i in range(1000)] for word in ["old", "new"]}
+    old, new = ("".join(lines[word]) for word in lines)
+    for content in [old, new[:-1], new[:-1].replace("new 500 ", "")]:
+        files.text("write_file", path="f", content=content)
+    shown = [files.text("list_changes", id=id).split(f"{root}/f\n")[-1] for id in [1, 2, 3]]
+    assert shown[0] == "@@ -0,0 +1,1000 @@\n+" + "+".join(lines["old"])
+    assert shown[1] == ("@@ -1,1000 +1,1000 @@\n-" + "-".join(lines["old"]) + "+"
+                        + "+".join(lines["new"]) + "\\ No newline at end of file\n")
+    assert shown[2].startswith("@@ -497,9 +497,9 @@")
+
+
+def test_a_long_undo_has_a_record_of_bounded_size(files):
+    for i in range(40):
+        files.text("write_file", path=str(i), content="a line of text\n" * 4000)
+    assert (journal_of_home() / f"v1/{undo_id(files, last=40)}.json").stat().st_size < 3 << 19
 
 
 def test_a_change_shows_its_diff_after_the_file_has_moved_on(files, root):
@@ -310,49 +348,6 @@ def test_without_undo_nothing_is_kept(start, root):
     assert server.text("delete_file", path="tree", recursive=True) == "Successfully deleted tree"
     assert "--no-undo" in server.error("undo_changes") and not (root / "tree").exists()
     assert not journal_of_home().exists()
-
-
-def test_a_command_empties_the_journal(files, root):
-    plant_tree(root)
-    files.text("delete_file", path="tree", recursive=True)
-    files.text("write_file", path="f", content="")
-    said = subprocess.run([TENON, "files", "empty-journal"], capture_output=True, check=True)
-    assert said.stdout.startswith(b"Removed 2 changes")
-    assert os.listdir(journal_of_home() / "v1") == ["lock"] and ids(files) == []
-    files.text("write_file", path="f", content="x")
-    assert ids(files) == [3]
-
-
-def age_changes(days):
-    """Gives changes 1, 2, ... these ages, and makes it time to look for old ones."""
-    folder = journal_of_home() / "v1"
-    for id, age in enumerate(days, 1):
-        os.utime(folder / f"{id}.json", (time.time() - age * DAY,) * 2)
-    (folder / "lock").write_text("")
-
-
-def test_old_changes_go(files, root):
-    plant(root, {"a/x": "", "b": "", "c": ""})
-    for name in "abc":
-        files.text("delete_file", path=name, recursive=True)
-    age_changes([31, 29, 0.5])
-    files.text("write_file", path="new", content="")
-    assert ids(files) == [4, 3, 2] and not (journal_of_home() / "v1/1.0").exists()
-
-
-@pytest.mark.skipif(not hasattr(os, "posix_fallocate"), reason="no quick way to fill a file here")
-@pytest.mark.parametrize("days, left", [([3, 2, 2], [4, 3, 2]), ([0.9, 0, 0], [4, 3, 2, 1])])
-def test_past_its_size_the_oldest_go_but_not_within_a_day(files, root, days, left):
-    try:
-        for name in "abc":
-            with open(root / name, "wb") as file:
-                os.posix_fallocate(file.fileno(), 0, 700 << 20)
-            files.text("delete_file", path=name)
-        age_changes(days)
-        files.text("write_file", path="new", content="")
-        assert ids(files) == left
-    finally:
-        subprocess.run([TENON, "files", "empty-journal"], capture_output=True, check=True)
 
 
 def test_a_plain_user_gets_back_what_is_read_only(plain_user):

@@ -17,13 +17,16 @@ static tenon_result refuse_unkept(const struct change *change, const char *path,
         return files_check_path(call, "keep", path, error);
     const char *cause = error == EFBIG     ? "it is too large to be copied there"
                         : error == ENOTSUP ? "a FIFO, socket or device cannot be copied there"
+                        : error == ELOOP   ? "it is nested too deeply to be copied there"
                         : change->state->journal_path ? strerror(error)
                                                       : "this user has no home folder";
-    return tenon_refuse(call,
-                        "'%s' was left as it is, because the undo journal cannot keep what would "
-                        "be lost: %s. Ask the user to start the server with --undo-dir and a "
-                        "folder on the same disk that has room, or with --no-undo.",
-                        shown(call, path), cause);
+    return tenon_refuse(
+        call,
+        "'%s' was left as it is, because the undo journal cannot keep what would "
+        "be lost: %s. Ask the user to %sstart the server with --undo-dir and a "
+        "folder on the same disk that has room, or with --no-undo.",
+        shown(call, path), cause,
+        error == ENOSPC || error == EDQUOT ? "run `tenon files empty-journal`, or to " : "");
 }
 
 static tenon_result refuse_changed(tenon_call *call, const char *path, const char *how) {
@@ -46,7 +49,12 @@ static tenon_result find_recorded(struct target *target, const struct step *step
                 (approved && is_of_a_file(step) ? TENON_FIND_APPROVED : 0);
     if (step->kind == STEP_REMOVE) /* A secret that could be created can be taken back. */
         flags |= TENON_FIND_LISTING;
-    TENON_STEP(files_find(target, flags));
+    bool is_new = target->sent == step->path && !step->before.type;
+    tenon_result found = files_find(target, flags);
+    if (found.outcome != TENON_OK && !is_new &&
+        files_find(target, flags | TENON_FIND_NEW_PARENTS).outcome == TENON_OK)
+        return refuse_changed(target->call, target->sent, ": its folder is gone");
+    TENON_STEP(found);
     if (strcmp(target->place.path, target->sent) != 0)
         return refuse_changed(target->call, target->sent, ": it now leads to another place");
     return tenon_done();
@@ -185,14 +193,27 @@ static tenon_result roll_back(struct change *change, struct record *record) {
     return tenon_done();
 }
 
-bool files_record_has_access(tenon_call *call, const struct record *record,
-                             enum tenon_access least) {
+/* Whether a step has a path whose access is in this range. */
+static bool has_access(tenon_call *call, const struct record *record, enum tenon_access least,
+                       enum tenon_access most) {
     const tenon_folders *folders = tenon_call_folders(call);
-    for (const struct step *step = record->steps; step < record->steps + record->count; step++)
-        if (tenon_folders_access(folders, step->path) < least ||
-            (step->source && tenon_folders_access(folders, step->source) < least))
-            return false;
-    return true;
+    for (const struct step *step = record->steps; step < record->steps + record->count; step++) {
+        enum tenon_access to = tenon_folders_access(folders, step->path);
+        enum tenon_access from = step->source ? tenon_folders_access(folders, step->source) : to;
+        if ((to >= least && to <= most) || (from >= least && from <= most))
+            return true;
+    }
+    return false;
+}
+
+bool files_record_is_visible(tenon_call *call, const struct record *record) {
+    return !has_access(call, record, TENON_ACCESS_OUTSIDE, TENON_ACCESS_HIDDEN);
+}
+
+/* A server that may not write there would take its refusal for a file that has changed. */
+static bool may_settle(tenon_call *call, const struct record *record) {
+    return files_record_is_visible(call, record) &&
+           !has_access(call, record, TENON_ACCESS_READ_ONLY, TENON_ACCESS_READ_ONLY);
 }
 
 /* A change that a crash cut short stands if all its steps were done, and is else taken back. */
@@ -204,8 +225,7 @@ static void recover(struct change *change, int64_t id) {
         files_finish_record(&change->journal, &(struct record){.id = id});
         return;
     }
-    if (error || !files_record_has_access(change->call, record, TENON_ACCESS_SECRET) ||
-        files_resume_record(&change->journal, record))
+    if (error || !may_settle(change->call, record) || files_resume_record(&change->journal, record))
         return;
     tenon_result result = tenon_done();
     if (record->done < record->count)
@@ -251,7 +271,7 @@ tenon_result files_begin_with_journal(struct change *change) {
 }
 
 void files_end_change(struct change *change) {
-    if (change->record.done)
+    if (change->record.count) /* done or not, since a full disk lets none succeed */
         files_expire_changes(&change->journal, change->call);
     files_close_journal(&change->journal);
 }

@@ -55,8 +55,7 @@ tenon_result files_approve_step(struct change *change, const struct step *step);
 /* Refuses a step that could not be replayed now, and changes nothing. */
 tenon_result files_check_step(struct change *change, struct step *step);
 
-/* Whether all of a record's paths have at least this access. */
-bool files_record_has_access(tenon_call *call, const struct record *record,
-                             enum tenon_access least);
+/* Whether all of a record's paths lie in the allowed folders, and are not hidden. */
+bool files_record_is_visible(tenon_call *call, const struct record *record);
 
 #endif

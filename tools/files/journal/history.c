@@ -44,8 +44,7 @@ tenon_result files_go_back(struct history *history) {
             tenon_should_stop(call) ? ECANCELED : files_load_record(journal, id, &history->loaded);
         if (!error)
             note_undone(history, record);
-        if (!error && !files_is_unfinished(journal, id) &&
-            files_record_has_access(call, record, TENON_ACCESS_SECRET))
+        if (!error && !files_is_unfinished(journal, id) && files_record_is_visible(call, record))
             history->record = record;
         history->undone_by = ((const int64_t *)history->undoers.data)[history->left];
         if (error == EINVAL) /* a power cut took it, before its change was made */

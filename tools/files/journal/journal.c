@@ -66,7 +66,7 @@ int files_save_journal_state(const struct journal *journal) {
     return tenon_file_write(journal->lock, 0, (tenon_string){text, sizeof text});
 }
 
-/* The state is not synced, so after a power cut the records may be ahead of it. */
+/* The state is seldom synced, so after a power cut the records may be ahead of it. */
 static int load_state(struct journal *journal) {
     SCOPED(tenon_buffer_free) tenon_buffer text = {0};
     int error = tenon_file_read(journal->lock, 0, STATE_SIZE, &text);
@@ -148,6 +148,12 @@ static int append_take(struct journal *journal, tenon_buffer *text) {
     return error;
 }
 
+/* Whether a power cut could leave it half made, which only the lock file would then tell. */
+static bool can_tear(const struct record *record) {
+    const struct step *step = record->steps;
+    return record->count > 1 || (step->kind == STEP_OVERWRITE && step->offset < step->before.size);
+}
+
 int files_begin_record(struct journal *journal, const struct record *record) {
     if (!files_is_open(journal))
         return 0;
@@ -157,6 +163,8 @@ int files_begin_record(struct journal *journal, const struct record *record) {
                 --journal->unfinished_count * sizeof *journal->unfinished);
     journal->unfinished[journal->unfinished_count++] = journal->next_id++;
     int error = files_save_journal_state(journal);
+    if (!error && can_tear(record) && !tenon_file_sync(journal->lock))
+        error = errno;
     if (!error)
         error = tenon_entry_open(journal->folder, name_of(record->id).text,
                                  TENON_OPEN_APPEND | TENON_OPEN_NEW | TENON_OPEN_PRIVATE,

@@ -66,7 +66,7 @@ void files_finish_record(struct journal *journal, const struct record *record);
 /* Removes the changes that are too old or too many, if that was not done in the last hour. */
 void files_expire_changes(struct journal *journal, const tenon_call *call);
 
-/* Removes every finished change, and counts them and their bytes. */
+/* Removes every change, and counts them and their bytes. */
 int files_empty_journal(struct journal *journal, int64_t *changes, int64_t *bytes);
 
 /* For the two above. */

@@ -119,7 +119,9 @@ static int keep_both(const struct operation *operation, tenon_string old, tenon_
     struct journal *journal = operation->journal;
     if (!files_is_open(journal))
         return 0;
-    int error = operation->bytes ? keep_bytes(journal, operation->step->incoming, fresh, false) : 0;
+    /* An append that a power cut tears has harmed no old byte, so it needs no repair. */
+    int error =
+        operation->bytes ? keep_bytes(journal, operation->step->incoming, fresh, old.size > 0) : 0;
     if (!error)
         error = keep_bytes(journal, operation->step->outgoing, old, true);
     return error ? error : files_sync_journal(journal);
@@ -180,7 +182,7 @@ int files_settle_overwrite(struct operation *operation) {
     bool has_old = !error;
     if (!error)
         error = load_bytes(journal, step->incoming, step->after.size - step->offset, &kept.fresh);
-    if (error) { /* It had not begun; or a power cut took the new bytes, which are not synced. */
+    if (error) { /* It had not begun; or a power cut took the bytes to append. */
         operation->happened = has_old && kept.old.size;
         return error == ENOENT ? 0 : error;
     }

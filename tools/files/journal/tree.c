@@ -16,7 +16,11 @@ struct pass {
 
     struct tree_size *size; /* in measuring */
     struct timespec now;
-    bool force;         /* in removing */
+    int64_t room; /* in counting */
+    bool force;   /* in removing */
+    double until; /* or 0 */
+    tenon_file top;
+    size_t lifted;      /* how many folders were too deep, and were moved into `top` */
     struct location to; /* in copying: where the present entry goes */
     tenon_file shelf;   /* holds one name, by its inode, of each copied file that has several */
     struct location shelf_location;
@@ -85,18 +89,57 @@ int files_measure_tree(const tenon_call *call, struct location top, struct tree_
     return come_to(&pass, top);
 }
 
+static int count(struct pass *pass, struct location entry, const tenon_file_info *info) {
+    if (pass->depth && !pass->room--)
+        return E2BIG;
+    return info->type == TENON_FILE_FOLDER ? open_and_go_into(pass, entry) : 0;
+}
+
+int64_t files_count_entries(struct location top, int64_t most) {
+    struct pass pass = {.visit = count, .room = most};
+    return come_to(&pass, top) ? -1 : most - pass.room;
+}
+
+static int lift(struct pass *pass, struct location entry) {
+    int error;
+    do {
+        char name[24];
+        (void)snprintf(name, sizeof name, "%zu", ++pass->lifted);
+        error = tenon_entry_rename(entry.folder, entry.name, pass->top, name, false);
+    } while (error == EEXIST);
+    return error;
+}
+
+static int empty_top(struct pass *pass, struct location top) {
+    int error = tenon_entry_open(top.folder, top.name, TENON_OPEN_FOLDER, &pass->top);
+    for (size_t lifted = SIZE_MAX; !error && lifted != pass->lifted;) {
+        lifted = pass->lifted;
+        error = go_into(pass, pass->top, TENON_NO_FILE);
+    }
+    tenon_file_close(&pass->top);
+    return error;
+}
+
 static int remove_entry(struct pass *pass, struct location entry, const tenon_file_info *info) {
     int error = tenon_entry_remove(entry.folder, entry.name);
+    if (!error && pass->until > 0 && tenon_clock() > pass->until)
+        return ETIMEDOUT;
     if (error != ENOTEMPTY)
         return error == ENOENT ? 0 : error;
     if (pass->force && (info->mode & 0700) != 0700)
         tenon_entry_set_mode(entry.folder, entry.name, 0700); /* or what follows says why not */
-    error = open_and_go_into(pass, entry);
+    if (pass->depth == MAX_DEPTH)
+        return lift(pass, entry);
+    error = pass->depth ? open_and_go_into(pass, entry) : empty_top(pass, entry);
     return error ? error : tenon_entry_remove(entry.folder, entry.name);
 }
 
 int files_remove_tree(const tenon_call *call, struct location top, bool force) {
     return come_to(&(struct pass){.call = call, .visit = remove_entry, .force = force}, top);
+}
+
+int files_remove_tree_until(struct location top, double until) {
+    return come_to(&(struct pass){.visit = remove_entry, .force = true, .until = until}, top);
 }
 
 static int refuse_entry(void *context, const tenon_folder_entry *entry) {

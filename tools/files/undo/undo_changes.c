@@ -6,7 +6,8 @@
 #include <errno.h>
 #include <inttypes.h>
 
-enum { MAX_UNDONE = 10000 };
+/* Of all an undo's diffs together; and the entries of a tree, past which counting would be felt. */
+enum { MAX_UNDONE = 10000, MAX_DIFFS = 1 << 20, MAX_COUNTED = 1000 };
 
 TENON_STRUCT(files_undo_args,
     optional(last, integer_in(1, INT64_MAX), "How many of the latest changes; one by default"),
@@ -16,7 +17,7 @@ TENON_STRUCT(files_undo_args,
 struct plan {
     struct change *change;
     tenon_buffer *steps, *lines;
-    size_t chosen;
+    size_t chosen, diff_bytes;
     bool redoes;
 };
 
@@ -31,15 +32,21 @@ static tenon_result add_step(struct plan *plan, const struct record *record, siz
     step.path = copy_of(call, step.path);
     step.source = copy_of(call, step.source);
     step.incoming = copy_of(call, step.incoming);
-    step.diff = files_reverse_difference(call, done->diff);
+    plan->diff_bytes += done->diff.size;
+    step.diff = done->diff.size && plan->diff_bytes > MAX_DIFFS
+                    ? tenon_string_of("[The diff was not recorded.]\n")
+                    : files_reverse_difference(call, done->diff);
     step.completes = index ? 0 : record->id;
 
     /* What comes back is known best by what the journal holds. */
     if (step.kind == STEP_CREATE || step.kind == STEP_REPLACE) {
+        struct location slot = {plan->change->journal.folder, done->outgoing};
         tenon_file_info kept;
-        int error = tenon_entry_describe(plan->change->journal.folder, done->outgoing, &kept);
+        int error = tenon_entry_describe(slot.folder, slot.name, &kept);
         TENON_STEP(files_check_path(call, "read", "the undo journal", error == ENOENT ? 0 : error));
         step.after = files_version_of_info(&kept);
+        if (kept.type == TENON_FILE_FOLDER)
+            step.after.size = files_count_entries(slot, MAX_COUNTED);
         if (!step.after.type)
             return tenon_refuse(call,
                                 "Change %" PRId64 " cannot be undone: what it replaced is no "
