@@ -36,7 +36,7 @@ pkg_config_file() {
 }
 
 # with_cc NAME HEADERS FLAGS SOURCES is for a library that needs no configuring. Users get FLAGS too.
-# shellcheck disable=SC2086
+# shellcheck disable=SC2016,SC2086
 with_cc() {
     mkdir objects
     printf '%s\n' $4 | xargs -P "$jobs" -I {} sh -c \
@@ -158,10 +158,11 @@ build_jpeg() {
     pkg_config_file libjpeg '' -ljpeg
 }
 
+# With math.h read first, it does not take macOS for the classic one.
 build_png() {
     cp scripts/pnglibconf.h.prebuilt pnglibconf.h
     rm pngtest.c
-    CFLAGS="$CFLAGS -I$prefix/include -DPNG_ARM_NEON_OPT=0" \
+    CFLAGS="$CFLAGS -I$prefix/include -DPNG_ARM_NEON_OPT=0 -include math.h" \
         with_cc libpng 'png.h pngconf.h pnglibconf.h' '' 'png*.c'
     pkg_config_file libpng '' '-lpng -lzlib'
 }

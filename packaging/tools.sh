@@ -1,9 +1,8 @@
-# shellcheck shell=bash
-# tools.sh - the cache, and the ways in which tools and libraries come into it.
+# shellcheck shell=bash disable=SC2164
+# tools.sh - the cache, and the ways in which tools and libraries come into it. It relies on set -e.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache=${TENON_CROSS_CACHE:-$root/build-cross}
-jobs=$(getconf _NPROCESSORS_ONLN)
 mkdir -p "$cache"
 
 die() {
@@ -79,11 +78,16 @@ debian() {
     with_lists "$@"
 }
 
-# unpack_source PACKAGE FOLDER leaves the patched source in FOLDER, and its archives in the cache.
+download_source() (
+    rm -rf "$cache/sources/$1"
+    mkdir -p "$cache/sources/$1"
+    cd "$cache/sources/$1"
+    debian source apt-get -qq source --download-only --only-source "$1"
+)
+
+# unpack_source PACKAGE FOLDER leaves the patched source in FOLDER. Targets share the download.
 unpack_source() {
-    local archives=$cache/sources/$1
-    rm -rf "$archives" "$2"
-    mkdir -p "$archives"
-    (cd "$archives" && debian source apt-get -qq source --download-only --only-source "$1")
-    dpkg-source --extract --no-copy "$archives"/*.dsc "$2"
+    once "sources/$1" download_source "$1"
+    rm -rf "$2"
+    dpkg-source --extract --no-copy "$cache/sources/$1"/*.dsc "$2"
 }
