@@ -35,7 +35,8 @@ unit_main = declare_dependency(
 unit_tests = {}    # name: executable
 test_programs = [] # what the wire tests start, besides tenon
 python_folders = ['compile', 'interop']
-foreach part : ['core', 'asking', 'threads', 'cli', 'setup', 'library', 'faults'] + toolsets.keys()
+parts = ['core', 'asking', 'resources', 'threads', 'cli', 'setup', 'library', 'faults']
+foreach part : parts + toolsets.keys()
   foreach kind : ['unit', 'wire']
     if fs.exists(kind / part / 'meson.build')
       subdir(kind / part)

@@ -104,8 +104,9 @@ typedef struct tenon_tool {
     const char *state_name; /* of the struct that it uses */
     const tenon_type *input, *output;
     tenon_result (*invoke)(tenon_call *call, void *state, const void *args, void *out);
-    const tenon_icon *icons; /* from TENON_ICONS */
-    const char *meta;        /* its _meta, as the text of a JSON object */
+    const tenon_icon *icons;  /* from TENON_ICONS */
+    const char *meta;         /* its _meta, as the text of a JSON object */
+    const char *input_schema; /* such a text, to list instead; only what it takes() is checked */
 
     enum tenon_role role;
     const char *uri, *mime_type; /* of a resource; the first may be a template */

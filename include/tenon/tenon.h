@@ -31,6 +31,7 @@
 #include <tenon/process.h>
 #include <tenon/program.h>
 #include <tenon/registry.h>
+#include <tenon/resource.h>
 #include <tenon/result.h>
 #include <tenon/setup.h>
 #include <tenon/text.h>

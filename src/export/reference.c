@@ -3,6 +3,7 @@
 #include "export/fields.h"
 #include "schema/encode.h"
 #include "schema/type.h"
+#include "tool/roles.h"
 
 enum { LINE_WIDTH = 100 };
 
@@ -118,12 +119,15 @@ static void write_text_field(void *state, const char *key, const tenon_field *fi
 
 void tenon_write_text_reference(tenon_buffer *out, const tenon_registry *registry) {
     struct page page = {.out = out};
-    size_t count = tenon_registry_count(registry);
+    size_t count = tenon_registry_size(registry);
     for (size_t i = 0; i < count; i++) {
         const tenon_entry *entry = tenon_registry_entry(registry, i);
         const tenon_tool *tool = entry->tool;
-        tenon_buffer_printf(out, "%s%s (%s; %s)\n", i ? "\n" : "", tenon_tool_key(tool),
-                            entry->mount->toolset.name, effect_of(tool));
+        tenon_buffer_printf(out, "%s%s (%s; %s%s%s)\n", i ? "\n" : "", tenon_tool_key(tool),
+                            entry->mount->toolset.name,
+                            tool->role == TENON_ROLE_TOOL ? effect_of(tool)
+                                                          : tenon_role_name(tool->role),
+                            tool->uri ? " " : "", tool->uri ? tool->uri : "");
         tenon_write_folded(out, 0, 2, entry->description);
         visit(&page, tool->input, false, write_text_field);
         if (tool->output && count == 1) {

@@ -4,6 +4,10 @@
 /* A CALL may run a handler, so it waits while the session has no room. */
 enum trait { HANDSHAKE = 1, STATELESS = 2, BOTH_ERAS = HANDSHAKE | STATELESS, CALL = 4 };
 
+/* Of a method that only a server with a handler of that role has. */
+enum { ROLE_SHIFT = 3 };
+#define NEEDS(role) (1U << (ROLE_SHIFT + TENON_ROLE_##role))
+
 static const struct method {
     const char *name;
     void (*serve)(const struct message *message);
@@ -15,6 +19,14 @@ static const struct method {
     {"ping", tenon_mcp_ping, HANDSHAKE},
     {"server/discover", tenon_mcp_discover, STATELESS},
     {"subscriptions/listen", tenon_mcp_listen, STATELESS},
+    {"resources/list", tenon_mcp_list_resources, BOTH_ERAS | CALL | NEEDS(RESOURCE)},
+    {"resources/templates/list", tenon_mcp_list_templates, BOTH_ERAS | NEEDS(RESOURCE)},
+    {"resources/read", tenon_mcp_read_resource, BOTH_ERAS | CALL | NEEDS(RESOURCE)},
+    {"resources/subscribe", tenon_mcp_subscribe, HANDSHAKE | NEEDS(RESOURCE)},
+    {"resources/unsubscribe", tenon_mcp_unsubscribe, HANDSHAKE | NEEDS(RESOURCE)},
+    {"prompts/list", tenon_mcp_list_prompts, BOTH_ERAS | NEEDS(PROMPT)},
+    {"prompts/get", tenon_mcp_get_prompt, BOTH_ERAS | CALL | NEEDS(PROMPT)},
+    {"completion/complete", tenon_mcp_complete, BOTH_ERAS | CALL | NEEDS(COMPLETER)},
     {"notifications/initialized", tenon_mcp_initialized, 0},
     {"notifications/cancelled", tenon_mcp_cancelled, 0},
     {"notifications/roots/list_changed", tenon_mcp_roots_changed, 0},
@@ -142,6 +154,8 @@ static void refuse_method(const struct request *request, tenon_string name, bool
 static void serve_request(struct message *message, tenon_string name, bool has_bad_params) {
     const struct request *request = &message->request;
     const struct method *method = method_named(name);
+    if (method && method->traits >> ROLE_SHIFT & ~request->session->server->roles)
+        method = NULL;
     if (!choose_revision(message, method))
         return;
     enum trait era = revision_has(request->revision, HAS_HANDSHAKE) ? HANDSHAKE : STATELESS;

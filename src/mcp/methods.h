@@ -29,7 +29,7 @@ static inline bool tenon_session_is_backed_up(const tenon_session *session) {
 
 /* server.c */
 void tenon_server_take_swap(tenon_server *server);
-void tenon_server_note_new_tools(tenon_server *server);
+void tenon_server_note_new_tools(tenon_server *server, bool only_tools);
 
 /* session.c and lines.c: each returns whether there was anything to serve. */
 bool tenon_session_serve(tenon_session *session);
@@ -63,10 +63,14 @@ void tenon_mcp_initialized(const struct message *message);
 void tenon_mcp_ping(const struct message *message);
 void tenon_mcp_discover(const struct message *message);
 void tenon_write_supported_revisions(tenon_buffer *out);
-void tenon_write_cache_hints(tenon_buffer *out, const tenon_session *session);
+
+/* The cache hints, in a revision that has them: for so many seconds; and for what is declared. */
+void tenon_write_ttl(tenon_buffer *out, enum revision revision, double seconds);
+void tenon_write_cache_hints(tenon_buffer *out, const struct request *request);
 
 /* methods/listing.c */
 void tenon_mcp_list_tools(const struct message *message);
+void tenon_refuse_unknown(const struct request *request, const char *what, tenon_string name);
 void tenon_listings_free(tenon_server *server);
 
 /* methods/calls.c */
@@ -80,14 +84,42 @@ void tenon_mcp_cancelled(const struct message *message);
 extern const tenon_job_hooks tenon_mcp_job_hooks;
 
 /* methods/content.c */
+void tenon_write_block(tenon_buffer *out, const tenon_block *block, enum revision revision);
 void tenon_reply_result(const struct request *request, const tenon_tool *tool,
                         const json_t *subject, const tenon_result *result);
 
+/* methods/resources.c. Here and below, what is named or_refuse returns NULL once it has replied,
+ * and what writes appends the members of a result. `why` may be empty. */
+void tenon_mcp_list_resources(const struct message *message);
+void tenon_mcp_list_templates(const struct message *message);
+void tenon_mcp_read_resource(const struct message *message);
+json_t *tenon_uri_or_refuse(const struct message *message);
+void tenon_reply_not_found(const struct request *request, const json_t *uri, tenon_string why);
+void tenon_write_resources(tenon_buffer *out, const json_t *subject, const tenon_result *result,
+                           enum revision revision);
+void tenon_write_contents(tenon_buffer *out, const tenon_tool *resource, const json_t *uri,
+                          const tenon_result *result, enum revision revision);
+
+/* methods/prompts.c */
+void tenon_mcp_list_prompts(const struct message *message);
+void tenon_mcp_get_prompt(const struct message *message);
+const tenon_entry *tenon_prompt_or_refuse(const struct request *request, const json_t *name);
+void tenon_write_messages(tenon_buffer *out, const tenon_tool *prompt, const tenon_result *result,
+                          enum revision revision);
+
+/* methods/completion.c */
+void tenon_mcp_complete(const struct message *message);
+void tenon_write_completion(tenon_buffer *out, const tenon_result *result);
+
 /* methods/subscriptions.c */
+void tenon_mcp_subscribe(const struct message *message);
+void tenon_mcp_unsubscribe(const struct message *message);
+void tenon_announce_changes(tenon_server *server);
+bool tenon_list_can_change(const tenon_server *server, enum tenon_role role);
 void tenon_mcp_listen(const struct message *message);
 void tenon_subscriptions_cancel(tenon_session *session, tenon_string id);
 void tenon_subscriptions_end(tenon_session *session);
-void tenon_announce_new_tools(tenon_session *session);
+void tenon_announce_new_tools(tenon_session *session, bool only_tools);
 json_t *tenon_subscriptions_state_create(const tenon_session *session);
 bool tenon_subscriptions_resume(tenon_session *session, const json_t *state);
 

@@ -25,16 +25,19 @@ int tenon_server_open(tenon_server *server, const tenon_service *service, uv_loo
     }
     server->scheduler.pool.on_wake = service->on_wake;
     uv_timer_init(loop, &server->timer);
+    server->roles = tenon_registry_roles(server->registry);
+    tenon_changes_open(&server->changes, &server->scheduler.pool);
     tenon_live_attach(service->program->live, service->registry, &server->scheduler.pool);
     return 0;
 }
 
-void tenon_server_note_new_tools(tenon_server *server) {
+void tenon_server_note_new_tools(tenon_server *server, bool only_tools) {
     server->generation++;
+    server->roles |= tenon_registry_roles(server->registry);
     tenon_listings_free(server);
     LIST_EACH(link, &server->sessions) {
         tenon_session *session = ITEM_OF(link, tenon_session, link);
-        tenon_announce_new_tools(session);
+        tenon_announce_new_tools(session, only_tools);
         if (!session->roots_request.id)
             tenon_roots_ask(session);
     }
@@ -51,9 +54,10 @@ void tenon_server_take_swap(tenon_server *server) {
             ITEM_OF(link, tenon_session, link)->broken = true;
         return;
     }
+    bool only_tools = tenon_registry_differs_only_in_tools(server->registry, admitted);
     tenon_registry_free(server->registry);
     server->registry = admitted;
-    tenon_server_note_new_tools(server);
+    tenon_server_note_new_tools(server, only_tools);
 }
 
 /* Returns whether there was anything to serve. */
@@ -85,6 +89,8 @@ void tenon_server_advance(tenon_server *server) {
         time_client_requests(&server->timer);
         tenon_scheduler_advance(&server->scheduler);
     } while (serve_sessions(server));
+    if (server->changes.are_waiting)
+        tenon_announce_changes(server);
 }
 
 void tenon_server_flush(const tenon_server *server) {
@@ -95,6 +101,7 @@ void tenon_server_flush(const tenon_server *server) {
 }
 
 void tenon_server_close(tenon_server *server) {
+    tenon_changes_close(&server->changes);
     tenon_live_detach(server->service->program->live);
     uv_close((uv_handle_t *)&server->timer, NULL);
     tenon_scheduler_close(&server->scheduler);

@@ -5,6 +5,7 @@
 #ifndef TENON_MCP_SERVER_H
 #define TENON_MCP_SERVER_H
 
+#include "mcp/changes.h"
 #include "mcp/revision.h"
 #include "run/scheduler.h"
 
@@ -39,7 +40,13 @@ typedef struct tenon_server {
     tenon_registry *registry; /* what the middleware admitted */
     size_t generation;        /* how many swaps there have been */
     struct listing listings[REVISION_COUNT];
+    unsigned roles; /* that any of its registries has had: a capability is never taken back */
+    tenon_changes changes;
 } tenon_server;
+
+static inline bool tenon_server_has(const tenon_server *server, enum tenon_role role) {
+    return server->roles & 1U << role;
+}
 
 /* Returns an errno, or 0. */
 int tenon_server_open(tenon_server *server, const tenon_service *service, uv_loop_t *loop);

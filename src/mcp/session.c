@@ -114,7 +114,7 @@ static bool resume_from(tenon_session *session, json_t *head, tenon_string rest)
     session->last_request_id = last_request;
     if (roots_request)
         tenon_roots_resume(session, roots_request, json_number_value(roots_due), roots);
-    tenon_server_note_new_tools(session->server);
+    tenon_server_note_new_tools(session->server, false);
     return true;
 }
 

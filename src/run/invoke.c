@@ -85,9 +85,12 @@ static tenon_result run(tenon_call *call, const char *text) {
 }
 
 static tenon_result explain_unknown(tenon_call *call, const tenon_registry *registry,
-                                    const char *name) {
+                                    enum tenon_role role, const char *name) {
     tenon_buffer *text = tenon_call_buffer(call);
-    tenon_registry_explain(text, registry, tenon_string_of(name));
+    if (role == TENON_ROLE_RESOURCE)
+        tenon_buffer_printf(text, "Resource not found: %s", name);
+    else
+        tenon_registry_explain(text, registry, tenon_string_of(name));
     tenon_result result = tenon_text_of(call, tenon_buffer_string(text));
     result.outcome = TENON_UNKNOWN_TOOL;
     return result;
@@ -117,23 +120,44 @@ static tenon_answer *with_text(struct invocation *invocation) {
     return answer;
 }
 
-tenon_answer *tenon_invoke(tenon_registry *registry, const char *name, const char *arguments) {
+/* Without an `entry`, the answer is that there is no `name`. */
+static tenon_answer *invoke(tenon_registry *registry, const tenon_entry *entry,
+                            enum tenon_role role, const char *name, const char *arguments) {
     struct invocation *invocation = invocation_create(registry);
     if (!invocation)
         return NULL;
     tenon_answer *answer = &invocation->answer;
     tenon_call *call = &invocation->call;
 
-    const tenon_entry *entry = tenon_registry_find(registry, tenon_string_of(name));
     if (entry) {
         tenon_call_open(call, entry->tool, &entry->mount->toolset, entry->mount->settings);
         answer->result = run(call, arguments);
     } else {
         static const tenon_tool unknown = {.name = ""};
         call->tool = &unknown;
-        answer->result = explain_unknown(call, registry, name);
+        answer->result = explain_unknown(call, registry, role, name);
     }
     return with_text(tenon_call_is_later(call) ? await_finish(invocation) : invocation);
+}
+
+tenon_answer *tenon_invoke(tenon_registry *registry, const char *name, const char *arguments) {
+    const tenon_entry *entry = tenon_registry_find(registry, tenon_string_of(name));
+    return invoke(registry, entry, TENON_ROLE_TOOL, name, arguments);
+}
+
+tenon_answer *tenon_invoke_resource(tenon_registry *registry, const char *uri) {
+    json_t *variables = NULL;
+    const tenon_entry *entry = tenon_registry_match(registry, tenon_string_of(uri), &variables);
+    tenon_buffer text = {0};
+    if (variables)
+        tenon_json_write(&text, variables, 0);
+    const char *arguments = tenon_buffer_string(&text).data;
+    tenon_answer *answer = text.failed || (entry && !variables)
+                               ? NULL
+                               : invoke(registry, entry, TENON_ROLE_RESOURCE, uri, arguments);
+    tenon_buffer_free(&text);
+    json_decref(variables);
+    return answer;
 }
 
 static tenon_result refuse_declaration(tenon_call *call, const tenon_tool *tool, const char *why) {
@@ -146,7 +170,8 @@ tenon_answer *tenon_invoke_tool(const tenon_tool *tool, void *state, const char 
     const tenon_toolset alone = {.name = "alone", .tools = &tool, .tool_count = 1, .state = state};
     tenon_registry *registry = tenon_registry_create((tenon_toolsets){&alone, 1}, &error);
     if (registry) {
-        tenon_answer *answer = tenon_invoke(registry, tenon_tool_key(tool), arguments);
+        tenon_answer *answer =
+            invoke(registry, tenon_registry_entry(registry, 0), tool->role, NULL, arguments);
         tenon_registry_free(registry);
         return answer;
     }

@@ -116,9 +116,13 @@ static _Noreturn void decline(const char *why) {
 }
 
 static const tenon_tool *find_tool(const tenon_toolset *toolset, const char *name) {
-    for (size_t i = 0; i < toolset->tool_count; i++)
-        if (strcmp(tenon_tool_key(toolset->tools[i]), name) == 0)
-            return toolset->tools[i];
+    for (size_t i = 0; i < toolset->tool_count; i++) {
+        const tenon_tool *tool = toolset->tools[i];
+        const tenon_tool *handlers[] = {tool, tool->lister, tool->completer};
+        for (size_t each = 0; each < TENON_COUNT(handlers); each++)
+            if (handlers[each] && strcmp(tenon_tool_key(handlers[each]), name) == 0)
+                return handlers[each];
+    }
     decline("the program, started again, has no such tool");
 }
 

@@ -50,7 +50,7 @@ tenon_registry *tenon_live_initial(tenon_live *live) {
 
 /* A call gets the server's folders, which may allow far more than those that its author named. */
 static bool check_folders(const tenon_registry *registry, tenon_error *error) {
-    for (size_t i = 0; i < tenon_registry_count(registry); i++) {
+    for (size_t i = 0; i < tenon_registry_size(registry); i++) {
         const tenon_mount *mount = tenon_registry_entry(registry, i)->mount;
         if (mount->toolset.needs_folders && mount->settings->names_folders &&
             !mount->settings->argv)

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "tool/registry.h"
+
 struct name_rule {
     struct name_rule *next;
     tenon_glob *glob;
@@ -22,8 +24,8 @@ bool tenon_policy_add(tenon_policy *policy, const char *pattern, bool denies,
     if (!rule->glob)
         return false;
 
-    for (size_t i = 0; i < tenon_registry_count(registry); i++)
-        if (matches(rule, tenon_registry_tool(registry, i)))
+    for (size_t i = 0; i < tenon_registry_size(registry); i++)
+        if (matches(rule, tenon_registry_entry(registry, i)->tool))
             return true;
     return tenon_error_set(error, "--%s '%s' matches no tool of the chosen toolsets",
                            denies ? "deny" : "allow", pattern);

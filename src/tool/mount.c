@@ -5,6 +5,7 @@
 
 #include "folders/folders.h"
 #include "schema/type.h"
+#include "tool/roles.h"
 
 struct tenon_setup {
     tenon_mount *mount;
@@ -91,7 +92,10 @@ static bool check_tools(const tenon_toolset *toolset, const tenon_tool *const *t
             return tenon_error_set(error, "%s: a tool that writes or is open_world is not pure",
                                    name);
         if (!tenon_type_check(tools[i]->input, name, error) ||
-            !tenon_type_check(tools[i]->output, name, error))
+            !tenon_type_check(tools[i]->output, name, error) ||
+            !tenon_role_check(tools[i], error) ||
+            !check_tools(toolset, &tools[i]->lister, tools[i]->lister != NULL, error) ||
+            !check_tools(toolset, &tools[i]->completer, tools[i]->completer != NULL, error))
             return false;
     }
     return true;

@@ -4,11 +4,17 @@
 
 #include "schema/decode.h"
 #include "schema/type.h"
+#include "tool/roles.h"
+#include "tool/uri_template.h"
 
 struct tenon_registry {
     atomic_size_t references;
-    tenon_buffer entries; /* each holds a reference to its mount */
-    json_t *index;        /* from name to position: jansson's objects are hash tables */
+    tenon_buffer entries, others; /* tools, and the rest; each holds a reference to its mount */
+    unsigned roles;
+
+    /* From a name or a URI, which has a colon as no name does, to a position: in `entries`, or
+     * counting down from -1 in `others`. jansson's objects are hash tables. */
+    json_t *index;
 };
 
 tenon_registry *tenon_registry_create_empty(tenon_error *error) {
@@ -28,8 +34,24 @@ size_t tenon_registry_count(const tenon_registry *registry) {
     return registry->entries.size / sizeof(tenon_entry);
 }
 
+size_t tenon_registry_size(const tenon_registry *registry) {
+    return (registry->entries.size + registry->others.size) / sizeof(tenon_entry);
+}
+
+bool tenon_registry_differs_only_in_tools(const tenon_registry *one, const tenon_registry *other) {
+    size_t size = one->others.size;
+    return size == other->others.size &&
+           (!size || !memcmp(one->others.data, other->others.data, size));
+}
+
+unsigned tenon_registry_roles(const tenon_registry *registry) {
+    return registry->roles;
+}
+
 const tenon_entry *tenon_registry_entry(const tenon_registry *registry, size_t index) {
-    return (const tenon_entry *)registry->entries.data + index;
+    size_t tools = tenon_registry_count(registry);
+    return index < tools ? (const tenon_entry *)registry->entries.data + index
+                         : (const tenon_entry *)registry->others.data + (index - tools);
 }
 
 const tenon_tool *tenon_registry_tool(const tenon_registry *registry, size_t index) {
@@ -37,26 +59,73 @@ const tenon_tool *tenon_registry_tool(const tenon_registry *registry, size_t ind
                                                   : NULL;
 }
 
+static const tenon_entry *look_up(const tenon_registry *registry, tenon_string key) {
+    json_t *found = json_object_getn(registry->index, key.data, key.size);
+    if (!found)
+        return NULL;
+    json_int_t position = json_integer_value(found);
+    return position >= 0 ? (const tenon_entry *)registry->entries.data + position
+                         : (const tenon_entry *)registry->others.data + (-1 - position);
+}
+
 const tenon_entry *tenon_registry_find(const tenon_registry *registry, tenon_string name) {
-    json_t *position = json_object_getn(registry->index, name.data, name.size);
-    return position ? tenon_registry_entry(registry, (size_t)json_integer_value(position)) : NULL;
+    const tenon_entry *entry = look_up(registry, name);
+    return entry && entry->tool->role == TENON_ROLE_TOOL ? entry : NULL;
+}
+
+const tenon_entry *tenon_registry_find_any(const tenon_registry *registry, tenon_string name) {
+    return !name.size || memchr(name.data, ':', name.size) ? NULL : look_up(registry, name);
+}
+
+const tenon_entry *tenon_registry_find_uri(const tenon_registry *registry, tenon_string uri) {
+    return uri.size && memchr(uri.data, ':', uri.size) ? look_up(registry, uri) : NULL;
+}
+
+const tenon_entry *tenon_registry_match(const tenon_registry *registry, tenon_string uri,
+                                        json_t **variables) {
+    const tenon_entry *entry = tenon_registry_find_uri(registry, uri);
+    if (entry && !tenon_uri_is_template(entry->tool->uri)) {
+        *variables = json_object();
+        return entry;
+    }
+    for (size_t i = tenon_registry_count(registry); i < tenon_registry_size(registry); i++) {
+        entry = tenon_registry_entry(registry, i);
+        if (entry->tool->role == TENON_ROLE_RESOURCE &&
+            tenon_uri_template_match(entry->tool->uri, uri, variables))
+            return entry;
+    }
+    return NULL;
+}
+
+static bool add_key(tenon_registry *registry, const char *key, json_int_t position,
+                    const tenon_entry *entry, tenon_error *error) {
+    const tenon_entry *earlier = look_up(registry, tenon_string_of(key));
+    if (!earlier)
+        return json_object_set_new_nocheck(registry->index, key, json_integer(position)) == 0 ||
+               tenon_error_set(error, "out of memory");
+    enum tenon_role role = entry->tool->role;
+    return tenon_error_set(error, "two %ss are named '%s': one in the toolset %s, and one in %s",
+                           role == earlier->tool->role ? tenon_role_name(role) : "handler", key,
+                           earlier->mount->toolset.name, entry->mount->toolset.name);
 }
 
 /* On failure the registry is freed, and NULL returned. */
 static tenon_registry *with_entry(tenon_registry *registry, const tenon_entry *entry,
                                   tenon_error *error) {
-    const char *name = tenon_tool_key(entry->tool);
-    const tenon_entry *earlier = tenon_registry_find(registry, tenon_string_of(name));
-    json_int_t position = (json_int_t)tenon_registry_count(registry);
-    if (earlier) {
-        tenon_error_set(error, "two tools are named '%s': one in the toolset %s, and one in %s",
-                        name, earlier->mount->toolset.name, entry->mount->toolset.name);
-    } else if (!tenon_buffer_reserve(&registry->entries, sizeof *entry) ||
-               json_object_set_new_nocheck(registry->index, name, json_integer(position)) < 0) {
+    const tenon_tool *tool = entry->tool;
+    bool is_tool = tool->role == TENON_ROLE_TOOL;
+    tenon_buffer *entries = is_tool ? &registry->entries : &registry->others;
+    json_int_t count = (json_int_t)(entries->size / sizeof *entry);
+    json_int_t position = is_tool ? count : -1 - count;
+    if (!tenon_buffer_reserve(entries, sizeof *entry)) {
         tenon_error_set(error, "out of memory");
-    } else {
-        tenon_buffer_append(&registry->entries, entry, sizeof *entry);
+    } else if (add_key(registry, tenon_tool_key(tool), position, entry, error) &&
+               (tool->role != TENON_ROLE_RESOURCE ||
+                add_key(registry, tool->uri, position, entry, error))) {
+        tenon_buffer_append(entries, entry, sizeof *entry);
         entry->mount->references++;
+        registry->roles |= 1U << tool->role | (tool->lister ? 1U << TENON_ROLE_LISTER : 0) |
+                           (tenon_tool_completes(tool) ? 1U << TENON_ROLE_COMPLETER : 0);
         return registry;
     }
     tenon_registry_free(registry);
@@ -78,7 +147,7 @@ tenon_registry *tenon_registry_with_mount_take(tenon_registry *registry, tenon_m
 }
 
 tenon_mount *tenon_registry_mount_named(tenon_registry *registry, const char *name) {
-    for (size_t i = 0; i < tenon_registry_count(registry); i++) {
+    for (size_t i = 0; i < tenon_registry_size(registry); i++) {
         tenon_mount *mount = tenon_registry_entry(registry, i)->mount;
         if (strcmp(mount->toolset.name, name) == 0) {
             mount->references++;
@@ -124,7 +193,7 @@ tenon_registry *tenon_registry_merge(tenon_registry *const *parts, size_t count,
                                      tenon_error *error) {
     tenon_registry *merged = tenon_registry_create_empty(error);
     for (size_t part = 0; part < count; part++)
-        for (size_t i = 0; merged && i < tenon_registry_count(parts[part]); i++)
+        for (size_t i = 0; merged && i < tenon_registry_size(parts[part]); i++)
             merged = with_entry(merged, tenon_registry_entry(parts[part], i), error);
     return merged;
 }
@@ -132,7 +201,7 @@ tenon_registry *tenon_registry_merge(tenon_registry *const *parts, size_t count,
 tenon_registry *tenon_registry_admit(const tenon_registry *registry,
                                      const tenon_middleware *middleware, size_t count) {
     tenon_registry *admitted = tenon_registry_create_empty(NULL);
-    for (size_t i = 0; admitted && i < tenon_registry_count(registry); i++) {
+    for (size_t i = 0; admitted && i < tenon_registry_size(registry); i++) {
         const tenon_entry *entry = tenon_registry_entry(registry, i);
         bool kept = true;
         for (size_t hook = 0; hook < count && kept; hook++)
@@ -162,9 +231,10 @@ tenon_registry *tenon_registry_retain(tenon_registry *registry) {
 void tenon_registry_free(tenon_registry *registry) {
     if (!registry || --registry->references)
         return;
-    for (size_t i = 0; i < tenon_registry_count(registry); i++)
+    for (size_t i = 0; i < tenon_registry_size(registry); i++)
         tenon_mount_free(tenon_registry_entry(registry, i)->mount);
     tenon_buffer_free(&registry->entries);
+    tenon_buffer_free(&registry->others);
     json_decref(registry->index);
     free(registry);
 }

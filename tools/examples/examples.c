@@ -1,4 +1,4 @@
-/* examples.c - six small tools that show how one is written. */
+/* examples.c - six small tools, two resources and a prompt that show how each is written. */
 #include "examples.h"
 
 #include <math.h>
@@ -127,6 +127,56 @@ TENON_TOOL(wait_seconds, (reads, takes(wait_args)),
     "Waits for a number of seconds, reporting progress, and then returns \"waited\".",
     .key = "wait", .title = "Wait");
 
+/* A resource is declared as a tool that reads is, with a URI. */
+
+static tenon_result about(tenon_call *call) {
+    return tenon_text(call, "These examples are for trying out a client. They change nothing.");
+}
+
+TENON_RESOURCE(about, (reads), "example://about",
+    "What the examples are for.",
+    .title = "About", .mime_type = "text/plain", .ttl = 3600, .run = TENON_INLINE);
+
+/* A template's variables arrive as a struct. A client completes an enum with no more code. */
+
+TENON_STRUCT(boiling_args,
+    required(unit, enum(unit), "The unit to give it in"));
+
+static tenon_result boiling_point(tenon_call *call, const struct boiling_args *args) {
+    return tenon_text(call, "%d", args->unit == CELSIUS ? 100 : 212);
+}
+
+TENON_RESOURCE(boiling_point, (reads, takes(boiling_args)), "example://boiling-point/{unit}",
+    "The temperature at which water boils at sea level.",
+    .title = "Boiling point", .mime_type = "text/plain", .run = TENON_INLINE);
+
+/* Any other field is completed by a handler. */
+
+static tenon_result suggest_city(tenon_call *call, const struct tenon_partial *typed,
+                                 struct tenon_suggestions *out) {
+    static const char *const cities[] = {"Lagos", "Lima", "Lisbon", "Osaka", "Oslo"};
+    for (size_t i = 0; i < TENON_COUNT(cities); i++)
+        if (tenon_ascii_starts_with(tenon_string_of(cities[i]), typed->value.data))
+            tenon_suggestions_add(call, out, cities[i]);
+    return tenon_done();
+}
+
+TENON_COMPLETER(suggest_city, (reads), "Suggests cities.", .run = TENON_INLINE);
+
+/* A prompt's arguments are sent as text, and arrive with their types. */
+
+TENON_STRUCT(trip_args,
+    required(city, cstring, "The city to visit"),
+    defaulted(days, integer_in(1, 30), 3, "How many days the trip takes; 3 if left out"));
+
+static tenon_result plan_trip(tenon_call *call, const struct trip_args *args) {
+    return tenon_text(call, "Plan a %d-day trip to %s.", (int)args->days, args->city);
+}
+
+TENON_PROMPT(plan_trip, (reads, takes(trip_args)),
+    "Asks for the plan of a trip to a city.",
+    .title = "Plan a trip", .completer = TENON_TOOL_OF(suggest_city), .run = TENON_INLINE);
+
 TENON_TOOLSET(examples, (stateless), "Small tools for trying out a client",
     tool(add), tool(greet), tool(convert_temperature), tool(echo), tool(describe_place),
-    tool(wait_seconds));
+    tool(wait_seconds), resource(about), resource(boiling_point), prompt(plan_trip));

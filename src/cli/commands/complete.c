@@ -32,7 +32,8 @@ static void offer_tools(struct completion *completion) {
     const tenon_toolsets *toolsets = &completion->line->toolsets;
     for (size_t set = 0; set < toolsets->count; set++)
         for (size_t i = 0; i < toolsets->items[set].tool_count; i++)
-            offer(completion, tenon_tool_key(toolsets->items[set].tools[i]), "");
+            if (toolsets->items[set].tools[i]->role == TENON_ROLE_TOOL)
+                offer(completion, tenon_tool_key(toolsets->items[set].tools[i]), "");
 }
 
 static void offer_toolsets(struct completion *completion) {

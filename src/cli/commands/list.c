@@ -67,6 +67,12 @@ static bool is_named(void *name, const tenon_tool *tool) {
     return !name || strcmp(tenon_tool_key(tool), name) == 0;
 }
 
+/* Only the text has resources and prompts. */
+static size_t count_shown(const struct list_options *options, const tenon_registry *registry) {
+    return options->format == AS_TEXT ? tenon_registry_size(registry)
+                                      : tenon_registry_count(registry);
+}
+
 /* Shows those of the registry's tools that the middleware admits, or the one that the line names.
  */
 static int show_admitted(const tenon_service *service, const tenon_command_line *line,
@@ -79,7 +85,7 @@ static int show_admitted(const tenon_service *service, const tenon_command_line 
                        admitted, &(tenon_middleware){.state = (void *)name, .admit = is_named}, 1)
                  : NULL;
     int status = !shown ? tenon_complain(service->program, "out of memory", EXIT_FAILURE)
-                 : name && !tenon_registry_count(shown)
+                 : name && !count_shown(options, shown)
                      ? tenon_refuse_tool(service->program, line, name)
                      : show(service->program, options, shown);
     tenon_registry_free(shown);
@@ -145,7 +151,7 @@ static int list(const tenon_program *program, const tenon_command_line *line) {
 const tenon_command tenon_list_command = {
     .name = "list",
     .words = "[TOOL]",
-    .doc = "Show the tools that would be served, or one tool",
+    .doc = "Show the tools, resources and prompts that would be served, or one of them",
     .options = &tenon__struct_list_options,
     .names_tool = true,
     .run = list,

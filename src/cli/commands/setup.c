@@ -57,7 +57,7 @@ static bool check_tools(const tenon_command_line *line, tenon_error *error) {
     tenon_policy policy;
     tenon_registry *registry = tenon_compose_registry(line, &policy, error);
     bool opened = registry, needs_folders = false;
-    for (size_t i = 0; opened && i < tenon_registry_count(registry); i++)
+    for (size_t i = 0; opened && i < tenon_registry_size(registry); i++)
         needs_folders |= tenon_registry_entry(registry, i)->mount->toolset.needs_folders;
     if (needs_folders && !line->settings->names_folders)
         fprintf(stderr,

@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "cli/options/nearest.h"
 #include "cli/options/print.h"
+#include "tool/roles.h"
 
 static void explain_unknown(tenon_buffer *out, tenon_toolsets toolsets, const char *name) {
     struct nearest nearest = {.word = name};
@@ -19,7 +20,9 @@ static void explain_absence(tenon_buffer *out, const tenon_command_line *line,
                             const tenon_toolset *toolset, const tenon_tool *tool) {
     const struct tenon_options *options = line->options;
     tenon_buffer_printf(out, "%s, of the toolset %s, ", tenon_tool_key(tool), toolset->name);
-    if (!line->toolset_options[toolset - line->toolsets.items]) {
+    if (tool->role != TENON_ROLE_TOOL) {
+        tenon_buffer_printf(out, "is a %s, not a tool", tenon_role_name(tool->role));
+    } else if (!line->toolset_options[toolset - line->toolsets.items]) {
         tenon_buffer_puts(out, "needs --");
         tenon_write_option_name(out, tenon_required_option(toolset));
     } else if (options->read_only && tool->effect == TENON_WRITES) {

@@ -59,7 +59,7 @@ static const void *options_for(const tenon_command_line *line, const tenon_tools
 
 bool tenon_compose_check_served(const tenon_command_line *line, const tenon_registry *registry,
                                 tenon_error *error) {
-    for (size_t i = 0; !tenon_registry_count(registry) && i < line->toolsets.count; i++) {
+    for (size_t i = 0; !tenon_registry_size(registry) && i < line->toolsets.count; i++) {
         tenon_error why;
         if (!options_for(line, &line->toolsets.items[i], &why))
             return tenon_error_set(error, "no tool is served: %s", why.message);

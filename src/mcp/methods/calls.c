@@ -104,9 +104,12 @@ static bool take_inputs(struct tool_call *tool_call, const struct message *messa
                         const tenon_entry *entry) {
     const struct request *request = &message->request;
     tenon_job *job = &tool_call->job;
-    if (revision_has(request->revision, HAS_HANDSHAKE)) {
-        job->uses_roots = true;
-        job->forms = request->session->forms;
+    /* A list and a completion cannot be answered with input_required. */
+    bool may_ask =
+        entry->tool->role != TENON_ROLE_LISTER && entry->tool->role != TENON_ROLE_COMPLETER;
+    job->uses_roots = revision_has(request->revision, HAS_HANDSHAKE);
+    if (job->uses_roots || !may_ask) {
+        job->forms = may_ask ? request->session->forms : TENON_FORMS_NONE;
         return true;
     }
     if (!tenon_roots_take(message, entry, job))

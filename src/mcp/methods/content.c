@@ -1,4 +1,4 @@
-/* content.c - a tool's result, in the form that a revision has for it. */
+/* content.c - a handler's result, in the form that a revision has for it. */
 #include "mcp/methods/content.h"
 
 #include "mcp/methods.h"
@@ -39,7 +39,7 @@ static void write_address(tenon_buffer *out, const tenon_block *block, const cha
     write_data(out, data_key, block->data);
 }
 
-static void write_block(tenon_buffer *out, const tenon_block *block, enum revision revision) {
+void tenon_write_block(tenon_buffer *out, const tenon_block *block, enum revision revision) {
     switch (block->kind) {
     case TENON_BLOCK_TEXT: write_text(out, block->data); break;
     case TENON_BLOCK_IMAGE: write_media(out, "image", block); break;
@@ -108,7 +108,7 @@ static void write_members(tenon_buffer *out, const tenon_result *result, enum re
     tenon_buffer_puts(out, "\"content\":[");
     for (size_t i = 0; i < result->block_count; i++) {
         json_write_comma(out);
-        write_block(out, &result->blocks[i], revision);
+        tenon_write_block(out, &result->blocks[i], revision);
     }
     tenon_buffer_putc(out, ']');
 
@@ -120,12 +120,40 @@ static void write_members(tenon_buffer *out, const tenon_result *result, enum re
     }
 }
 
+/* Only a tool's result can hold an error, for the model to read. The rest go to the client. */
+static void reply_failure(const struct request *request, const tenon_tool *tool,
+                          const json_t *subject, const tenon_result *result) {
+    tenon_string cause = tenon_string_of("");
+    if (result->block_count)
+        cause = (tenon_string){result->blocks[0].data.data + result->cause_offset,
+                               result->blocks[0].data.size - result->cause_offset};
+    bool is_refusal =
+        result->outcome == TENON_REFUSED || result->outcome == TENON_INVALID_ARGUMENTS;
+    if (is_refusal && tool->role == TENON_ROLE_RESOURCE)
+        tenon_reply_not_found(request, subject, cause);
+    else
+        tenon_reply_error(request, is_refusal ? RPC_INVALID_PARAMS : RPC_INTERNAL_ERROR,
+                          "%s: %s: %.*s", is_refusal ? "Invalid params" : "Internal error",
+                          tenon_tool_key(tool), (int)cause.size, cause.data);
+}
+
 void tenon_reply_result(const struct request *request, const tenon_tool *tool,
                         const json_t *subject, const tenon_result *result) {
-    (void)subject;
-    struct envelope envelope = tenon_result_begin(request);
-    write_members(envelope.out, result, request->revision);
     bool failed = result->outcome != TENON_OK;
+    if (failed && tool->role != TENON_ROLE_TOOL) {
+        reply_failure(request, tool, subject, result);
+        return;
+    }
+    struct envelope envelope = tenon_result_begin(request);
+    tenon_buffer *out = envelope.out;
+    enum revision revision = request->revision;
+    switch (tool->role) {
+    case TENON_ROLE_TOOL: write_members(out, result, revision); break;
+    case TENON_ROLE_RESOURCE: tenon_write_contents(out, tool, subject, result, revision); break;
+    case TENON_ROLE_PROMPT: tenon_write_messages(out, tool, result, revision); break;
+    case TENON_ROLE_LISTER: tenon_write_resources(out, subject, result, revision); break;
+    case TENON_ROLE_COMPLETER: tenon_write_completion(out, result); break;
+    }
     if (failed) {
         tenon_result_begin_meta(&envelope);
         write_error(envelope.out, tool, result);

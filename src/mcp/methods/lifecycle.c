@@ -1,10 +1,27 @@
 /* lifecycle.c - how a client of either era meets the server. */
 #include "mcp/methods.h"
 
-static void write_offer(tenon_buffer *out, const tenon_service *service) {
-    tenon_buffer_puts(out, ",\"capabilities\":{\"tools\":{\"listChanged\":");
-    tenon_buffer_puts(out, tenon_service_can_change(service) ? "true}}" : "false}}");
-    tenon_json_write_member(out, "instructions", service->program->instructions);
+static void write_capability(tenon_buffer *out, const tenon_server *server, enum tenon_role role,
+                             const char *key) {
+    tenon_json_write_key(out, key);
+    tenon_buffer_puts(out, role == TENON_ROLE_RESOURCE ? "{\"subscribe\":true," : "{");
+    tenon_buffer_puts(out, "\"listChanged\":");
+    tenon_buffer_puts(out, tenon_list_can_change(server, role) ? "true}" : "false}");
+}
+
+static void write_offer(tenon_buffer *out, const tenon_server *server, enum revision revision) {
+    tenon_buffer_puts(out, ",\"capabilities\":{");
+    if (tenon_server_has(server, TENON_ROLE_TOOL) || !server->roles ||
+        tenon_service_can_change(server->service))
+        write_capability(out, server, TENON_ROLE_TOOL, "tools");
+    if (tenon_server_has(server, TENON_ROLE_RESOURCE))
+        write_capability(out, server, TENON_ROLE_RESOURCE, "resources");
+    if (tenon_server_has(server, TENON_ROLE_PROMPT))
+        write_capability(out, server, TENON_ROLE_PROMPT, "prompts");
+    if (tenon_server_has(server, TENON_ROLE_COMPLETER) && revision_has(revision, HAS_COMPLETIONS))
+        tenon_buffer_puts(out, ",\"completions\":{}");
+    tenon_buffer_putc(out, '}');
+    tenon_json_write_member(out, "instructions", server->service->program->instructions);
 }
 
 void tenon_mcp_initialize(const struct message *message) {
@@ -18,7 +35,7 @@ void tenon_mcp_initialize(const struct message *message) {
 
     struct envelope envelope = tenon_result_begin(&message->request);
     tenon_json_write_member(envelope.out, "protocolVersion", revision_name(session->revision));
-    write_offer(envelope.out, session->server->service);
+    write_offer(envelope.out, session->server, session->revision);
     tenon_json_write_key(envelope.out, "serverInfo");
     tenon_write_server_info(envelope.out, session->server->service->program, session->revision);
     tenon_result_end(&envelope, false);
@@ -45,10 +62,17 @@ void tenon_write_supported_revisions(tenon_buffer *out) {
     tenon_buffer_putc(out, ']');
 }
 
-/* Even a fixed list is kept only for a minute: the next start may have other options. */
-void tenon_write_cache_hints(tenon_buffer *out, const tenon_session *session) {
+void tenon_write_ttl(tenon_buffer *out, enum revision revision, double seconds) {
+    if (revision_has(revision, HAS_HANDSHAKE))
+        return;
     tenon_buffer_puts(out, ",\"cacheScope\":\"private\",\"ttlMs\":");
-    tenon_buffer_puts(out, tenon_service_can_change(session->server->service) ? "0" : "60000");
+    tenon_buffer_integer(out, (int64_t)(seconds * 1000));
+}
+
+/* Even a fixed list is kept only for a minute: the next start may have other options. */
+void tenon_write_cache_hints(tenon_buffer *out, const struct request *request) {
+    bool can_change = tenon_service_can_change(request->session->server->service);
+    tenon_write_ttl(out, request->revision, can_change ? 0 : 60);
 }
 
 void tenon_mcp_discover(const struct message *message) {
@@ -56,7 +80,7 @@ void tenon_mcp_discover(const struct message *message) {
     struct envelope envelope = tenon_result_begin(&message->request);
     tenon_json_write_key(envelope.out, "supportedVersions");
     tenon_write_supported_revisions(envelope.out);
-    write_offer(envelope.out, session->server->service);
-    tenon_write_cache_hints(envelope.out, session);
+    write_offer(envelope.out, session->server, message->request.revision);
+    tenon_write_cache_hints(envelope.out, &message->request);
     tenon_result_end(&envelope, false);
 }

@@ -11,7 +11,7 @@ static bool wants_roots(const tenon_session *session) {
     if (!session->initialized || !session->client_has_roots ||
         session->server->service->settings->names_folders)
         return false;
-    for (size_t i = 0; i < tenon_registry_count(session->server->registry); i++)
+    for (size_t i = 0; i < tenon_registry_size(session->server->registry); i++)
         if (tenon_registry_entry(session->server->registry, i)->mount->toolset.needs_folders)
             return true;
     return false;

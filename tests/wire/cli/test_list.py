@@ -8,7 +8,7 @@ from commands import ODD_SERVER, complaint, need_toolsets, printed, run
 
 
 def names(*words, **options):
-    return re.findall(r"^(\S+) \(", printed("list", *words, **options), re.M)
+    return re.findall(r"^(\S+) \(\w+; (?:reads|writes)", printed("list", *words, **options), re.M)
 
 
 def test_a_tool_is_shown_with_its_types_ranges_and_defaults():

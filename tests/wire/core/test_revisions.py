@@ -94,7 +94,7 @@ def test_a_revision_gets_only_the_fields_that_it_has(server, revision):
 def test_the_server_introduces_itself(examples, revision, fields):
     result = examples.initialize(revision)
     assert set(result["serverInfo"]) == fields and result["serverInfo"]["name"] == "tenon"
-    assert result["capabilities"] == {"tools": {"listChanged": False}}
+    assert result["capabilities"]["tools"] == {"listChanged": False}
 
 
 @pytest.mark.parametrize("asked", ["1999-01-01", STATELESS_REVISION, 5, None])

@@ -1,0 +1,1 @@
+test_programs += executable('shelf-server', 'server.c', dependencies: libtenon)
