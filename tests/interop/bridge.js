@@ -12,7 +12,7 @@ import { text } from "node:stream/consumers";
 
 const STATELESS_REVISION = "2026-07-28";
 const SUBSCRIPTION_ID = "io.modelcontextprotocol/subscriptionId";
-const STATELESS_STATUS = { "-32601": 404, "-32602": 400, "-32022": 400 };
+const STATELESS_STATUS = { "-32601": 404, "-32602": 400, "-32021": 400, "-32022": 400 };
 
 const [program, ...args] = process.argv.slice(2);
 const server = spawn(program, args, { stdio: ["pipe", "pipe", "inherit"] });
@@ -26,6 +26,8 @@ const subscriptionOf = (message) => (message.params ?? message.result)?._meta?.[
 
 function belongsTo(message, request) {
   if (!message.method) return message.id === request.id;
+  // On stdio a question does not name the call that asks it, but the suite makes one at a time.
+  if (message.id !== undefined) return request.method === "tools/call";
   const progressToken = message.params?.progressToken;
   if (progressToken !== undefined) return progressToken === request.params?._meta?.progressToken;
   return subscriptionOf(message) === request.id;
@@ -62,7 +64,7 @@ const http = createServer(async (incoming, response) => {
   }
   const body = await text(incoming);
   const request = JSON.parse(body);
-  if (request.id === undefined) {
+  if (request.id === undefined || !request.method) {
     response.writeHead(202).end();
   } else {
     const revision = incoming.headers["mcp-protocol-version"] ?? "";

@@ -1,1 +1,2 @@
-test_programs += executable('conformance-server', 'conformance_server.c', dependencies: libtenon)
+test_programs += executable('conformance-server', 'conformance_server.c', 'conformance_forms.c',
+  dependencies: libtenon)

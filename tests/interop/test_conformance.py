@@ -1,4 +1,5 @@
 """The official conformance suite, run through bridge.js against conformance_server.c."""
+import contextlib
 import fnmatch
 import json
 import re
@@ -12,48 +13,35 @@ from interop import installed
 
 OLD_SUITE, NEW_SUITE = "conformance-0.1", "conformance-0.2"
 
-BOTH_ERAS = ["tools-list", "tools-call-simple-text", "tools-call-image", "tools-call-audio",
-             "tools-call-embedded-resource", "tools-call-mixed-content", "tools-call-error",
-             "tools-call-with-progress"]
-HANDSHAKE = ["server-initialize", "ping", *BOTH_ERAS]
-STATELESS = ["server-stateless", "caching", "input-required-result-unsupported-methods", *BOTH_ERAS]
-
-RUNS = [(suite, revision, scenario)
-        for suite, revision, scenarios in [(OLD_SUITE, "2025-11-25", HANDSHAKE),
-                                           (NEW_SUITE, "2025-11-25", HANDSHAKE),
-                                           (NEW_SUITE, "2026-07-28", STATELESS)]
-        for scenario in scenarios]
+# How many scenarios must pass in each suite, of how many that it has.
+COUNTS = {OLD_SUITE: (26, 32), NEW_SUITE: (40, 65)}
+REVISIONS = {OLD_SUITE: ["2025-11-25"], NEW_SUITE: ["2025-11-25", "2026-07-28"]}
 
 SCENARIOS_THAT_DO_NOT_APPLY = {
     "tenon has no HTTP transport": ["server-session-lifecycle", "server-sse-*", "http-*",
                                     "dns-rebinding-protection"],
-    "tenon serves tools only": ["resources-*", "sep-2164-resource-not-found", "prompts-*",
-                                "completion-complete"],
-    "tenon sends no log messages": ["logging-set-level", "tools-call-with-logging"],
-    "no tool asks the client for input": ["tools-call-sampling", "tools-call-elicitation",
-                                          "elicitation-*", "input-required-result-*"],
-    "it wants a schema with $schema and $defs, which tenon never writes": ["json-schema-2020-12"],
+    "logging is deprecated": ["logging-set-level", "tools-call-with-logging"],
+    "sampling is deprecated": ["tools-call-sampling", "input-required-result-basic-sampling",
+                               "input-required-result-multiple-input-requests",
+                               "input-required-result-capability-check"],
     "tenon has no extensions": ["tasks-*", "sep-2640-skills-*"],
 }
 
 # Every other check of a scenario must succeed, and these must not, so that the list stays true.
 CHECKS_THAT_DO_NOT_APPLY = {
-    "server-initialize": {
-        "server-session-id-visible-ascii": "sessions belong to HTTP",
-    },
-    "caching": {
-        "sep-2549-prompts-list-caching-hints": "tenon has no prompts",
-        "sep-2549-resources-list-caching-hints": "tenon has no resources",
-        "sep-2549-resources-templates-list-caching-hints": "tenon has no resources",
-        "sep-2549-resources-read-caching-hints": "tenon has no resources",
-    },
-    "server-stateless": {
-        "sep-2575-http-server-header-mismatch-400": "headers belong to HTTP",
-        "sep-2575-server-rejects-undeclared-capability": "no tool needs a client's capability",
-        "sep-2575-missing-capability-http-400": "no tool needs a client's capability",
-        "sep-2575-server-sends-prompts-list-changed-on-subscription": "tenon has no prompts",
-    },
+    "server-session-id-visible-ascii": "sessions belong to HTTP",
+    "sep-2575-http-server-header-mismatch-400": "headers belong to HTTP",
+    "sep-2575-server-rejects-undeclared-capability": "the capability must be sampling",
 }
+
+
+def applies(scenario):
+    return not any(fnmatch.fnmatch(scenario, pattern)
+                   for patterns in SCENARIOS_THAT_DO_NOT_APPLY.values() for pattern in patterns)
+
+
+def is_as_expected(check):
+    return (check["status"] == "SUCCESS") != (check["id"] in CHECKS_THAT_DO_NOT_APPLY)
 
 
 def run_suite(suite, *arguments):
@@ -62,8 +50,8 @@ def run_suite(suite, *arguments):
                           timeout=PATIENCE).stdout
 
 
-@pytest.fixture
-def url():
+@contextlib.contextmanager
+def bridged_server():
     command = [installed.node(22), installed.HERE / "bridge.js",
                BUILD / "tests/interop/conformance-server"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as bridge:
@@ -79,23 +67,29 @@ def url():
             bridge.kill()
 
 
-@pytest.mark.parametrize("suite, revision, scenario", RUNS)
-def test_scenario(url, tmp_path, suite, revision, scenario):
-    output = run_suite(suite, "server", "--url", url, "--scenario", scenario,
-                       "--spec-version", revision, "--output-dir", tmp_path)
-    checks = [check for path in tmp_path.glob("*/checks.json")
-              for check in json.loads(path.read_text())]
-    excused = CHECKS_THAT_DO_NOT_APPLY.get(scenario, {})
-    assert any(check["id"] not in excused for check in checks), output
-    assert [(check["id"], check["status"], check.get("errorMessage")) for check in checks
-            if (check["status"] == "SUCCESS") == (check["id"] in excused)] == []
+def checks_by_scenario(suite, revision, folder):
+    """One run for all of a revision's scenarios, since starting the suite is most of the cost."""
+    with bridged_server() as url:
+        output = run_suite(suite, "server", "--url", url, "--suite", "all",
+                           "--spec-version", revision, "--output-dir", folder)
+    found = {re.fullmatch(r"server-(.*)-\d{4}-\d\d-\d\dT.*", path.parent.name)[1]:
+             json.loads(path.read_text()) for path in folder.glob("*/checks.json")}
+    assert found, output
+    return found
 
 
 @pytest.mark.parametrize("suite", [OLD_SUITE, NEW_SUITE])
-def test_every_scenario_is_run_or_has_a_reason_not_to_be(suite):
-    left = set(re.findall(r"^  - (\S+)", run_suite(suite, "list", "--server"), re.MULTILINE))
-    run = {scenario for its_suite, _, scenario in RUNS if its_suite == suite}
-    assert run <= left
-    for patterns in SCENARIOS_THAT_DO_NOT_APPLY.values():
-        left -= {name for pattern in patterns for name in fnmatch.filter(left, pattern)}
-    assert left <= run
+def test_every_scenario_passes_or_has_a_reason_not_to_apply(suite, tmp_path):
+    listed = re.findall(r"^  - (\S+)", run_suite(suite, "list", "--server"), re.MULTILINE)
+    passed, faults = set(), []
+    for revision in REVISIONS[suite]:
+        for scenario, checks in checks_by_scenario(suite, revision, tmp_path / revision).items():
+            if not applies(scenario):
+                continue
+            faults += [(revision, scenario, check["id"], check["status"], check.get("errorMessage"))
+                       for check in checks if not is_as_expected(check)]
+            if any(check["status"] == "SUCCESS" for check in checks):
+                passed.add(scenario)
+    assert faults == []
+    assert passed == set(filter(applies, listed))
+    assert (len(passed), len(listed)) == COUNTS[suite]
