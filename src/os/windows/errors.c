@@ -1,6 +1,13 @@
 /* errors.c - Windows' error codes as errnos, and the words for those. */
 #include "os/windows/convert.h"
 
+#ifndef ERROR_ELEVATION_REQUIRED /* older versions of mingw-w64 lack these */
+#define ERROR_VIRUS_INFECTED 225
+#define ERROR_STOPPED_ON_SYMLINK 681
+#define ERROR_ELEVATION_REQUIRED 740
+#define ERROR_DISK_QUOTA_EXCEEDED 1295
+#endif
+
 int tenon_errno_of(DWORD code) {
     switch (code) {
     case ERROR_SUCCESS: return 0;
