@@ -43,6 +43,10 @@ system_dependencies = [
   dependency('dl', required: host_machine.system() != 'windows'),
   dependency('iconv'),
 ]
+if host_machine.system() == 'windows'
+  # The NT calls for files, and mingw-w64's checks of the stack and of fortified calls.
+  system_dependencies += [cc.find_library('ntdll'), cc.find_library('ssp')]
+endif
 private_dependencies = [libuv, dependency('libutf8proc')] + system_dependencies
 shared_dependencies = private_dependencies + jansson
 program_dependencies = shared_dependencies
