@@ -78,7 +78,7 @@ def some_call(chance, root):
     folders = [root] + [path for path in entries if path.is_dir() and not path.is_symlink()]
 
     def spell(path):
-        return chance.choice(["ROOT/", "", "./", "ROOT/a/..//"]) + str(path.relative_to(root))
+        return chance.choice(["ROOT/", "", "./", "ROOT/.//"]) + str(path.relative_to(root))
 
     def new():
         return spell(chance.choice(folders) / chance.choice(NAMES))
