@@ -78,8 +78,11 @@ static void put_rewrite(tenon_buffer *out, tenon_string old, tenon_string fresh)
 
 tenon_string files_difference(const struct target *target, tenon_string old, tenon_string fresh) {
     tenon_call *call = target->call;
-    if (target->is_secret ||
-        tenon_folders_access(tenon_call_folders(call), target->place.path) <= TENON_ACCESS_SECRET ||
+    const tenon_place *place = &target->place;
+    bool is_new_secret =
+        !place->exists && tenon_place_access(place, place->folder, place->path, TENON_FILE_MISSING,
+                                             0) <= TENON_ACCESS_SECRET;
+    if (target->is_secret || is_new_secret ||
         tenon_is_private_key(old.data ? old : tenon_string_of("")) ||
         tenon_is_private_key(fresh.data ? fresh : tenon_string_of("")))
         return tenon_string_of("[The content is a secret.]\n");
