@@ -12,6 +12,8 @@
 
 #include <tenon/descriptor.h>
 
+TENON_BEGIN_DECLS
+
 typedef enum tenon_response {
     TENON_CANNOT_ASK, /* the client cannot show the form, or there is no client */
     TENON_DISMISSED,  /* the person closed it without choosing: MCP's "cancel" */
@@ -42,5 +44,7 @@ tenon_ask(tenon_call *call, const char *key, const tenon_type *form, void *fille
 /* For a field of a form that is an enum, or an array of one: .labels = TENON_LABELS("Red", "Blue")
  * is what the person sees for each value, in their order. */
 #define TENON_LABELS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+TENON_END_DECLS
 
 #endif

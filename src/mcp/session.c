@@ -2,7 +2,8 @@
 #include "mcp/methods.h"
 
 void tenon_session_open(tenon_session *session, tenon_server *server) {
-    *session = (tenon_session){.server = server, .revision = REVISION_BY_DEFAULT};
+    *session = (tenon_session){
+        .server = server, .revision = REVISION_BY_DEFAULT, .request_state_seconds = 3600};
     list_init(&session->held);
     list_init(&session->client_requests);
     list_init(&session->subscriptions);
@@ -27,7 +28,7 @@ bool tenon_session_serve(tenon_session *session) {
 }
 
 void tenon_session_abandon(tenon_session *session) {
-    session->closing = true;
+    session->closing = session->abandoned = true;
     tenon_held_calls_cancel(session, NULL);
     tenon_questions_cancel(session, NULL);
     tenon_client_abandon(&session->client);

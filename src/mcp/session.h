@@ -38,6 +38,7 @@ struct tenon_session {
     tenon_buffer out;
     size_t sent;      /* how much of `out` has gone */
     bool closing;     /* no more input will be served */
+    bool abandoned;   /* nor does anyone wait for its replies */
     bool holds_calls; /* the transport wants no new call to begin */
     bool broken;      /* there was no memory even for an error, so a request went unanswered */
 
@@ -57,6 +58,7 @@ struct tenon_session {
     enum tenon_forms forms; /* of the handshake */
     struct link questions;  /* oldest first */
     size_t question_count, question_bytes;
+    double request_state_seconds; /* how long one stays good */
 
     tenon_buffer id;              /* of the message being read */
     tenon_member_finder overlong; /* looks for the id of a line that is too long to keep */

@@ -20,8 +20,8 @@ void tenon_client_open(tenon_client *client, tenon_scheduler *scheduler,
     list_append(&scheduler->clients, &client->link);
 }
 
-size_t tenon_job_weight(const tenon_job *job) {
-    return job->size + tenon_count_values(job->arguments) * BYTES_FOR_A_VALUE;
+size_t tenon_weight_of(json_t *value, size_t size) {
+    return size + tenon_count_values(value) * BYTES_FOR_A_VALUE;
 }
 
 bool tenon_client_has_room(const tenon_client *client) {

@@ -163,7 +163,7 @@ static void enter_lane(tenon_job *job) {
     tenon_scheduler *scheduler = client->scheduler;
     if (!job->lane)
         job->lane = lane_create(&scheduler->lanes, job->call.toolset, &scheduler->spare_lane);
-    job->weight = tenon_job_weight(job);
+    job->weight = tenon_weight_of(job->arguments, job->size);
     client->unanswered_bytes += job->weight;
     list_append(&client->unanswered, &job->unanswered);
     if (writes_files(job))

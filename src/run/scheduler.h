@@ -118,8 +118,8 @@ void tenon_job_cancel(tenon_job *job);
  */
 void tenon_job_resume(tenon_job *job, tenon_response response, json_t *content);
 
-/* About what its arguments take in memory. */
-size_t tenon_job_weight(const tenon_job *job);
+/* About what a value takes in memory, given the size of its text. */
+size_t tenon_weight_of(json_t *value, size_t size);
 
 /* Whether its share of the queue has room for more. */
 bool tenon_client_has_room(const tenon_client *client);

@@ -11,7 +11,8 @@ struct tool_call {
     json_t *subject;
     json_t *responses; /* inputResponses that came before their questions, or NULL */
     void *retry;       /* holds the texts of a request that carried the call on, or NULL */
-    char texts[];      /* of the id and of the token */
+    size_t answers_weight;
+    char texts[]; /* of the id and of the token */
 };
 
 static inline struct tool_call *tool_call_of(tenon_job *job) {

@@ -11,8 +11,10 @@
 
 #include "mcp/methods/calls.h"
 
-/* Past the first two, the oldest question is withdrawn. */
-enum { MOST_OPEN = 1024, MOST_OPEN_BYTES = 256 << 20, TOKEN_SECONDS = 3600, TOKEN_BYTES = 16 };
+/* Past either, the oldest question is withdrawn. */
+enum { MOST_OPEN = 1024, MOST_OPEN_BYTES = 256 << 20 };
+
+enum { TOKEN_BYTES = 16 };
 
 struct question {
     struct link link;
@@ -72,13 +74,15 @@ static tenon_job *close_question(struct question *question) {
 
 static void answer(struct question *question, const json_t *result) {
     json_t *content = json_object_get(result, "content");
+    question->tool_call->answers_weight +=
+        tenon_weight_of(content, json_dumpb(content, NULL, 0, 0));
     tenon_job_resume(close_question(question), response_in(result),
                      json_is_object(content) ? content : NULL);
 }
 
 /* A request that is still open gets its reply, from a handler that is told why. */
 static void withdraw(struct question *question) {
-    if (question->stage == SENT_AS_RESULT)
+    if (question->stage == SENT_AS_RESULT || question->tool_call->request.session->abandoned)
         tenon_job_cancel(close_question(question));
     else
         answer(question, NULL);
@@ -109,6 +113,7 @@ static void send_as_request(struct question *question) {
 }
 
 static void send_as_result(struct question *question) {
+    struct request *request = &question->tool_call->request;
     unsigned char bits[TOKEN_BYTES];
     if (uv_random(NULL, NULL, bits, sizeof bits, 0, NULL) < 0) {
         withdraw(question);
@@ -117,9 +122,7 @@ static void send_as_result(struct question *question) {
     for (size_t i = 0; i < sizeof bits; i++)
         snprintf(question->token + 2 * i, 3, "%02x", bits[i]);
     question->stage = SENT_AS_RESULT;
-    question->expires = tenon_clock() + TOKEN_SECONDS;
-
-    struct request *request = &question->tool_call->request;
+    question->expires = tenon_clock() + request->session->request_state_seconds;
     tenon_reply_input_required(request, key_of(question), "elicitation/create",
                                part_of(question, "params"), question->token);
     request->id.size = 0;
@@ -145,7 +148,9 @@ bool tenon_questions_add(tenon_job *job) {
     struct question *question = malloc(sizeof *question);
     if (!question)
         return false;
-    *question = (struct question){.tool_call = tool_call_of(job), .weight = tenon_job_weight(job)};
+    *question = (struct question){.tool_call = tool_call_of(job)};
+    question->weight =
+        tenon_weight_of(job->arguments, job->size) + question->tool_call->answers_weight;
     tenon_session *session = question->tool_call->request.session;
     list_append(&session->questions, &question->link);
     session->question_count++;
@@ -155,7 +160,8 @@ bool tenon_questions_add(tenon_job *job) {
 
 /* A held call may be the one that brings an answer. */
 static bool is_lost(const tenon_session *session, const struct question *question) {
-    if (session->question_count > MOST_OPEN || session->question_bytes > MOST_OPEN_BYTES)
+    if (session->abandoned || session->question_count > MOST_OPEN ||
+        session->question_bytes > MOST_OPEN_BYTES)
         return true;
     if (question->stage == SENT_AS_RESULT)
         return (session->closing && !session->held_count) || question->expires <= tenon_clock();

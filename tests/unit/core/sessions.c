@@ -35,8 +35,20 @@ static tenon_result huge(tenon_call *call) {
 }
 TENON_TOOL(huge, (reads), "Gives more than may go unread.", .run = TENON_INLINE);
 
+TENON_STRUCT(consent, defaulted(sure, boolean, true, "Whether you are sure"));
+
+static tenon_result confirm(tenon_call *call, struct board *state) {
+    while (!state->open && tenon_sleep(call, 0.001))
+        continue;
+    struct consent consent;
+    tenon_response response;
+    TENON_ASK(call, consent, &consent, &response, "Write?");
+    return touch(call, state);
+}
+TENON_TOOL(confirm, (writes, uses(board)), "Asks, and counts a write whatever the answer.");
+
 TENON_TOOLSET(disk, (uses(board), needs_folders), "Files",
-    tool(put), tool(touch), tool(where), tool(huge));
+    tool(put), tool(touch), tool(where), tool(huge), tool(confirm));
 
 static tenon_result count(tenon_call *call) {
     return tenon_text(call, "saw %d", board.writes);
@@ -207,6 +219,58 @@ START_TEST(nothing_waits_for_a_program) {
 }
 END_TEST
 
+#define CONFIRM(more)                                                                              \
+    "\"id\":1,\"method\":\"tools/call\",\"params\":{\"name\":\"confirm\"," more "\"_meta\":{"      \
+    "\"" MCP_META("protocolVersion") "\":\"2026-07-28\","                                          \
+                                     "\"" MCP_META(                                                \
+                                         "clientCapabilities") "\":{\"elicitation\":{}}}}"
+
+/* Has the first session ask, and fills `retry` with the request that answers. */
+static void ask_first(char *retry, size_t size) {
+    static const char key[] = "\"requestState\":\"";
+    board.open = true;
+    for (feed(&first, CONFIRM("")); !first.out.size; tenon_server_advance(&server))
+        uv_run(&loop, UV_RUN_ONCE);
+    snprintf(retry, size,
+             CONFIRM("%s%.32s\",\"inputResponses\":{\"consent\":{\"action\":\"accept\"}},"), key,
+             strstr(tenon_buffer_string(&first.out).data, key) + strlen(key));
+    expect(&first, "input_required");
+}
+
+START_TEST(a_request_state_is_good_only_in_its_own_session) {
+    char retry[512];
+    ask_first(retry, sizeof retry);
+    feed(&second, retry);
+    expect(&second, "requestState is unknown");
+    feed(&first, retry);
+    expect(&first, "write 1");
+}
+END_TEST
+
+START_TEST(a_request_state_expires_and_its_call_goes_with_it) {
+    char retry[512];
+    first.request_state_seconds = 0;
+    ask_first(retry, sizeof retry);
+    ck_assert_uint_eq(server.scheduler.jobs, 0);
+    feed(&first, retry);
+    expect(&first, "has expired");
+    ck_assert_int_eq(board.writes, 0);
+}
+END_TEST
+
+START_TEST(a_writer_that_asks_after_its_client_has_gone_does_not_run_again) {
+    feed(&first,
+         "\"id\":0,\"method\":\"initialize\",\"params\":{\"capabilities\":{\"elicitation\":{}}}");
+    expect(&first, "serverInfo");
+    feed(&first, CALL(1, "confirm"));
+    tenon_session_abandon(&first);
+    for (board.open = true; server.scheduler.jobs; tenon_server_advance(&server))
+        uv_run(&loop, UV_RUN_ONCE);
+    expect_nothing(&first);
+    ck_assert_int_eq(board.writes, 0);
+}
+END_TEST
+
 void unit_suite(TCase *tests) {
     tcase_add_checked_fixture(tests, open_server, close_server);
     tcase_add_test(tests, each_has_its_own_roots_and_waits_only_for_those);
@@ -216,4 +280,7 @@ void unit_suite(TCase *tests) {
     tcase_add_test(tests, a_program_runs_after_the_writes_before_it);
     tcase_add_test(tests, a_cancelled_write_is_waited_for_until_it_returns);
     tcase_add_test(tests, nothing_waits_for_a_program);
+    tcase_add_test(tests, a_request_state_is_good_only_in_its_own_session);
+    tcase_add_test(tests, a_request_state_expires_and_its_call_goes_with_it);
+    tcase_add_test(tests, a_writer_that_asks_after_its_client_has_gone_does_not_run_again);
 }

@@ -40,8 +40,18 @@ static tenon_result folders(tenon_call *call) {
 
 TENON_TOOL(folders, (reads), "Lists the allowed folders.");
 
+TENON_STRUCT(consent, defaulted(sure, boolean, true, "Whether you are sure"));
+
+static tenon_result ask(tenon_call *call) {
+    struct consent consent;
+    TENON_ASK(call, consent, &consent, NULL, "Tell?");
+    return edition(call);
+}
+
+TENON_TOOL(ask, (reads), "Says which program this is, if the user agrees.");
+
 TENON_TOOLSET(editions, (stateless, needs_folders), "Tools that name their program",
-    tool(edition), tool(isolated), tool(gate), tool(write_gate), tool(folders));
+    tool(edition), tool(isolated), tool(gate), tool(write_gate), tool(folders), tool(ask));
 
 int main(int argc, char **argv) {
     const tenon_program program = {.name = "edition",

@@ -10,6 +10,7 @@ import urllib.parse
 
 import pytest
 
+from asking import Client, accept
 from harness import BUILD, PATIENCE, line_of, notification, request, text_of, tool_call
 
 CHANGED = "notifications/tools/list_changed"
@@ -117,6 +118,18 @@ def test_the_agreed_revision_stays(serve, program):
     reload(server, program)
     server.send([request("in a batch", "ping")])
     assert server.receive() == [{"jsonrpc": "2.0", "id": "in a batch", "result": {}}]
+
+
+def test_an_open_question_is_waited_for_and_the_new_program_can_ask_too(serve, program):
+    client = Client(serve("--watch", program=program.path), "2025-11-25")
+    old = client.begin("ask")
+    install_behind_call(client.server, program)
+    assert client.server.text("edition") == "1"
+    assert text_of(old.answer(accept()).result) == "1"
+    assert client.server.receive()["method"] == CHANGED
+    new = client.begin("ask")
+    assert new.asked_with != old.asked_with
+    assert text_of(new.answer(accept()).result) == "2"
 
 
 def test_subscriptions_stay_with_their_exact_ids(serve, program):
