@@ -1,12 +1,14 @@
 /* declare.h - the words that declare a tool.
  *
  * A declaration gives both the C type that a handler reads and the descriptor from which its
- * schema, validation and error messages follow, so the two cannot drift. A table has at most 32
+ * schema, validation and error messages follow, so the two cannot drift. A table has at most 512
  * rows. The lower-case words stay free for your own names.
  *
  *     type word                    in C
  *     string                       tenon_string
  *     cstring                      const char *; refuses NUL, as a path must
+ *     string_in(a, b)              a string of from a to b characters; likewise cstring_in
+ *     formatted(t, "date")         a string type t, in one of JSON Schema's formats
  *     integer, integer_in(a, b)    int64_t; INT64_MIN or INT64_MAX leaves a side open
  *     number, number_in(a, b)      double; INFINITY leaves a side open
  *     boolean                      bool
@@ -23,8 +25,17 @@
 
 #include <tenon/expand.h>
 
+/* So that gcc reports a mistake at the author's own line, with no trail through these macros. */
+#if __INCLUDE_LEVEL__
+#pragma GCC system_header
+#endif
+
 /* TENON_ENUM(name, value(CONSTANT, "on the wire"), ...) */
 #define TENON_ENUM(name, ...) TENON__ENUM(name, __VA_ARGS__)
+
+/* The same for constants that exist already, of any `c_type` as large as an int. It need not list
+ * them all. TENON_ENUM_OF(level, enum log_level, value(LOG_WARN, "warn"), ...) */
+#define TENON_ENUM_OF(name, c_type, ...) TENON__ENUM_OF(name, c_type, __VA_ARGS__)
 
 /* TENON_STRUCT(name,
  *     required(field, type, "description"),
@@ -36,6 +47,10 @@
 
 /* TENON_UNION(name, variant(TAG, member, type, "description"), ...): the first that fits wins. */
 #define TENON_UNION(name, ...) TENON__UNION(name, __VA_ARGS__)
+
+/* A struct or a union may hold itself, inside an array or a map. For two that hold each other,
+ * announce the later one first: TENON_FORWARD(struct(name)) or TENON_FORWARD(union(name)). */
+#define TENON_FORWARD(type) TENON__FORWARD(type)
 
 /* Names a type, as a typedef. It is how a word nests inside itself, as in array(type(row)). */
 #define TENON_TYPE(name, type) TENON__ALIAS(name, type)
@@ -64,19 +79,18 @@
  *     needs_folders                   its tools use the allowed folders
  *     strict                          its readers refuse an unknown parameter, as writers do
  *     runs_programs                   its calls start after the writes of files sent before them
+ *     adds_tools                      its open function makes tools, so it may list none here
  * The field allow_host of the options is --allow-host, and an array can be repeated. A toolset with
  * a required option is served exactly when that is given.
  * A command is declared as a tool is, and runs as `PROGRAM name COMMAND WORD...`, with one word for
  * each field, and no deadline. One with the toolset's own name is just `PROGRAM name WORD...`. */
-#define TENON_TOOLSET(name, clauses, doc, ...) TENON__TOOLSET(name, clauses, doc, __VA_ARGS__)
+#define TENON_TOOLSET(name, clauses, ...) TENON__TOOLSET(name, clauses, __VA_ARGS__)
 
 /* A renderer is tenon_result fn(tenon_call *, type). C converts between enums in silence, so each
- * states its type once. One for errors also says when `error` is one: error != ATLAS_OK. */
+ * states its type once. One for errors also says when `error` is one: error != ATLAS_OK. It
+ * goes through its errors with TENON_SWITCH. */
 #define TENON_RENDERER(fn, type) TENON__RENDERER(fn, type)
 #define TENON_ERROR_RENDERER(fn, type, is_error) TENON__ERROR_RENDERER(fn, type, is_error)
-
-/* A renderer switches over its errors, so a new one stops the build until it has words. */
-#pragma GCC diagnostic error "-Wswitch"
 
 /* Evaluates `expression` once, and if it gives an error, returns that rendered. */
 #define TENON_TRY(call, expression, explain) TENON__TRY(call, expression, explain)

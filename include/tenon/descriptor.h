@@ -44,10 +44,13 @@ typedef struct tenon_type {
     union {
         struct tenon_integer_range integer; /* also the length of an array or a string */
         struct tenon_number_range number;
-        const char *const *names;         /* of an enum, indexed by value */
+        const char *const *names;         /* of an enum, indexed as `values` is */
         const struct tenon_field *fields; /* of a struct; of a union, indexed by tag */
     };
     const struct tenon_type *of; /* what an array, a map or a nullable holds */
+    const int *values;  /* of an enum: the constant of each name; NULL if that is its index */
+    const char *format; /* of a string, as JSON Schema names it */
+    const char *name;   /* of a struct or a union, by which it can refer to itself */
 } tenon_type;
 
 enum tenon_presence { TENON_REQUIRED, TENON_OPTIONAL, TENON_DEFAULTED, TENON_VARIANT };
@@ -118,7 +121,7 @@ typedef struct tenon_toolset {
     const char *name, *doc;
     const tenon_tool *const *tools, *const *commands;
     size_t tool_count, command_count;
-    bool independent, serial, needs_folders, strict, runs_programs, on_request;
+    bool independent, serial, needs_folders, strict, runs_programs, adds_tools, on_request;
     const char *state_name;
     void *state; /* the author's; or else the rest says how to make one */
     size_t state_size;

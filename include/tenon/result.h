@@ -66,6 +66,10 @@ typedef struct tenon_result {
 tenon_result tenon_text(tenon_call *call, const char *format, ...) TENON_PRINTF(2, 3);
 tenon_result tenon_text_of(tenon_call *call, tenon_string text);
 
+/* Bytes as base64 that lasts as long as the call: tenon_image(call, type, tenon_base64(call, png)).
+ * An image, audio or a blob whose base64 is not valid, padded and on one line fails the call. */
+tenon_string tenon_base64(tenon_call *call, tenon_string bytes);
+
 tenon_result tenon_image(tenon_call *call, const char *mime_type, tenon_string base64);
 tenon_result tenon_audio(tenon_call *call, const char *mime_type, tenon_string base64);
 
@@ -111,6 +115,19 @@ const char *tenon_failure_cause(tenon_result failure);
         if (tenon__step.outcome != TENON_OK)                                                       \
             return tenon__step;                                                                    \
     } while (0)
+
+/* A renderer's `switch` over an enum: a new error stops the build until it has a case. The warning
+ * is judged at the word switch, so the empty branch can turn it off again before the cases. */
+// clang-format off
+#ifdef __clang__
+#define TENON__UNREACHABLE_IS_MEANT _Pragma("GCC diagnostic ignored \"-Wunreachable-code\"")
+#else
+#define TENON__UNREACHABLE_IS_MEANT _Pragma("GCC diagnostic ignored \"-Wswitch-unreachable\"")
+#endif
+#define TENON_SWITCH(error)                                                                        \
+    _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic error \"-Wswitch\"")                    \
+    TENON__UNREACHABLE_IS_MEANT switch (error) if (0) { _Pragma("GCC diagnostic pop") } else
+// clang-format on
 
 /* How a handler ends when it gets no memory, and when it was asked to stop. For a tool that
  * writes, the first adds that the call may have taken effect. */

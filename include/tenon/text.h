@@ -116,6 +116,11 @@ bool tenon_is_shortage(int error);
 int tenon_buffer_convert(tenon_buffer *out, const char *to, const char *from, tenon_string *text);
 int tenon_buffer_decode(tenon_buffer *out, const char *from, tenon_string bytes, size_t *replaced);
 
+/* Both append. Base64 has one spelling here: padded, on one line, and with its spare bits zero.
+ * Decoding any other returns false and appends nothing, as it does without memory. */
+void tenon_base64_encode(tenon_buffer *out, tenon_string bytes);
+bool tenon_base64_decode(tenon_buffer *out, tenon_string text);
+
 /* Appends `text` for use inside a one-line message: control characters and invalid bytes as
  * escapes, and no more than about 200 bytes of it. */
 void tenon_buffer_excerpt(tenon_buffer *buffer, tenon_string text);

@@ -1,5 +1,6 @@
 library_sources += files(
   'arena.c',
+  'base64.c',
   'bom.c',
   'buffer.c',
   'convert.c',

@@ -7,7 +7,8 @@
 /* A union's variant comes under the union's own key. */
 typedef void tenon_field_visitor(void *state, const char *key, const tenon_field *field);
 
-/* `type` may be NULL. Returns false without memory. */
+/* A recursive type is not entered again inside itself. `type` may be NULL.
+ * Returns false without memory. */
 bool tenon_visit_fields(const tenon_type *type, tenon_field_visitor *visit, void *state);
 
 #endif

@@ -33,7 +33,10 @@ struct extent {
     size_t levels, properties, enum_values;
 };
 
-static void measure(struct extent *extent, const tenon_type *type, size_t level) {
+static void measure(struct extent *extent, const tenon_type *type, size_t level,
+                    const struct ancestors *outer) {
+    if (tenon_is_ancestor(outer, type)) /* it is a $ref here */
+        return;
     level += type->kind == TENON_KIND_STRUCT || type->kind == TENON_KIND_ARRAY;
     if (level > extent->levels)
         extent->levels = level;
@@ -41,17 +44,17 @@ static void measure(struct extent *extent, const tenon_type *type, size_t level)
     if (type->kind == TENON_KIND_ENUM) {
         extent->enum_values += type->count;
     } else if (type->kind == TENON_KIND_ARRAY || type->kind == TENON_KIND_NULLABLE) {
-        measure(extent, type->of, level);
+        measure(extent, type->of, level, outer);
     } else if (type->kind == TENON_KIND_STRUCT || type->kind == TENON_KIND_UNION) {
         extent->properties += type->kind == TENON_KIND_STRUCT ? type->count : 0;
         for (size_t i = 0; i < type->count; i++)
-            measure(extent, type->fields[i].type, level);
+            measure(extent, type->fields[i].type, level, &(struct ancestors){type, outer});
     }
 }
 
 const char *tenon_strict_fault(const tenon_tool *tool) {
     struct extent extent = {0};
-    measure(&extent, tenon_tool_input(tool), 0);
+    measure(&extent, tenon_tool_input(tool), 0, NULL);
     if (extent.levels > MOST_LEVELS)
         return "OpenAI's strict form refuses parameters nested over 10 levels deep";
     if (extent.properties > MOST_PROPERTIES)

@@ -59,7 +59,9 @@ static void write_type(tenon_buffer *out, const tenon_type *type) {
     } else {
         tenon_type_write_name(out, type);
     }
-    if (type->bounded)
+    if (tenon_type_is_recursive(type))
+        tenon_buffer_printf(out, " (%s, which is recursive)", type->name);
+    if (type->bounded || type->format)
         write_range(out, type, " (", ")");
 }
 

@@ -40,6 +40,26 @@ size_t tenon_count_values(json_t *value) {
     return count;
 }
 
+/* Each variant of a union reads the same values again. Where the union is recursive that would
+ * double the work at every level, so what was made of a value as a type is remembered. */
+struct memo_key {
+    const tenon_type *type; /* NULL for a string read as JSON */
+    const json_t *value;
+};
+
+static void *recall(const tenon_decoder *decoder, struct memo_key key) {
+    json_t *entry = json_object_getn(decoder->memo, (const char *)&key, sizeof key);
+    return (void *)(intptr_t)json_integer_value(entry);
+}
+
+static void remember(tenon_decoder *decoder, struct memo_key key, void *outcome) {
+    tenon_arena *arena = decoder->problems.arena;
+    if (!decoder->memo)
+        decoder->memo = tenon_arena_json_take(arena, json_object());
+    arena->failed |= json_object_setn_new_nocheck(decoder->memo, (const char *)&key, sizeof key,
+                                                  json_integer((intptr_t)outcome)) < 0;
+}
+
 /* Some clients send every value as a string. All of a call's strings share one limit on values, or
  * many strings could each hold a full tree. */
 static json_t *unquote(tenon_decoder *decoder, const tenon_type *type, const json_t *string,
@@ -48,6 +68,9 @@ static json_t *unquote(tenon_decoder *decoder, const tenon_type *type, const jso
     if (!text.size || tenon_ascii_is_blank(text.data[0]) ||
         tenon_ascii_is_blank(text.data[text.size - 1]))
         return NULL;
+    json_t *known = recall(decoder, (struct memo_key){NULL, string});
+    if (known)
+        return has_json_type(type, known) ? known : NULL;
     if (decoder->unquoted_values > TENON_JSON_MAX_VALUES) {
         *error = (tenon_json_error){.fault = TENON_JSON_OVER_LIMIT,
                                     .message = "the strings before it hold too many values"};
@@ -62,6 +85,8 @@ static json_t *unquote(tenon_decoder *decoder, const tenon_type *type, const jso
     if (!tenon_arena_json_take(decoder->problems.arena, value))
         return NULL;
     decoder->unquoted_values += tenon_count_values(value);
+    if (decoder->problems.only_count && (json_is_array(value) || json_is_object(value)))
+        remember(decoder, (struct memo_key){NULL, string}, value);
     return value;
 }
 
@@ -74,8 +99,8 @@ static size_t index_of_name(const tenon_type *type, tenon_string text) {
 
 static bool takes_text(const tenon_type *type, tenon_string text) {
     switch (type->kind) {
-    case TENON_KIND_STRING:
-    case TENON_KIND_CSTRING:
+    case TENON_KIND_STRING: return tenon_type_allows(type, &text);
+    case TENON_KIND_CSTRING: return tenon_type_allows(type, &text.data);
     case TENON_KIND_JSON: return true;
     case TENON_KIND_ENUM: return index_of_name(type, text) < type->count;
     case TENON_KIND_NULLABLE: return takes_text(type->of, text);
@@ -216,31 +241,91 @@ static void decode_map(tenon_decoder *decoder, const struct place *parent, const
     }
 }
 
+static void decode_contents(tenon_decoder *decoder, const struct place *place,
+                            const tenon_type *type, json_t *value, void *to) {
+    if (++decoder->depth > TENON_JSON_MAX_DEPTH)
+        tenon_problem_unreadable(&decoder->problems, place, type, value, "it is nested too deeply");
+    else if (type->kind == TENON_KIND_STRUCT)
+        decode_struct(decoder, place, type, value, to);
+    else if (type->kind == TENON_KIND_ARRAY)
+        decode_array(decoder, place, type, value, to);
+    else
+        decode_map(decoder, place, type, value, to);
+    decoder->depth--;
+}
+
 static void set_choice(void *to, size_t index) {
     memcpy(to, &(unsigned){(unsigned)index}, sizeof(unsigned));
+}
+
+static bool decode_enum(const tenon_type *type, const json_t *value, void *to) {
+    size_t index = index_of_name(type, tenon_json_string(value));
+    if (index < type->count)
+        set_choice(to, type->values ? (unsigned)type->values[index] : index);
+    return index < type->count;
+}
+
+/* The variant with the fewest problems, of those that have the value's JSON type. */
+struct fit {
+    const tenon_field *variant;
+    size_t problems;
+};
+
+struct remembered_fit {
+    struct fit fit;
+    char decoded[];
+};
+
+static struct fit try_variants(tenon_decoder *decoder, const struct place *place,
+                               const tenon_type *type, json_t *value, char *to) {
+    const tenon_problems reported = decoder->problems;
+    struct fit best = {NULL, SIZE_MAX};
+    for (size_t i = 0; i < type->count && best.problems; i++) {
+        if (reported.arena->failed) /* so there may be no memo */
+            break;
+        const tenon_field *variant = &type->fields[i];
+        decoder->problems = (tenon_problems){.arena = reported.arena, .only_count = true};
+        memset(to, 0, type->size);
+        set_choice(to, i);
+        if (decode_if_typed(decoder, place, variant->type, value, to + variant->offset) &&
+            decoder->problems.count < best.problems)
+            best = (struct fit){variant, decoder->problems.count};
+    }
+    decoder->problems = reported;
+    return best;
+}
+
+static struct fit try_variants_once(tenon_decoder *decoder, const struct place *place,
+                                    const tenon_type *type, json_t *value, char *to) {
+    const struct memo_key key = {type, value};
+    struct remembered_fit *known = recall(decoder, key);
+    if (known) {
+        memcpy(to, known->decoded, type->size);
+        return known->fit;
+    }
+    const struct fit fit = try_variants(decoder, place, type, value, to);
+    known = tenon_arena_alloc(decoder->problems.arena, 1, sizeof *known + type->size);
+    if (known) {
+        known->fit = fit;
+        memcpy(known->decoded, to, type->size);
+        remember(decoder, key, known);
+    }
+    return fit;
 }
 
 /* The first variant that fits wins. If none does, the problems are those of the nearest. */
 static bool decode_union(tenon_decoder *decoder, const struct place *place, const tenon_type *type,
                          json_t *value, char *to) {
-    const tenon_field *nearest = NULL;
-    size_t fewest = SIZE_MAX;
-    for (size_t i = 0; i < type->count && fewest; i++) {
-        const tenon_field *variant = &type->fields[i];
-        tenon_decoder trial = *decoder;
-        trial.problems = (tenon_problems){.arena = decoder->problems.arena, .only_count = true};
-        memset(to, 0, type->size);
-        set_choice(to, i);
-        if (decode_if_typed(&trial, place, variant->type, value, to + variant->offset) &&
-            trial.problems.count < fewest) {
-            nearest = variant;
-            fewest = trial.problems.count;
-        }
-        decoder->unquoted_values = trial.unquoted_values;
-    }
-    if (nearest && fewest)
-        decode_value(decoder, place, nearest->type, value, to + nearest->offset);
-    return nearest;
+    bool is_trial = decoder->problems.only_count;
+    const struct fit fit =
+        is_trial && (json_is_object(value) || json_is_array(value) || json_is_string(value))
+            ? try_variants_once(decoder, place, type, value, to)
+            : try_variants(decoder, place, type, value, to);
+    if (fit.variant && is_trial)
+        decoder->problems.count += fit.problems;
+    else if (fit.variant && fit.problems)
+        decode_value(decoder, place, fit.variant->type, value, to + fit.variant->offset);
+    return fit.variant;
 }
 
 static bool decode_integer(const json_t *value, int64_t *to) {
@@ -283,12 +368,12 @@ static bool decode_if_typed(tenon_decoder *decoder, const struct place *place,
     case TENON_KIND_INTEGER: valid = decode_integer(value, to); break;
     case TENON_KIND_NUMBER: *(double *)to = json_number_value(value); break;
     case TENON_KIND_BOOLEAN: *(bool *)to = json_is_true(value); break;
-    case TENON_KIND_ENUM: set_choice(to, index_of_name(type, tenon_json_string(value))); break;
+    case TENON_KIND_ENUM: valid = decode_enum(type, value, to); break;
     case TENON_KIND_OBJECT:
     case TENON_KIND_JSON: *(json_t **)to = value; break;
-    case TENON_KIND_STRUCT: decode_struct(decoder, place, type, value, to); return true;
-    case TENON_KIND_ARRAY: decode_array(decoder, place, type, value, to); return true;
-    case TENON_KIND_MAP: decode_map(decoder, place, type, value, to); return true;
+    case TENON_KIND_STRUCT:
+    case TENON_KIND_ARRAY:
+    case TENON_KIND_MAP: decode_contents(decoder, place, type, value, to); return true;
     case TENON_KIND_UNION: return decode_union(decoder, place, type, value, to);
     case TENON_KIND_NULLABLE:
         if (!json_is_null(value))

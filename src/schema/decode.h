@@ -16,6 +16,8 @@ typedef struct tenon_decoder {
 
     tenon_problems problems;
     size_t unquoted_values; /* how many have been read out of strings */
+    size_t depth;           /* which strings that hold JSON can take past the parser's limit */
+    json_t *memo;           /* what has been worked out while trying a union's variants */
 } tenon_decoder;
 
 /* Returns the value in the type's own C layout, or NULL without memory. A struct may be given NULL

@@ -114,7 +114,8 @@ void tenon_problem_invalid(tenon_problems *problems, const struct place *place,
         return;
     tenon_buffer *text = problems->text;
     tenon_buffer_printf(text, "parameter '%s' must ", problem->path);
-    if (type->kind == TENON_KIND_CSTRING)
+    if (type->kind == TENON_KIND_CSTRING &&
+        strlen(json_string_value(value)) < json_string_length(value))
         tenon_buffer_puts(text, "be text with no NUL character");
     else
         tenon_type_write_range(text, tenon_type_refusing(type, json_number_value(value)));

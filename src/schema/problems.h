@@ -28,7 +28,7 @@ void tenon_problem_wrong_type(tenon_problems *problems, const struct place *plac
 void tenon_problem_invalid(tenon_problems *problems, const struct place *place,
                            const tenon_type *type, const json_t *value);
 
-/* For a string that holds JSON past a limit. */
+/* For a value that is past a limit of JSON. */
 void tenon_problem_unreadable(tenon_problems *problems, const struct place *place,
                               const tenon_type *type, const json_t *value, const char *why);
 

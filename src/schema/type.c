@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "schema/formats.h"
+
 _Static_assert(sizeof(enum tenon_kind) == sizeof(unsigned), "enums must not be packed");
 
 const tenon_type tenon_no_fields = {.kind = TENON_KIND_STRUCT};
@@ -15,6 +17,37 @@ const char *tenon_type_json_name(const tenon_type *type) {
         [TENON_KIND_MAP] = "object",    [TENON_KIND_OBJECT] = "object",
     };
     return names[type->kind];
+}
+
+size_t tenon_name_index_of(const tenon_type *type, const void *value) {
+    size_t choice = tenon_choice_of(value), index = 0;
+    if (!type->values)
+        return choice;
+    while (index < type->count && (unsigned)type->values[index] != choice)
+        index++;
+    return index;
+}
+
+tenon_string tenon_text_in(const tenon_type *type, const void *value) {
+    if (type->kind == TENON_KIND_STRING)
+        return *(const tenon_string *)value;
+    const char *text = *(const char *const *)value;
+    return tenon_string_of(text ? text : "");
+}
+
+static bool holds(const tenon_type *type, const tenon_type *wanted, const struct ancestors *outer) {
+    while (type->of)
+        type = type->of;
+    if (tenon_is_ancestor(outer, type))
+        return type == wanted;
+    for (size_t i = 0; tenon_type_has_fields(type) && i < type->count; i++)
+        if (holds(type->fields[i].type, wanted, &(struct ancestors){type, outer}))
+            return true;
+    return false;
+}
+
+bool tenon_type_is_recursive(const tenon_type *type) {
+    return tenon_type_has_fields(type) && holds(type, type, NULL);
 }
 
 static const char *separator_before(size_t index, size_t count) {
@@ -51,8 +84,19 @@ static bool is_within(const tenon_type *type, int64_t whole) {
     return !type->bounded || (whole >= type->integer.min && whole <= type->integer.max);
 }
 
+static bool allows_text(const tenon_type *type, tenon_string text) {
+    int64_t characters = 0;
+    for (size_t i = 0; type->bounded && i < text.size; i++)
+        characters += !tenon_utf8_is_continuation(text.data[i]);
+    const struct string_format *format = tenon_string_format(type->format);
+    return is_within(type, characters) && (!format || format->matches(text));
+}
+
 bool tenon_type_allows(const tenon_type *type, const void *value) {
     switch (type->kind) {
+    case TENON_KIND_STRING:
+    case TENON_KIND_CSTRING:
+        return (!type->bounded && !type->format) || allows_text(type, tenon_text_in(type, value));
     case TENON_KIND_INTEGER: return is_within(type, *(const int64_t *)value);
     case TENON_KIND_NUMBER: {
         double number = *(const double *)value;
@@ -64,7 +108,7 @@ bool tenon_type_allows(const tenon_type *type, const void *value) {
         memcpy(&array, value, sizeof array);
         return is_within(type, (int64_t)array.count);
     }
-    case TENON_KIND_ENUM:
+    case TENON_KIND_ENUM: return tenon_name_index_of(type, value) < type->count;
     case TENON_KIND_UNION: return tenon_choice_of(value) < type->count;
     default: return true;
     }
@@ -86,11 +130,31 @@ static void write_limits(tenon_buffer *out, const tenon_type *type, bool lower, 
         write_limit(out, type, true);
 }
 
+static void write_length(tenon_buffer *out, const tenon_type *type, const char *unit) {
+    bool upper = type->integer.max != INT64_MAX;
+    write_limits(out, type, type->integer.min > 0 || !upper, upper);
+    bool one = (upper ? type->integer.max : type->integer.min) == 1;
+    tenon_buffer_printf(out, " %s%s", unit, one ? "" : "s");
+}
+
+static void write_format(tenon_buffer *out, const tenon_type *type) {
+    const struct string_format *format = tenon_string_format(type->format);
+    tenon_buffer_puts(out, format ? "" : "in the format ");
+    tenon_buffer_puts(out, format ? format->words : type->format);
+    if (type->bounded) {
+        tenon_buffer_puts(out, ", with ");
+        write_length(out, type, "character");
+    }
+}
+
 void tenon_type_write_range(tenon_buffer *out, const tenon_type *type) {
-    tenon_buffer_puts(out, type->kind == TENON_KIND_ARRAY ? "have " : "be ");
+    bool has_length = type->kind == TENON_KIND_ARRAY || (tenon_type_is_text(type) && type->bounded);
+    tenon_buffer_puts(out, has_length && !type->format ? "have " : "be ");
     if (type->kind == TENON_KIND_ENUM) {
         for (size_t i = 0; i < type->count; i++)
             tenon_buffer_printf(out, "%s'%s'", separator_before(i, type->count), type->names[i]);
+    } else if (type->format) {
+        write_format(out, type);
     } else if (tenon_type_is_free(type)) {
         tenon_buffer_puts(out, type->kind == TENON_KIND_JSON ? "valid JSON" : "a JSON object");
     } else if (!type->bounded) {
@@ -102,10 +166,7 @@ void tenon_type_write_range(tenon_buffer *out, const tenon_type *type) {
     } else if (type->kind == TENON_KIND_INTEGER) {
         write_limits(out, type, type->integer.min != INT64_MIN, type->integer.max != INT64_MAX);
     } else {
-        bool upper = type->integer.max != INT64_MAX;
-        write_limits(out, type, type->integer.min > 0, upper);
-        bool one = (upper ? type->integer.max : type->integer.min) == 1;
-        tenon_buffer_puts(out, one ? " item" : " items");
+        write_length(out, type, type->kind == TENON_KIND_ARRAY ? "item" : "character");
     }
 }
 
@@ -116,52 +177,4 @@ const tenon_type *tenon_type_refusing(const tenon_type *type, double number) {
     bool too_wide = (number >= 0x1p63 && type->integer.max == INT64_MAX) ||
                     (number <= -0x1p63 && type->integer.min == INT64_MIN);
     return too_wide ? &any_integer : type;
-}
-
-static bool check_type(const tenon_type *type, const char *owner, const char *key,
-                       tenon_error *error);
-
-static bool refuse_default(const tenon_field *field, const char *owner, tenon_error *error) {
-    tenon_buffer range = {0};
-    tenon_type_write_range(&range, field->type);
-    tenon_error_set(error, "%s: the default of '%s' is outside its range: it must %s", owner,
-                    tenon_field_key(field), tenon_buffer_string(&range).data);
-    tenon_buffer_free(&range);
-    return false;
-}
-
-static bool check_fields(const tenon_type *type, const char *owner, tenon_error *error) {
-    for (const tenon_field *field = type->fields; field != type->fields + type->count; field++) {
-        const char *key = tenon_field_key(field);
-        for (const tenon_field *earlier = type->fields; earlier != field; earlier++)
-            if (strcmp(tenon_field_key(earlier), key) == 0)
-                return tenon_error_set(error, "%s: the key '%s' is declared twice", owner, key);
-        if (!check_type(field->type, owner, key, error))
-            return false;
-        if (field->fallback && !tenon_type_allows(field->type, field->fallback))
-            return refuse_default(field, owner, error);
-    }
-    return true;
-}
-
-static bool check_type(const tenon_type *type, const char *owner, const char *key,
-                       tenon_error *error) {
-    if (type->bounded && (type->kind == TENON_KIND_NUMBER ? !(type->number.min <= type->number.max)
-                                                          : type->integer.min > type->integer.max))
-        return tenon_error_set(error, "%s: the range of '%s' is empty", owner, key);
-    if (type->of)
-        return check_type(type->of, owner, key, error);
-    if (type->kind != TENON_KIND_ENUM)
-        return !type->count || check_fields(type, owner, error);
-
-    for (size_t i = 0; i < type->count; i++)
-        for (size_t earlier = 0; earlier < i; earlier++)
-            if (strcmp(type->names[earlier], type->names[i]) == 0)
-                return tenon_error_set(error, "%s: '%s' has the value '%s' twice", owner, key,
-                                       type->names[i]);
-    return true;
-}
-
-bool tenon_type_check(const tenon_type *type, const char *owner, tenon_error *error) {
-    return !type || check_type(type, owner, "", error);
 }

@@ -38,6 +38,35 @@ static inline size_t tenon_choice_of(const void *value) {
     return choice;
 }
 
+/* Which of an enum's names stands for its value; `count` or more if none does. */
+size_t tenon_name_index_of(const tenon_type *type, const void *value);
+
+/* The text of a string or a cstring. */
+tenon_string tenon_text_in(const tenon_type *type, const void *value);
+
+static inline bool tenon_type_is_text(const tenon_type *type) {
+    return type->kind == TENON_KIND_STRING || type->kind == TENON_KIND_CSTRING;
+}
+
+static inline bool tenon_type_has_fields(const tenon_type *type) {
+    return type->kind == TENON_KIND_STRUCT || type->kind == TENON_KIND_UNION;
+}
+
+/* The types that a walk is inside, kept on its stack. A recursive type is met there again. */
+struct ancestors {
+    const tenon_type *type;
+    const struct ancestors *outer;
+};
+
+static inline bool tenon_is_ancestor(const struct ancestors *ancestors, const tenon_type *type) {
+    while (ancestors && ancestors->type != type)
+        ancestors = ancestors->outer;
+    return ancestors;
+}
+
+/* Whether it is a struct or a union that holds itself, at any depth. */
+bool tenon_type_is_recursive(const tenon_type *type);
+
 /* The flag that follows an optional field's value, or a nullable's. */
 static inline bool tenon_flag_after(const tenon_type *type, const void *value) {
     return ((const bool *)value)[type->size];

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "base/base64.h"
 #include "tool/call.h"
 #include "json/write.h"
 
@@ -51,14 +52,28 @@ tenon_result tenon_text(tenon_call *call, const char *format, ...) {
     return tenon_text_of(call, text);
 }
 
+tenon_string tenon_base64(tenon_call *call, tenon_string bytes) {
+    tenon_buffer *base64 = tenon_call_buffer(call);
+    tenon_base64_encode(base64, bytes);
+    return tenon_buffer_string(base64);
+}
+
+/* A client that meets bad base64 throws the whole reply away, and tells the model nothing. */
+static tenon_result encoded_block(tenon_call *call, const char *what, tenon_block block) {
+    if (!tenon_is_base64(block.data))
+        return tenon_fail(call, "its %s is not base64; bytes must go through tenon_base64.%s", what,
+                          tenon_caveat_for(call->tool));
+    return one_block(call, TENON_OK, block);
+}
+
 tenon_result tenon_image(tenon_call *call, const char *mime_type, tenon_string base64) {
-    return one_block(call, TENON_OK,
-                     (tenon_block){TENON_BLOCK_IMAGE, base64, .mime_type = mime_type});
+    const tenon_block block = {.kind = TENON_BLOCK_IMAGE, .data = base64, .mime_type = mime_type};
+    return encoded_block(call, "image", block);
 }
 
 tenon_result tenon_audio(tenon_call *call, const char *mime_type, tenon_string base64) {
-    return one_block(call, TENON_OK,
-                     (tenon_block){TENON_BLOCK_AUDIO, base64, .mime_type = mime_type});
+    const tenon_block block = {.kind = TENON_BLOCK_AUDIO, .data = base64, .mime_type = mime_type};
+    return encoded_block(call, "audio", block);
 }
 
 tenon_result tenon_text_resource(tenon_call *call, const char *uri, const char *mime_type,
@@ -69,8 +84,9 @@ tenon_result tenon_text_resource(tenon_call *call, const char *uri, const char *
 
 tenon_result tenon_blob_resource(tenon_call *call, const char *uri, const char *mime_type,
                                  tenon_string base64) {
-    return one_block(call, TENON_OK,
-                     (tenon_block){TENON_BLOCK_BLOB_RESOURCE, base64, mime_type, .uri = uri});
+    const tenon_block block = {
+        .kind = TENON_BLOCK_BLOB_RESOURCE, .data = base64, .mime_type = mime_type, .uri = uri};
+    return encoded_block(call, "blob", block);
 }
 
 tenon_result tenon_link(tenon_call *call, const char *uri, const char *mime_type,

@@ -1,5 +1,6 @@
 """An author's mistakes do not compile, even with no warning turned on, and the error says why."""
 import os
+import re
 import shutil
 import subprocess
 
@@ -18,7 +19,7 @@ enum disk_error disk_weigh(const struct disk *disk, double *grams);
 enum net_error net_measure(const struct disk *disk, int64_t *bytes);
 
 static tenon_result explain_disk(tenon_call *call, enum disk_error error) {
-    switch (error) {
+    TENON_SWITCH(error) {
     case DISK_FULL: return tenon_fail(call, "the disk is full.");
     case DISK_OK: break;
     }
@@ -28,6 +29,19 @@ TENON_ERROR_RENDERER(explain_disk, enum disk_error, error != DISK_OK);
 
 tenon_result show_bytes(tenon_call *call, int64_t bytes);
 TENON_RENDERER(show_bytes, int64_t);
+
+enum level { LOW = 10, HIGH = 20 };
+TENON_ENUM_OF(level, enum level, value(LOW, "low"), value(HIGH, "high"));
+TENON_ENUM(color, value(RED, "red"));
+TENON_FORWARD(union(part));
+TENON_TYPE(row, array(number));
+TENON_STRUCT(shape,
+    optional(filled, boolean, "Whether it is filled", .key = "isFilled"),
+    defaulted(day, formatted(string_in(1, 10), "date"), "2026-01-31", "When it was drawn"),
+    defaulted(height, enum(level), HIGH, "How high"),
+    required(grid, array(type(row)), "Its points"),
+    required(parts, map(nullable(array(union(part)))), "What it is made of"));
+TENON_UNION(part, variant(PART_SHAPE, shape, struct(shape), "A shape"));
 
 TENON_STRUCT(other_args, required(name, string, "A name"));
 TENON_STRUCT(size_args,
@@ -75,6 +89,40 @@ MISTAKES = {
     "state of another toolset": ("(uses(disk)), ", "(stateless), ", "type"),
 }
 
+# For these the first line of the first error says what to write.
+ADVICE = {
+    "bool": ("filled, boolean", "filled, bool", "shape.filled: write boolean, not bool"),
+    "array of bool": ("array(type(row))", "array(bool)", "shape.grid: write boolean"),
+    "int with a default": ("integer, 3", "int, 3", "size_args.depth: write integer"),
+    "unsigned long": ("filled, boolean", "filled, unsigned long", "write integer"),
+    "double in a named type": ("array(number)", "array(double)", "row: write number"),
+    "C string": ("path, cstring", "path, const char *", "write string or cstring"),
+    "misspelt type": ("path, cstring", "path, str", "str is no type: write string,"),
+    "struct as in C": ("struct(shape)", "struct shape", "struct(name)"),
+    "array in array": ("array(type(row))", "array(array(number))",
+                       "shape.grid: write TENON_TYPE(row, array(number)) first"),
+    "map deep in map": ("array(union(part))", "map(json)", "write TENON_TYPE(row, map(json))"),
+    "named struct": ("row, array(number)", "row, enum(color)", "as it is"),
+    "optional with a default": ("defaulted(depth", "optional(depth",
+                                "write defaulted(depth, integer, DEFAULT"),
+    "optional with a text default": ('required(name, string,', 'optional(name, string, "x",',
+                                     "write defaulted(name, string, DEFAULT"),
+    "default at the end": ('"A name"', '"A name", "x"', "write defaulted(name"),
+    "misspelt row": ("required(path", "requried(path", "write required(...)"),
+    "bare constant": ('value(RED, "red")', "RED", "RED: write value(CONSTANT"),
+    "bare bound constant": ('value(LOW, "low")', "LOW", "LOW: write value(CONSTANT"),
+    "small enum": ("level, enum level", "level, char", "as large as an int"),
+    "bare effect": ("spin, (reads)", "spin, reads", "spin: write the clauses in parentheses"),
+    "bare clauses": ("(reads, uses(disk), takes(size_args))", "reads, uses(disk), takes(size_args)",
+                     "size: write the clauses in parentheses"),
+    "misspelt effect": ("spin, (reads)", "spin, (read)", "read: write reads or writes"),
+    "no effect": ("(reads, uses", "(uses", "size: write reads or writes as the first"),
+    "bare state": ("(uses(disk)), ", "uses(disk), ", "disks: write the state and traits in"),
+    "no state": ("stateless, strict", "strict", "drives: write one of stateless"),
+    "misspelt trait": ("stateless, strict", "stateless, strickt", "strickt: write stateless"),
+    "bare handler": ("tool(size)", "size", "size: write tool(handler)"),
+}
+
 
 @pytest.fixture(params=["gcc", "clang"])
 def compile_source(request):
@@ -83,10 +131,16 @@ def compile_source(request):
 
     def run(source, *flags):
         return subprocess.run(
-            [request.param, "-std=c11", "-fsyntax-only", f"-I{ROOT}/include", *flags, "-xc", "-"],
+            [request.param, "-std=c11", "-c", f"-o{os.devnull}", f"-I{ROOT}/include", *flags, "-xc",
+             "-"],
             input=source, text=True, capture_output=True, env={**os.environ, "LC_ALL": "C"})
 
     return run
+
+
+def first_line(outcome):
+    """After the chain of includes, with which gcc starts whatever a macro brought about."""
+    return re.sub(r"\AIn file included .*\n( +from .*\n)*", "", outcome.stderr).splitlines()[0]
 
 
 def test_the_sound_source_compiles_without_a_warning(compile_source):
@@ -104,8 +158,40 @@ def test_a_mistake_does_not_compile(compile_source, mistake):
     assert any(words in error for error in errors[:2]), errors
 
 
-@pytest.mark.parametrize("count, compiles", [(32, True), (33, False)])
-def test_a_struct_has_at_most_32_fields(compile_source, count, compiles):
-    fields = ", ".join(f'required(field{i}, integer, "A number")' for i in range(count))
-    outcome = compile_source(f"{SOUND}TENON_STRUCT(wide, {fields});")
-    assert (outcome.returncode == 0) == compiles, outcome.stderr
+@pytest.mark.parametrize("mistake", ADVICE)
+def test_the_first_line_says_what_to_write(compile_source, mistake):
+    sound, wrong, words = ADVICE[mistake]
+    assert SOUND.count(sound) == 1
+    outcome = compile_source(SOUND.replace(sound, wrong))
+    assert outcome.returncode != 0
+    assert words in first_line(outcome), outcome.stderr
+
+
+def test_an_authors_own_switch_need_not_be_whole(compile_source):
+    own = "int is_full(enum disk_error e) { switch (e) { case DISK_FULL: return 1; } return 0; }"
+    outcome = compile_source(SOUND + own)
+    assert outcome.returncode == 0, outcome.stderr
+
+
+def table_of(count, kind):
+    """A table of so many rows, and an assertion that needs its last."""
+    last = count - 1
+    if kind == "struct":
+        rows = ", ".join(f'required(f{i}, integer, "A number")' for i in range(count))
+        return f'TENON_STRUCT(t, {rows}); _Static_assert(sizeof(struct t) == 8 * {count}, "");'
+    if kind == "enum":
+        rows = ", ".join(f'value(V{i}, "v{i}")' for i in range(count))
+        return f'TENON_ENUM(t, {rows}); _Static_assert(V{last} == {last}, "");'
+    rows = ", ".join(f"extern_tool(t{i})" for i in range(count))
+    return f'TENON_TOOLSET(t, (stateless), "Many", {rows}); const void *p = TENON_TOOL_OF(t{last});'
+
+
+@pytest.mark.parametrize("kind", ["struct", "enum", "toolset"])
+@pytest.mark.parametrize("count", [32, 33, 512, 513])
+def test_a_table_has_at_most_512_rows(compile_source, count, kind):
+    outcome = compile_source(f"{SOUND}{table_of(count, kind)}\n", "-Wall", "-Wpedantic")
+    if count <= 512:
+        assert (outcome.returncode, outcome.stderr) == (0, "")
+    else:
+        assert outcome.returncode != 0
+        assert "at most 512 rows" in first_line(outcome)

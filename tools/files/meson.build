@@ -27,7 +27,7 @@ foreach job : ['edit', 'grep', 'journal', 'list', 'read', 'undo', 'write']
 endforeach
 
 files_libraries = []
-foreach name : ['base64', 'charset', 'media', 'sha256']
+foreach name : ['charset', 'media', 'sha256']
   files_libraries += tool_libraries.get(name, [])
 endforeach
 

@@ -34,7 +34,7 @@ static words words_for(tenon_call *call, store_error error) {
     const char *text = error.text.size ? tenon_excerpt(call, error.text) : "";
     const char *cause = error.cause ? strerror(error.cause) : "";
 
-    switch (error.fault) {
+    TENON_SWITCH(error.fault) {
     case STORE_NOT_A_HASH:
         return REFUSAL("'%s' must be a hash: 52 letters and digits, as cas_add and evo_add return "
                        "them%s%s%s.",

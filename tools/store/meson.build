@@ -29,7 +29,7 @@ store_sources = files(
   'subjects/evo_revision.c',
 )
 store_libraries = []
-foreach name : ['base64', 'media', 'sha256', 'sqlite']
+foreach name : ['media', 'sha256', 'sqlite']
   store_libraries += tool_libraries[name]
 endforeach
 

@@ -1,7 +1,6 @@
 /* web.c - the http_request tool: its arguments, its result, and the option that turns it on. */
 #include "web.h"
 
-#include "base64/base64.h"
 #include "body.h"
 #include "fetch.h"
 #include "media/media.h"
@@ -130,15 +129,14 @@ static tenon_result give_binary(tenon_call *call, const struct web_response *res
                  is_whole ? "" : "part of ", format->name);
         return tenon_done();
     }
-    tenon_buffer *base64 = tenon_call_buffer(call);
-    base64_append_encoded(base64, tenon_buffer_string(response->body));
-    if (base64->size > MAX_IMAGE) {
+    tenon_string base64 = tenon_base64(call, tenon_buffer_string(response->body));
+    if (base64.size > MAX_IMAGE) {
         web_note(notes, "The body is %s, too large for the result, so it is left out.",
                  format->name);
         return tenon_done();
     }
     web_note(notes, "The body is %s, which follows this text.", format->name);
-    return tenon_image(call, format->type, tenon_buffer_string(base64));
+    return tenon_image(call, format->type, base64);
 }
 
 /* An error invites another try, which could place an order twice. */

@@ -13,6 +13,7 @@ struct pair {
     tenon_string text;
     bool repeated; /* another word has the same key */
     bool clashed;  /* its place already has a value */
+    size_t depth;  /* of arrays, which a recursive union can open with no end */
     tenon_error error;
 };
 
@@ -87,6 +88,9 @@ static const tenon_type *variant_at(const tenon_type *type, const char *path) {
     const tenon_type *fallback = type->fields[0].type;
     for (size_t i = 0; i < type->count; i++) {
         const tenon_type *variant = type->fields[i].type;
+        if (variant->kind == TENON_KIND_ARRAY && variant->of == type &&
+            !tenon_ascii_is_digit(*path))
+            continue; /* it would only lead back here */
         if (variant->kind == TENON_KIND_STRUCT ? match(best_field(variant, path), path) > 0
                                                : has_keys(variant))
             return variant;
@@ -99,8 +103,13 @@ static bool place_in_item(struct pair *pair, const tenon_type *type, const char 
                           json_t *array, size_t index) {
     json_t *item = json_array_get(array, index);
     bool is_new = !item;
-    return place(pair, type, path, &item) && (!is_new || json_array_append(array, item) == 0 ||
-                                              tenon_error_set(&pair->error, "out of memory"));
+    if (pair->depth == TENON_JSON_MAX_DEPTH)
+        return tenon_error_set(&pair->error, "no value can have that key; give the whole as JSON");
+    pair->depth++;
+    bool placed = place(pair, type, path, &item);
+    pair->depth--;
+    return placed && (!is_new || json_array_append(array, item) == 0 ||
+                      tenon_error_set(&pair->error, "out of memory"));
 }
 
 /* With no index, a key goes to the last item, and starts a new one if that has it already. */

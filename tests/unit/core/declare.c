@@ -106,7 +106,7 @@ static enum shelf_error shelf_take(struct shelf *shelf, int64_t count, int64_t *
 }
 
 static tenon_result explain_shelf(tenon_call *call, enum shelf_error error) {
-    switch (error) {
+    TENON_SWITCH(error) {
     case SHELF_SHORT: return tenon_refuse(call, "there are too few.");
     case SHELF_OK: break;
     }

@@ -1,6 +1,5 @@
 /* read_media.c - a whole file as one block, of the kind that its bytes call for. */
 #include "answer.h"
-#include "base64/base64.h"
 #include "lines.h"
 #include "media/media.h"
 #include "parameters.h"
@@ -32,9 +31,7 @@ static tenon_result block_of(tenon_call *call, const char *path, tenon_string by
         tenon_utf8_prefix(bytes) == bytes.size)
         return tenon_text_resource(call, file_url(call, path), type, tenon_copy(call, bytes));
 
-    tenon_buffer *encoded = tenon_call_buffer(call);
-    base64_append_encoded(encoded, bytes);
-    tenon_string data = tenon_buffer_string(encoded);
+    tenon_string data = tenon_base64(call, bytes);
     if (kind == MEDIA_IMAGE)
         return tenon_image(call, type, data);
     if (kind == MEDIA_AUDIO)

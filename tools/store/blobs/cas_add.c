@@ -1,5 +1,4 @@
 /* cas_add.c - storing a blob. */
-#include "base64/base64.h"
 #include "database/tables.h"
 
 TENON_ENUM(encoding, value(AS_TEXT, "text"), value(AS_BASE64, "base64"));
@@ -13,7 +12,7 @@ static store_error content_of(tenon_call *call, const struct cas_add_args *args,
     *bytes = args->content;
     if (args->type == AS_BASE64) {
         tenon_buffer *decoded = tenon_call_buffer(call);
-        if (!base64_append_decoded(decoded, args->content))
+        if (!tenon_base64_decode(decoded, args->content))
             return STORE_ERROR(decoded->failed ? STORE_NO_MEMORY : STORE_BAD_BASE64,
                                .argument = "content");
         *bytes = tenon_buffer_string(decoded);

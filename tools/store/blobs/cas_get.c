@@ -1,5 +1,4 @@
 /* cas_get.c - reading a blob, whole or in parts. */
-#include "base64/base64.h"
 #include "database/tables.h"
 
 TENON_STRUCT(cas_get_args,
@@ -53,7 +52,7 @@ static void write_content(tenon_buffer *out, bool is_text, tenon_string bytes) {
     if (is_text) {
         tenon_json_write_string(out, bytes);
     } else {
-        base64_append_encoded(out, bytes);
+        tenon_base64_encode(out, bytes);
         tenon_buffer_putc(out, '"');
     }
 }
