@@ -123,7 +123,7 @@ typedef struct tenon_toolset {
     size_t tool_count, command_count;
     bool independent, serial, needs_folders, strict, runs_programs, adds_tools, on_request;
     const char *state_name;
-    void *state; /* the author's; or else the rest says how to make one */
+    void *state; /* the author's, even where it opens; or else the rest says how to make one */
     size_t state_size;
     const tenon_type *options;
     bool (*open)(tenon_setup *setup, void *state, const void *options);

@@ -17,6 +17,7 @@
 #include <tenon/ascii.h>
 #include <tenon/ask.h>
 #include <tenon/bom.h>
+#include <tenon/builder.h>
 #include <tenon/call.h>
 #include <tenon/declare.h>
 #include <tenon/embed.h>

@@ -35,6 +35,22 @@ tenon_string tenon_text_in(const tenon_type *type, const void *value) {
     return tenon_string_of(text ? text : "");
 }
 
+const tenon_field *tenon_field_at_path(const tenon_type *type, const char **path) {
+    const tenon_field *longest = NULL;
+    const char *end = *path;
+    for (size_t i = 0; tenon_type_has_fields(type) && i < type->count && *end; i++) {
+        const char *key = tenon_field_key(&type->fields[i]), *at = *path;
+        while (*key && *key == *at)
+            key++, at++;
+        if (!*key && at > end && (!*at || *at == '.')) {
+            longest = &type->fields[i];
+            end = at;
+        }
+    }
+    *path = end + (longest && *end);
+    return longest;
+}
+
 static bool holds(const tenon_type *type, const tenon_type *wanted, const struct ancestors *outer) {
     while (type->of)
         type = type->of;

@@ -52,6 +52,10 @@ static inline bool tenon_type_has_fields(const tenon_type *type) {
     return type->kind == TENON_KIND_STRUCT || type->kind == TENON_KIND_UNION;
 }
 
+/* The field whose key starts a dotted path, which then moves past it; or NULL. A key may itself
+ * hold a dot, so the longest wins. */
+const tenon_field *tenon_field_at_path(const tenon_type *type, const char **path);
+
 /* The types that a walk is inside, kept on its stack. A recursive type is met there again. */
 struct ancestors {
     const tenon_type *type;

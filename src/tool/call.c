@@ -19,6 +19,8 @@ void tenon_call_open(tenon_call *call, const tenon_tool *tool, const tenon_tools
 }
 
 tenon_result tenon_call_settle(tenon_call *call, tenon_result result) {
+    if (call->misreading.outcome != TENON_OK)
+        result = call->misreading;
     if (result.outcome > TENON_TIMED_OUT)
         result.outcome = TENON_FAILED;
     return tenon_arena_failed(&call->arena) ? tenon_no_memory(call) : result;

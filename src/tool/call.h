@@ -31,7 +31,8 @@ struct tenon_call {
     char **argv;       /* starts the program anew, to isolate the call; NULL to fork instead */
     json_t *arguments; /* borrowed */
     void *args, *out;
-    double started, limit; /* the deadline is their sum */
+    tenon_result misreading; /* of the first path that a handler could not read in `args` */
+    double started, limit;   /* the deadline is their sum */
 
     /* A client's roots, as paths and as opened. Both are borrowed, and NULL where not in use. */
     json_t *roots;
@@ -86,8 +87,9 @@ static inline bool tenon_call_is_later(const tenon_call *call) {
 bool tenon_call_await(tenon_call *call, double deadline);
 void tenon_call_stop_later(tenon_call *call);
 
-/* `result`, unless the call ran out of memory on the way to it. An outcome that only the core may
- * give becomes a failure: a call that claimed to be cancelled would get no reply. */
+/* `result`, unless the call ran out of memory or misread its arguments on the way to it. An outcome
+ * that only the core may give becomes a failure: a call that claimed to be cancelled would get no
+ * reply. */
 tenon_result tenon_call_settle(tenon_call *call, tenon_result result);
 
 /* The result of a call that is out of time. `why` is NULL once the handler has begun; before that

@@ -1,5 +1,7 @@
 library_sources += files(
+  'args.c',
   'ask.c',
+  'builder.c',
   'call.c',
   'gather.c',
   'later.c',

@@ -11,6 +11,7 @@ struct tenon_setup {
     tenon_mount *mount;
     tenon_error error;
     bool failed;
+    tenon_buffer *tools, *descriptions; /* the mount's two lists, once a tool has been added */
 };
 
 bool tenon_setup_fail(tenon_setup *setup, const char *format, ...) {
@@ -45,6 +46,46 @@ void tenon_setup_describe(tenon_setup *setup, const char *tool, const char *form
     }
     tenon_setup_fail(setup, "the %s toolset has no tool '%s' to describe", mount->toolset.name,
                      tool);
+}
+
+static tenon_buffer *buffer_of(tenon_mount *mount, const void *pointers) {
+    tenon_buffer *buffer = tenon_arena_buffer(&mount->arena);
+    tenon_buffer_append(buffer, pointers, mount->toolset.tool_count * sizeof(void *));
+    return buffer;
+}
+
+static bool add_tool(tenon_setup *setup, const tenon_tool *tool) {
+    tenon_mount *mount = setup->mount;
+    if (!setup->tools) {
+        setup->tools = buffer_of(mount, mount->toolset.tools);
+        setup->descriptions = buffer_of(mount, mount->descriptions);
+    }
+    /* Either list may move, and must be kept even if the other cannot grow. */
+    tenon_buffer_append(setup->tools, &tool, sizeof tool);
+    if (setup->tools->failed)
+        return false;
+    mount->toolset.tools = (const void *)setup->tools->data;
+    tenon_buffer_append(setup->descriptions, &tool->doc, sizeof tool->doc);
+    if (setup->descriptions->failed)
+        return false;
+    mount->descriptions = (void *)setup->descriptions->data;
+    mount->toolset.tool_count++;
+    mount->added_count++;
+    return true;
+}
+
+bool tenon_setup_add_take(tenon_setup *setup, tenon_builder *builder) {
+    tenon_error error;
+    tenon_tool *tool = tenon_builder_finish_take(builder, &error);
+    const tenon_toolset *toolset = &setup->mount->toolset;
+    if (tool && !toolset->adds_tools)
+        tenon_error_set(&error, "the %s toolset needs the trait adds_tools", toolset->name);
+    else if (tool && add_tool(setup, tool))
+        return true;
+    else if (tool)
+        tenon_error_set(&error, "out of memory");
+    tenon_tool_free(tool);
+    return tenon_setup_fail(setup, "%s", error.message);
 }
 
 /* No shell reads a client's configuration, so a ~ arrives as it is. */
@@ -101,10 +142,14 @@ static bool check_tools(const tenon_toolset *toolset, const tenon_tool *const *t
     return true;
 }
 
+bool tenon_tool_check(const tenon_tool *tool, tenon_error *error) {
+    return check_tools(&(tenon_toolset){0}, &tool, 1, error);
+}
+
 static bool open_mount(tenon_mount *mount, const tenon_toolset *toolset, const void *options,
                        tenon_error *error) {
     mount->descriptions = tenon_arena_alloc(&mount->arena, toolset->tool_count, sizeof(char *));
-    if (toolset->open)
+    if (toolset->open && !toolset->state)
         mount->toolset.state = tenon_arena_alloc(&mount->arena, 1, toolset->state_size);
     if (tenon_arena_failed(&mount->arena))
         return tenon_error_set(error, "out of memory");
@@ -148,6 +193,8 @@ tenon_mount *tenon_mount_create(const tenon_toolset *toolset, const void *option
 void tenon_mount_free(tenon_mount *mount) {
     if (!mount || --mount->references)
         return;
+    while (mount->added_count--)
+        tenon_tool_free((tenon_tool *)mount->toolset.tools[--mount->toolset.tool_count]);
     if (mount->toolset.close)
         mount->toolset.close(mount->toolset.state);
     tenon_arena_free(&mount->arena);

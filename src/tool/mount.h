@@ -10,8 +10,12 @@ typedef struct tenon_mount {
     tenon_toolset toolset; /* with its state */
     tenon_settings *settings;
     const char **descriptions; /* one for each tool */
+    size_t added_count;        /* of the last tools, which it made as it opened and owns */
     tenon_arena arena;
 } tenon_mount;
+
+/* What a mount checks of each tool, for one that uses no state. */
+bool tenon_tool_check(const tenon_tool *tool, tenon_error *error);
 
 /* Checks the declarations and opens the toolset. `options` is its decoded options, if it has any,
  * and must last as long as the settings. */

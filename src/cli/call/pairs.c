@@ -47,29 +47,13 @@ static bool place_in_object(struct pair *pair, const tenon_type *type, const cha
             tenon_error_set(&pair->error, "out of memory"));
 }
 
-/* The size of the field's key if `path` starts with it, else 0. */
-static size_t match(const tenon_field *field, const char *path) {
-    size_t size = strlen(tenon_field_key(field));
-    return !strncmp(path, tenon_field_key(field), size) && (!path[size] || path[size] == '.') ? size
-                                                                                              : 0;
-}
-
-/* A declared key may itself hold a dot, so the longest match wins. With none, it is the first. */
-static const tenon_field *best_field(const tenon_type *type, const char *path) {
-    size_t best = 0;
-    for (size_t i = 1; i < type->count; i++)
-        if (match(&type->fields[i], path) > match(&type->fields[best], path))
-            best = i;
-    return &type->fields[best];
-}
-
 static bool place_in_struct(struct pair *pair, const tenon_type *type, const char *path,
                             json_t **object) {
     if (!type->count)
         return tenon_error_set(&pair->error, "this tool takes no parameters");
-    const tenon_field *field = best_field(type, path);
-    if (match(field, path))
-        return place_in_object(pair, field->type, path, match(field, path), object);
+    const tenon_field *field = tenon_field_at_path(type, &(const char *){path});
+    if (field)
+        return place_in_object(pair, field->type, path, strlen(tenon_field_key(field)), object);
 
     struct nearest nearest = {
         .word = tenon_arena_copy(pair->arena, (tenon_string){path, strcspn(path, ".")}).data};
@@ -91,8 +75,9 @@ static const tenon_type *variant_at(const tenon_type *type, const char *path) {
         if (variant->kind == TENON_KIND_ARRAY && variant->of == type &&
             !tenon_ascii_is_digit(*path))
             continue; /* it would only lead back here */
-        if (variant->kind == TENON_KIND_STRUCT ? match(best_field(variant, path), path) > 0
-                                               : has_keys(variant))
+        if (variant->kind == TENON_KIND_STRUCT
+                ? tenon_field_at_path(variant, &(const char *){path}) != NULL
+                : has_keys(variant))
             return variant;
         fallback = has_keys(fallback) ? fallback : variant;
     }

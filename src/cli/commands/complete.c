@@ -42,7 +42,7 @@ static void offer_toolsets(struct completion *completion) {
         completion->kept = (size_t)(comma + 1 - completion->typed);
     const tenon_toolsets *toolsets = &completion->line->toolsets;
     for (size_t i = 0; i < toolsets->count; i++)
-        if (toolsets->items[i].tool_count)
+        if (tenon_toolset_has_tools(&toolsets->items[i]))
             offer(completion, toolsets->items[i].name, "");
 }
 

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "cli/commands/commands.h"
+#include "cli/options/toolsets.h"
 #include "export/reference.h"
 #include "schema/encode.h"
 #include "schema/type.h"
@@ -114,7 +115,7 @@ int tenon_command_help(const tenon_program *program, const tenon_command_line *l
     tenon_buffer_puts(&out, "\nOptions:\n");
     write_core_options(&out, program, arena);
     for (size_t i = 0; i < line->toolsets.count; i++)
-        if (line->toolsets.items[i].tool_count)
+        if (tenon_toolset_has_tools(&line->toolsets.items[i]))
             write_toolset(&out, &line->toolsets.items[i], arena);
     out.failed |= tenon_arena_failed(arena);
     return tenon_print_take(program, &out, EXIT_SUCCESS);

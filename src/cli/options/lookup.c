@@ -5,15 +5,23 @@
 #include "cli/options/print.h"
 #include "tool/roles.h"
 
-static void explain_unknown(tenon_buffer *out, tenon_toolsets toolsets, const char *name) {
+static void explain_unknown(tenon_buffer *out, const char *program, tenon_toolsets toolsets,
+                            const char *name) {
     struct nearest nearest = {.word = name};
-    for (size_t set = 0; set < toolsets.count; set++)
+    bool has_others = false;
+    for (size_t set = 0; set < toolsets.count; set++) {
+        has_others |= toolsets.items[set].adds_tools;
         for (size_t i = 0; i < toolsets.items[set].tool_count; i++)
             nearest_consider(&nearest, tenon_tool_key(toolsets.items[set].tools[i]));
+    }
     tenon_buffer_puts(out, "unknown tool '");
     tenon_buffer_excerpt(out, tenon_string_of(name));
-    tenon_buffer_puts(out, nearest.name ? "'; the nearest is " : "'; there are no tools");
-    tenon_buffer_puts(out, nearest.name ? nearest.name : "");
+    if (has_others)
+        tenon_buffer_printf(out, "'; to see the tools: %s list, with the same options", program);
+    else if (nearest.name)
+        tenon_buffer_printf(out, "'; the nearest is %s", nearest.name);
+    else
+        tenon_buffer_puts(out, "'; there are no tools");
 }
 
 static void explain_absence(tenon_buffer *out, const tenon_command_line *line,
@@ -44,11 +52,11 @@ int tenon_refuse_tool(const tenon_program *program, const tenon_command_line *li
     const tenon_toolset *namesake = tenon_toolset_named(line->toolsets, tenon_string_of(name));
     if (toolset)
         explain_absence(text, line, toolset, tenon_declared_tool(toolset, name));
-    else if (namesake && namesake->tool_count)
+    else if (namesake && tenon_toolset_has_tools(namesake))
         tenon_buffer_printf(text, "%s is a toolset; to see its tools: %s list --tools %s", name,
                             program->name, name);
     else
-        explain_unknown(text, line->toolsets, name);
+        explain_unknown(text, program->name, line->toolsets, name);
     const char *message = tenon_buffer_string(text).data;
     return tenon_complain(program, text->failed ? "out of memory" : message, TENON_EXIT_USAGE);
 }

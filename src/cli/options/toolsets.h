@@ -4,6 +4,11 @@
 
 #include "tool/registry.h"
 
+/* Unlike one that has only commands. */
+static inline bool tenon_toolset_has_tools(const tenon_toolset *toolset) {
+    return toolset->tool_count || toolset->adds_tools;
+}
+
 /* Each returns NULL if there is none. */
 
 const tenon_toolset *tenon_toolset_named(tenon_toolsets toolsets, tenon_string name);

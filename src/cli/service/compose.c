@@ -76,7 +76,7 @@ tenon_mount *tenon_compose_mount(const tenon_command_line *line, const tenon_too
 static bool refuse_toolset(const tenon_command_line *line, tenon_string name, tenon_error *error) {
     tenon_buffer *names = tenon_arena_buffer(&line->settings->arena);
     for (size_t i = 0; i < line->toolsets.count; i++)
-        if (line->toolsets.items[i].tool_count)
+        if (tenon_toolset_has_tools(&line->toolsets.items[i]))
             tenon_buffer_printf(names, "%s%s", names->size ? ", " : "",
                                 line->toolsets.items[i].name);
     return tenon_error_set(error, "unknown toolset '%.*s'; the toolsets are %s", (int)name.size,
@@ -100,7 +100,7 @@ static bool choose_named(struct choice *choice, const tenon_command_line *line, 
     for (const char *at = names + strspn(names, ", "); *at; at += strspn(at, ", ")) {
         tenon_string name = {at, strcspn(at, ", ")};
         const tenon_toolset *toolset = tenon_toolset_named(line->toolsets, name);
-        if (!toolset || !toolset->tool_count)
+        if (!toolset || !tenon_toolset_has_tools(toolset))
             return refuse_toolset(line, name, error);
         choose(choice, toolset);
         at += name.size;
@@ -130,7 +130,7 @@ static bool choose_toolsets(struct choice *choice, const tenon_command_line *lin
         const tenon_toolset *toolset = &line->toolsets.items[i];
         if (tenon_required_option(toolset)
                 ? line->toolset_options[i] != NULL
-                : !named->count && !toolset->on_request && toolset->tool_count)
+                : !named->count && !toolset->on_request && tenon_toolset_has_tools(toolset))
             choose(choice, toolset);
     }
     if (!named->count && tenon_command_line_tool(line))
