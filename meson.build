@@ -3,7 +3,8 @@ project('tenon', 'c',
   license: 'MIT',
   meson_version: '>= 1.0',
   # The code is C11, but Meson probes a fallback's headers under the parent's standard.
-  default_options: ['c_std=gnu11', 'buildtype=release', 'warning_level=3', 'b_pie=true'],
+  default_options: ['c_std=gnu11', 'buildtype=release', 'warning_level=3', 'b_pie=true',
+    'pkgconfig.relocatable=true'],
 )
 
 cc = meson.get_compiler('c')

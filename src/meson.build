@@ -45,4 +45,15 @@ if standalone
     libraries: jansson,
     libraries_private: private_dependencies,
   )
+  foreach name : ['tenon-config.cmake', 'tenon-config-version.cmake']
+    configure_file(input: name + '.in', output: name, format: 'cmake@',
+      configuration: {
+        'version': meson.project_version(),
+        'libdir': get_option('prefix') / get_option('libdir'),
+        'includedir': get_option('prefix') / get_option('includedir'),
+      },
+      install_dir: get_option('libdir') / 'cmake' / 'tenon',
+      install_tag: 'devel',
+    )
+  endforeach
 endif

@@ -49,7 +49,8 @@ class Installation:
                 (view / entry.name).symlink_to(entry)
         self.run("meson", "install", "--no-rebuild", "--destdir", self.root, "-C", view)
         for package in self.lib.glob("pkgconfig/*.pc"):
-            package.write_text(package.read_text().replace("prefix=", f"prefix={self.root}", 1))
+            if not self.options["pkgconfig.relocatable"]:
+                package.write_text(package.read_text().replace("prefix=", f"prefix={self.root}", 1))
 
     def attempt(self, *command, **options):
         """Runs a command as an author would, and gives both its outputs as stdout."""

@@ -59,7 +59,7 @@ def test_each_header_compiles_alone_as_plain_c11(installed, compiler, tmp_path):
         pytest.skip(f"{compiler} is absent")
     names = {path.name for path in installed.include.glob("tenon/*")}
     assert names == {path.name for path in ROOT.glob("include/tenon/*")} | {"toolsets.h"}
-    for name in names:
+    for name in names - {"tenon.hpp"}:
         (tmp_path / f"{name}.c").write_text(f"#include <tenon/{name}>\n")
     (tmp_path / "server.c").write_text(SERVER)
     installed.run(compiler, "-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror",
