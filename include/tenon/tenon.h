@@ -19,6 +19,7 @@
 #include <tenon/bom.h>
 #include <tenon/builder.h>
 #include <tenon/call.h>
+#include <tenon/child.h>
 #include <tenon/declare.h>
 #include <tenon/embed.h>
 #include <tenon/export.h>

@@ -10,4 +10,7 @@
 int tenon_process_fork(const tenon_process_options *options, void (*run)(void *context),
                        tenon_process **process);
 
+/* How many bytes of memory a running child has in use, or 0 where that is not known. */
+size_t tenon_process_resident_size(const tenon_process *process);
+
 #endif

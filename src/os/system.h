@@ -11,6 +11,9 @@ char **tenon_system_arguments(int *count, char **given);
 /* A path that starts this very program, even after its file was replaced. */
 bool tenon_system_own_program(char *path, size_t size);
 
+/* Whether a static object is part of the program's own file, and not of a shared library. */
+bool tenon_system_is_in_program(const void *object);
+
 /* Whether an executable ends before its header says. It may then start, and fail only later. */
 bool tenon_system_program_is_cut_short(const char *path);
 

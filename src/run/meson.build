@@ -1,6 +1,7 @@
 library_sources += files(
   'cache.c',
   'call_log.c',
+  'child.c',
   'client.c',
   'execute.c',
   'invoke.c',

@@ -12,6 +12,9 @@
 #ifdef __linux__
 #include <sys/syscall.h>
 #endif
+#ifdef __APPLE__
+#include <libproc.h>
+#endif
 
 #include "os/posix/spawn.h"
 
@@ -230,6 +233,23 @@ void tenon_process_stop(tenon_process *process, double grace) {
         send_signal(process, SIGKILL);
     reap(process, 0);
     collect_the_rest(process);
+}
+
+size_t tenon_process_resident_size(const tenon_process *process) {
+#ifdef __APPLE__
+    struct rusage_info_v0 usage;
+    bool known = proc_pid_rusage(process->pid, RUSAGE_INFO_V0, (rusage_info_t *)&usage) == 0;
+    return known ? usage.ri_phys_footprint : 0;
+#else
+    char path[32];
+    snprintf(path, sizeof path, "/proc/%d/statm", (int)process->pid);
+    tenon_buffer sizes = {0}; /* in pages: the whole, what is resident, and others */
+    const char *second =
+        tenon_path_read(path, 256, &sizes) ? NULL : strchr(tenon_buffer_string(&sizes).data, ' ');
+    size_t pages = second ? strtoul(second, NULL, 10) : 0;
+    tenon_buffer_free(&sizes);
+    return pages * (size_t)sysconf(_SC_PAGESIZE);
+#endif
 }
 
 void tenon_process_decode(tenon_buffer *out, tenon_string printed) {

@@ -1,5 +1,6 @@
 #include "os/system.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -12,6 +13,9 @@
 #endif
 #ifdef __linux__
 #include <link.h>
+#include <sys/auxv.h>
+#else
+#include <mach-o/dyld.h>
 #endif
 
 extern char **environ; // NOLINT(readability-redundant-declaration): only glibc declares it
@@ -30,6 +34,18 @@ bool tenon_system_own_program(char *path, size_t size) {
 #else
     return uv_exepath(path, &size) == 0;
 #endif
+}
+
+/* dladdr knows no address of a program that is linked statically. */
+bool tenon_system_is_in_program(const void *object) {
+#ifdef __linux__
+    const void *header = (const void *)getauxval(AT_PHDR); // NOLINT(performance-no-int-to-ptr)
+#else
+    const void *header = _dyld_get_image_header(0);
+#endif
+    Dl_info holder, program;
+    return !dladdr(object, &holder) || !dladdr(header, &program) ||
+           holder.dli_fbase == program.dli_fbase;
 }
 
 /* Linkers put the table of sections last. macOS itself refuses a file that lacks its end. */

@@ -47,6 +47,12 @@ bool tenon_system_own_program(char *path, size_t size) {
     return uv_exepath(path, &size) == 0;
 }
 
+bool tenon_system_is_in_program(const void *object) {
+    MEMORY_BASIC_INFORMATION region;
+    return VirtualQuery(object, &region, sizeof region) &&
+           region.AllocationBase == (void *)GetModuleHandleW(NULL);
+}
+
 const bool tenon_system_can_become = false;
 
 /* Windows itself refuses to start such a file. */

@@ -9,6 +9,8 @@
 #include "os/windows/process/spawn.h"
 #include "os/windows/wakeup.h"
 
+#include <psapi.h>
+
 enum { STREAMS = 3, CHUNK = 64 << 10, MOST_CHUNKS_LEFT = 16 };
 
 /* The exit code of what is killed here. */
@@ -193,6 +195,12 @@ int tenon_process_fork(const tenon_process_options *options, void (*run)(void *c
     (void)options, (void)run;
     *process = NULL;
     return ENOTSUP;
+}
+
+size_t tenon_process_resident_size(const tenon_process *process) {
+    PROCESS_MEMORY_COUNTERS counters;
+    bool known = GetProcessMemoryInfo(process->child, &counters, sizeof counters);
+    return known ? counters.WorkingSetSize : 0;
 }
 
 /* A crash is an exit code here. It is told as the signal that it would be elsewhere. */
