@@ -18,6 +18,7 @@ static void take_lock(void) {
 
 void tenon_changes_open(tenon_changes *changes, tenon_pool *pool) {
     changes->pool = pool;
+    changes->process = uv_os_getpid();
     take_lock();
     list_append(&servers, &changes->link);
     uv_mutex_unlock(&lock);
@@ -35,6 +36,8 @@ void tenon_resource_changed(const char *uri) {
     take_lock();
     LIST_EACH(link, &servers) {
         tenon_changes *changes = ITEM_OF(link, tenon_changes, link);
+        if (changes->process != uv_os_getpid())
+            continue;
         if (!changes->uris)
             changes->uris = json_object();
         json_object_set_new(changes->uris, uri ? uri : "", json_null());

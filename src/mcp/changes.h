@@ -10,7 +10,8 @@
 typedef struct tenon_changes {
     struct link link;
     tenon_pool *pool;
-    json_t *uris; /* as keys, so each is there once; the empty one stands for the list */
+    uv_pid_t process; /* a forked child has a copy of all this, but not the server */
+    json_t *uris;     /* as keys, so each is there once; the empty one stands for the list */
     atomic_bool are_waiting;
 } tenon_changes;
 

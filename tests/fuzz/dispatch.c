@@ -22,7 +22,38 @@ static tenon_result later(tenon_call *call) {
 
 TENON_TOOL(later, (writes), "Answers from a worker, and holds up the calls behind it.");
 
-TENON_TOOLSET(harmless, (stateless), "Tools that touch nothing", tool(echo), tool(later));
+TENON_STRUCT(page_args,
+    required(book, integer, "Which book"),
+    required(path, string, "Which page"),
+    defaulted(bold, boolean, false, "How to show it"));
+
+static tenon_result page(tenon_call *call, const struct page_args *args) {
+    return tenon_text_of(call, args->path);
+}
+
+static tenon_result quote(tenon_call *call, const struct page_args *args) {
+    return page(call, args);
+}
+
+static tenon_result list_pages(tenon_call *call, struct tenon_resources *out) {
+    tenon_resources_add(call, out, &(tenon_resource){.uri = "book://1/a.txt", .name = "a"});
+    return tenon_done();
+}
+
+static tenon_result suggest(tenon_call *call, const struct tenon_partial *typed,
+                            struct tenon_suggestions *out) {
+    tenon_suggestions_add(call, out, typed->value.data);
+    return tenon_done();
+}
+
+TENON_LISTER(list_pages, (reads), "Names one page.");
+TENON_COMPLETER(suggest, (reads), "Suggests what was typed.");
+TENON_RESOURCE(page, (reads, takes(page_args)), "book://{book}/{+path}.txt{?bold}", "Its path.",
+    .lister = TENON_TOOL_OF(list_pages));
+TENON_PROMPT(quote, (reads, takes(page_args)), "Its path.", .completer = TENON_TOOL_OF(suggest));
+
+TENON_TOOLSET(harmless, (stateless), "Handlers that touch nothing",
+    tool(echo), tool(later), resource(page), prompt(quote));
 
 /* The ids of the requests that have no reply yet. An unknown id is null. */
 static json_t *owed, *cancelled;

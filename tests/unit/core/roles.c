@@ -24,9 +24,10 @@ static tenon_result list_cells(tenon_call *call, struct tenon_resources *out) {
 
 TENON_LISTER(list_cells, (reads), "Names the cells.");
 TENON_RESOURCE(cell, (reads, takes(cell)), "sheet://{row}-{column}", "A cell.");
-TENON_RESOURCE(corner, (reads), "sheet://0-a", "The corner.");
-TENON_PROMPT(explain, (reads, takes(cell)), "Explains a cell.");
-TENON_TOOLSET(sheet, (stateless), "A sheet", resource(cell), resource(corner), prompt(explain));
+TENON_EXTERN_RESOURCE(corner, (reads), "sheet://0-a", "The corner.");
+TENON_EXTERN_PROMPT(explain, (reads, takes(cell)), "Explains a cell.");
+TENON_TOOLSET(sheet, (stateless), "A sheet",
+    resource(cell), extern_resource(corner), extern_prompt(explain));
 
 static void assert_answer_take(tenon_answer *answer, tenon_outcome outcome, const char *text) {
     ck_assert_msg(strstr(answer->text, text), "%s", answer->text);

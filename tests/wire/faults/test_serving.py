@@ -118,6 +118,19 @@ def test_start_handshake_and_listing(home, kind):
                                 request(2, "tools/list")]))
 
 
+@pytest.mark.parametrize("method, params", [
+    ("resources/list", {}), ("resources/templates/list", {}), ("prompts/list", {}),
+    ("resources/read", {"uri": "example://boiling-point/%63elsius"}),
+    ("resources/subscribe", {"uri": "example://boiling-point/celsius"}),
+    ("prompts/get", {"name": "plan_trip", "arguments": {"city": "Oslo", "days": "2"}}),
+    ("completion/complete", {"ref": {"type": "ref/prompt", "name": "plan_trip"},
+                             "argument": {"name": "city", "value": "L"}})])
+def test_resources_and_prompts(home, method, params):
+    sweep = Sweep(home, "memory")
+    steps_of_start = sweep.once(converse(sweep, []))[0]
+    sweep.over(converse(sweep, [request(1, method, params)]), skip=max(steps_of_start - 2, 0))
+
+
 @pytest.fixture(params=CALLS, ids=[tool for tool, _ in CALLS])
 def call(request, serve, home, site):
     tool, arguments = request.param

@@ -154,7 +154,7 @@ TENON_PROMPT(tour, (reads), "Every kind of message.", .run = TENON_ISOLATED);
 TENON_COMPLETER(mirror, (reads), "Suggests what it was asked.");
 TENON_PROMPT(letter, (reads, takes(letter_args)), "Its own arguments.",
     .title = "Letter", .completer = TENON_TOOL_OF(mirror));
-TENON_TOOLSET(shows, (stateless), "One of each kind",
+TENON_TOOLSET(shows, (stateless, needs_folders), "One of each kind",
     resource(gallery), resource(slow), resource(hasty), resource(broken), resource(secret),
     resource(file), prompt(tour), prompt(letter));
 

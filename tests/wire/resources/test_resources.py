@@ -1,11 +1,12 @@
 """Listing, reading and watching resources, in every revision."""
 import json
+import shutil
 import subprocess
 
 import pytest
 
-from core import MCP, PROGRESS, STATELESS_REVISION, cancel
-from harness import TENON, request
+from core import MCP, PROGRESS, STATELESS, STATELESS_REVISION, cancel
+from harness import TENON, linux_only, request
 
 FIXED = ["show://" + name for name in ["gallery", "slow", "hasty", "broken", "secret"]]
 
@@ -226,6 +227,31 @@ def test_a_listener_hears_what_was_acknowledged(connect):
     assert client.heard() == [("resources/list_changed", own)]
     client.server.send(cancel("s"))
     assert revise(client, 1) == []
+
+
+@linux_only
+def test_subscriptions_outlive_a_reload(connect, shelf_server, tmp_path):
+    def install():
+        shutil.copy(shelf_server, tmp_path / "draft")
+        return (tmp_path / "draft").replace(tmp_path / "server")
+
+    client = connect("--watch", program=install())
+    client.result("resources/subscribe", uri="note://1")
+    client.server.send(request("s", "subscriptions/listen", {"_meta": STATELESS, "notifications": {
+        "promptsListChanged": True, "resourceSubscriptions": ["note://2"]}}))
+    client.server.receive()
+    install()
+    assert [client.receive()["method"].split("/")[1] for _ in range(4)] == [
+        "tools", "resources", "prompts", "prompts"]
+    assert [(params["uri"], "_meta" in params) for _, params in revise(client, 0, 1, 2)] == [
+        ("note://1", False), ("note://2", True)]
+
+
+def test_a_stateless_list_never_asks_for_input(connect):
+    client = connect(revision=STATELESS_REVISION)
+    client.meta = {**STATELESS, MCP + "clientCapabilities": {"roots": {}}}
+    assert len(list(client.pages("resources/list", "resources"))) == 2
+    assert client.ask("resources/read", uri=FIXED[0])["result"]["resultType"] == "input_required"
 
 
 def test_the_examples_have_one_of_each(connect):
