@@ -69,14 +69,15 @@ void tenon_session_save(const tenon_session *session, const char *input, tenon_b
     tenon_string unsent = input ? (tenon_string){0} : tenon_session_output(session);
 
     json_t *head = json_pack(
-        "{s:{s:s, s:b, s:b, s:I, s:I, s:f, s:o, s:o, s:i, s:I}, s:I}", "session", "revision",
+        "{s:{s:s, s:b, s:b, s:I, s:I, s:f, s:o, s:o, s:i, s:I, s:i}, s:I}", "session", "revision",
         revision_name(session->revision), "initialized", session->initialized, "client_has_roots",
         session->client_has_roots, "generation", (json_int_t)session->server->generation,
         "roots_request", (json_int_t)session->roots_request.id, "roots_due",
         session->client.awaits_roots ? session->roots_request.due : 0, "roots",
         tenon_roots_state_create(session), "subscriptions",
         tenon_subscriptions_state_create(session), "forms", (int)session->forms, "last_request",
-        (json_int_t)session->last_request_id, "unserved", (json_int_t)unserved.size);
+        (json_int_t)session->last_request_id, "roles", (int)session->announced_roles, "unserved",
+        (json_int_t)unserved.size);
     tenon_json_write(out, head, 0);
     tenon_buffer_putc(out, '\n');
     tenon_buffer_append(out, unserved.data, unserved.size);
@@ -89,14 +90,15 @@ void tenon_session_save(const tenon_session *session, const char *input, tenon_b
 /* `rest` is what follows the line of `head`. */
 static bool resume_from(tenon_session *session, json_t *head, tenon_string rest) {
     const char *revision;
-    int initialized, client_has_roots, forms = TENON_FORMS_NONE;
+    int initialized, client_has_roots, forms = TENON_FORMS_NONE, roles = 0;
     json_int_t generation, roots_request, last_request = 0, unserved;
     json_t *roots_due, *roots, *subscriptions;
-    if (json_unpack(head, "{s:{s:s, s:b, s:b, s:I, s:I, s:o, s:o, s:o, s?i, s?I}, s:I}", "session",
-                    "revision", &revision, "initialized", &initialized, "client_has_roots",
-                    &client_has_roots, "generation", &generation, "roots_request", &roots_request,
-                    "roots_due", &roots_due, "roots", &roots, "subscriptions", &subscriptions,
-                    "forms", &forms, "last_request", &last_request, "unserved", &unserved) < 0 ||
+    if (json_unpack(head, "{s:{s:s, s:b, s:b, s:I, s:I, s:o, s:o, s:o, s?i, s?I, s?i}, s:I}",
+                    "session", "revision", &revision, "initialized", &initialized,
+                    "client_has_roots", &client_has_roots, "generation", &generation,
+                    "roots_request", &roots_request, "roots_due", &roots_due, "roots", &roots,
+                    "subscriptions", &subscriptions, "forms", &forms, "last_request", &last_request,
+                    "roles", &roles, "unserved", &unserved) < 0 ||
         (uint64_t)unserved > rest.size)
         return false;
     enum revision agreed = revision_named(tenon_string_of(revision), true);
@@ -111,6 +113,7 @@ static bool resume_from(tenon_session *session, json_t *head, tenon_string rest)
     session->initialized = initialized;
     session->client_has_roots = client_has_roots;
     session->server->generation = (size_t)generation;
+    session->announced_roles = (unsigned)roles;
     session->forms = (enum tenon_forms)forms;
     session->last_request_id = last_request;
     if (roots_request)

@@ -48,6 +48,7 @@ struct tenon_session {
 
     enum revision revision; /* of the handshake */
     bool initialized, client_has_roots;
+    unsigned announced_roles; /* the server's, at the handshake */
     struct link client_requests, subscriptions;
     size_t subscription_count;
     int64_t last_request_id;

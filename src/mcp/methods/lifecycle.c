@@ -30,6 +30,7 @@ void tenon_mcp_initialize(const struct message *message) {
     const json_t *capabilities = json_object_get(message->params, "capabilities");
     enum revision revision = revision_named(tenon_json_string(asked), true);
     session->revision = revision == REVISION_COUNT ? REVISION_BY_DEFAULT : revision;
+    session->announced_roles = session->server->roles;
     session->client_has_roots = json_is_object(json_object_get(capabilities, "roots"));
     session->forms = tenon_forms_of(capabilities, session->revision);
 

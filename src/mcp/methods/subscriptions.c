@@ -222,7 +222,8 @@ void tenon_subscriptions_end(tenon_session *session) {
 static void announce_list(tenon_session *session, enum tenon_role role) {
     if (!tenon_list_can_change(session->server, role))
         return;
-    if (session->initialized) {
+    if (session->initialized &&
+        (role == TENON_ROLE_TOOL || session->announced_roles & 1U << role)) {
         struct envelope envelope = tenon_message_begin(session, lists[role].method, 0);
         tenon_message_end(&envelope, session);
     }
