@@ -170,8 +170,8 @@ tenon_answer *tenon_invoke_tool(const tenon_tool *tool, void *state, const char 
     const tenon_toolset alone = {.name = "alone", .tools = &tool, .tool_count = 1, .state = state};
     tenon_registry *registry = tenon_registry_create((tenon_toolsets){&alone, 1}, &error);
     if (registry) {
-        tenon_answer *answer =
-            invoke(registry, tenon_registry_entry(registry, 0), tool->role, NULL, arguments);
+        tenon_answer *answer = invoke(registry, tenon_registry_entry(registry, 0), tool->role,
+                                      tenon_tool_key(tool), arguments);
         tenon_registry_free(registry);
         return answer;
     }
