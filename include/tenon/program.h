@@ -15,8 +15,8 @@ typedef struct tenon_program {
     tenon_toolsets toolsets;
     const tenon_middleware *middleware; /* runs after the log and the policy, before the cache */
     size_t middleware_count;
-    tenon_live *live; /* only if the tools can change while serving */
-    double timeout;   /* the default of --timeout, in seconds; 0 for 55 */
+    tenon_live *live;    /* only if the tools can change while serving */
+    double timeout;      /* the default of --timeout, in seconds; 0 for 55 */
     size_t worker_stack; /* in bytes; 0 for 8 MiB */
 } tenon_program;
 

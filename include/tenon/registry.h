@@ -49,7 +49,8 @@ typedef struct tenon_answer {
 /* Checks `arguments`, which are JSON text or NULL for none, and runs the tool on this thread; an
  * isolated one in a forked child. As in a server, a writer must not overlap another call of its
  * toolset; here that is up to you. A call that is finished later is waited for until its
- * deadline; past that it keeps the registry until a tenon_answer_free after its finish. Returns NULL only without the memory to begin. */
+ * deadline; past that it keeps the registry until a tenon_answer_free after its finish. Returns
+ * NULL only without the memory to begin. */
 tenon_answer *tenon_invoke(tenon_registry *registry, const char *name, const char *arguments);
 
 /* The same for one tool, from TENON_TOOL_OF, with the state that it uses or NULL. */

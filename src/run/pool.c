@@ -26,7 +26,8 @@ static void handle_events(void *argument) {
 }
 
 int tenon_pool_open(tenon_pool *pool, uv_loop_t *loop, size_t stack) {
-    *pool = (tenon_pool){.wakeup = tenon_wakeup_create_on(loop, handle_events, pool), .stack = stack};
+    *pool =
+        (tenon_pool){.wakeup = tenon_wakeup_create_on(loop, handle_events, pool), .stack = stack};
     if (!pool->wakeup)
         return errno;
     list_init(&pool->tasks);

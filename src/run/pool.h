@@ -24,11 +24,11 @@ typedef struct tenon_task {
 } tenon_task;
 
 typedef struct tenon_pool {
-    tenon_wakeup *wakeup; /* of the loop */
+    tenon_wakeup *wakeup;                     /* of the loop */
     void (*on_wake)(struct tenon_pool *pool); /* for a loop that waits elsewhere; or NULL */
-    size_t stack;         /* of each thread, in bytes */
+    size_t stack;                             /* of each thread, in bytes */
     atomic_size_t posts_under_way;
-    uv_mutex_t lock;      /* guards all below, and is never held while a task works */
+    uv_mutex_t lock; /* guards all below, and is never held while a task works */
     uv_cond_t wanted;
     struct link tasks, events;
     tenon_buffer threads;

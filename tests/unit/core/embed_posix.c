@@ -14,6 +14,14 @@
 
 enum { REACHED_THE_END = 42 };
 
+/* An isolated call forks and then starts a thread, which ThreadSanitizer would not allow. */
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+const char *__tsan_default_options(void);
+const char *__tsan_default_options(void) {
+    return "die_after_fork=0";
+}
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+
 static struct host host;
 static uv_sem_t begun, released;
 

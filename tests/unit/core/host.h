@@ -1,4 +1,5 @@
-/* host.h - an application for the tests of embedding: it sleeps unless it is woken, or told when. */
+/* host.h - an application for the tests of embedding: it sleeps unless it is woken, or told when.
+ */
 #ifndef TENON_TESTS_HOST_H
 #define TENON_TESTS_HOST_H
 

@@ -5,6 +5,6 @@ unit_tests += {'sessions': executable('sessions', 'sessions.c',
   include_directories: private_headers, dependencies: unit_main)}
 unit_tests += {'traits': executable('traits', 'traits.c', 'extern_tools.c',
   dependencies: unit_main)}
-foreach name : ['embed', 'later'] + (host_machine.system() == 'windows' ? [] : ['embed_posix'])
+foreach name : ['embed', 'later'] + (windows ? [] : ['embed_posix'])
   unit_tests += {name: executable(name, name + '.c', 'host.c', dependencies: unit_main)}
 endforeach
