@@ -6,6 +6,7 @@ from schemas import validate_if_possible as validate
 ASKING_SERVER = BUILD / "tests/wire/asking/asking-server"
 FORMS = {"elicitation": {}}
 ERAS = ["2025-11-25", STATELESS_REVISION]
+RESULTS = {"tools/call": "CallToolResult", "resources/read": "ReadResourceResult"}
 DECLINE, DISMISS = {"action": "decline"}, {"action": "cancel"}
 
 
@@ -34,13 +35,13 @@ class Client:
 class Call:
     """After each step it has a `question`, a `result` or an `error`."""
 
-    def __init__(self, client, params):
-        self.client, self.server, self.params = client, client.server, params
+    def __init__(self, client, params, method="tools/call"):
+        self.client, self.server, self.params, self.method = client, client.server, params, method
         self.send()
 
     def send(self, **more):
         self.id = f"call {next(self.server.ids)}"
-        self.server.send(request(self.id, "tools/call", {**self.params, **more}))
+        self.server.send(request(self.id, self.method, {**self.params, **more}))
         return self.receive()
 
     def receive(self):
@@ -61,7 +62,7 @@ class Call:
             self.state = message["result"].get("requestState")
         elif not self.error:
             self.result = message["result"]
-            validate(revision, self.result, "CallToolResult")
+            validate(revision, self.result, RESULTS[self.method])
         return self
 
     def answer(self, response):

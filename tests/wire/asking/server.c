@@ -111,9 +111,27 @@ static tenon_result invoked(tenon_call *call) {
 }
 TENON_TOOL(invoked, (reads), "Invokes a tool that asks.");
 
+static tenon_result finished_later(tenon_call *call, struct record *record,
+                                   const struct ask_args *args) {
+    tenon_result later = tenon_later(call, NULL, NULL);
+    tenon_finish(call, interview(call, record, args));
+    return later;
+}
+TENON_TOOL(finished_later, (writes, uses(record), takes(ask_args)), "Asks as a callback would.");
+
+TENON_STRUCT(card_args, required(kind, cstring, "Which card"));
+
+static tenon_result card(tenon_call *call, const struct card_args *args) {
+    struct person person;
+    TENON_ASK(call, person, &person, NULL, "Who?");
+    return tenon_text(call, "%s of %s", args->kind, person.name);
+}
+TENON_RESOURCE(card, (reads, takes(card_args)), "card:{kind}", "A card with the user's name.");
+
 TENON_TOOLSET(asking, (uses(record)), "Asks", tool(on_loop), tool(on_worker), tool(apart),
     tool(wipe), tool(effects), tool(counts), tool(ask_single), tool(ask_multiple), tool(ask_nested),
-    tool(ask_texts), tool(ask_mislabelled), tool(cached), tool(invoked));
+    tool(ask_texts), tool(ask_mislabelled), tool(cached), tool(invoked), tool(finished_later),
+    resource(card));
 
 static bool before(void *state, const tenon_request *request, tenon_call *call, void **note,
                    tenon_result *answer) {

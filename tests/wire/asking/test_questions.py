@@ -33,7 +33,7 @@ def shaken(server):
     return Client(server, "2025-11-25")
 
 
-@pytest.mark.parametrize("tool", MODES)
+@pytest.mark.parametrize("tool", [*MODES, "finished_later"])
 def test_each_question_gets_its_own_answer(client, tool):
     call = client.begin(tool, times=4)
     assert call.question == {"message": "Who?", "requestedSchema": {
@@ -75,6 +75,15 @@ def test_an_answer_counts_only_for_the_words_that_were_shown(client):
     assert call.answer(ADA).question["message"] == "Wipe 2 bytes?"
     assert client.server.text("effects") == "[]"
     assert text_of(call.answer(ADA).result) == "wiped"
+
+
+def test_a_resource_can_ask(client):
+    call = Call(client, {"uri": "card:id", "_meta": client.meta}, "resources/read")
+    if client.stateless:
+        other = Call(client, {**call.params, "uri": "card:bank", "requestState": call.state},
+                     "resources/read")
+        assert "another request" in other.error["message"]
+    assert call.answer(ADA).result["contents"][0]["text"] == "id of Ada"
 
 
 def test_questions_come_to_an_end(client):
