@@ -3,6 +3,7 @@ import json
 import os
 import pathlib
 import shlex
+import shutil
 import subprocess
 
 import pytest
@@ -76,6 +77,21 @@ class Installation:
         """Compiles one file, without a warning, to the program beside it."""
         self.run(*self.compile_command(source, **options))
         return pathlib.Path(source).with_suffix("")
+
+    def cpp_compiler(self):
+        """The twin of the build's C compiler, whose sanitizers it shares."""
+        compiler = "clang++" if "clang" in self.run(*self.compiler, "--version") else "g++"
+        if not shutil.which(compiler):
+            pytest.skip(f"{compiler} is absent")
+        return compiler
+
+    def cpp_flags(self):
+        return ["-std=c++17", *STRICT[1:], "-Wshadow", *self.flags("--cflags", "tenon")]
+
+    def build_cpp(self, source, program, compiler=None):
+        self.run(compiler or self.cpp_compiler(), *self.cpp_flags(), *self.sanitize, source,
+                 "-o", program, f"-Wl,-rpath,{self.lib}", *self.flags("--libs", "tenon"))
+        return program
 
 
 @pytest.fixture(scope="session")
