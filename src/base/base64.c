@@ -27,6 +27,25 @@ static inline void encode_group(char *to, const uint8_t *from) {
     to[3] = digits[bits & 63];
 }
 
+/* Four groups at once, each in a little-endian lane. It reads one byte past them. */
+static inline void encode_four_groups(char *to, const uint8_t *from) {
+    typedef uint32_t lanes __attribute__((vector_size(VECTOR_SIZE)));
+    uint32_t groups[4];
+    for (size_t i = 0; i < 4; i++)
+        memcpy(&groups[i], from + 3 * i, sizeof *groups);
+    lanes bits = {groups[0], groups[1], groups[2], groups[3]};
+    vector values =
+        (vector)((bits >> 2 & 0x3f) | (bits << 12 & 0x3000) | (bits >> 4 & 0xf00) |
+                 (bits << 10 & 0x3c0000) | (bits >> 6 & 0x30000) | (bits << 8 & 0x3f000000));
+    /* From one range of digits to the next: A-Z, a-z, 0-9, + and /. */
+    vector_flags small = (vector_flags)values;
+    vector text = values + 'A' + ((vector)(small > 25) & ('a' - 'Z' - 1)) -
+                  ((vector)(small > 51) & ('z' + 1 - '0')) -
+                  ((vector)(small > 61) & ('9' + 1 - '+')) +
+                  ((vector)(small > 62) & ('/' - '+' - 1));
+    memcpy(to, &text, sizeof text);
+}
+
 static inline void decode_group(char *to, const char *from) {
     uint32_t bits = value_of(from[0]) << 18 | value_of(from[1]) << 12 | value_of(from[2]) << 6 |
                     value_of(from[3]);
@@ -41,6 +60,8 @@ void tenon_base64_encode(tenon_buffer *out, tenon_string bytes) {
     if (!to)
         return;
     const uint8_t *from = (const uint8_t *)bytes.data;
+    for (; left > 12; left -= 12, from += 12, to += VECTOR_SIZE)
+        encode_four_groups(to, from);
     for (; left >= 3; left -= 3, from += 3, to += 4)
         encode_group(to, from);
     if (left) {
@@ -50,9 +71,9 @@ void tenon_base64_encode(tenon_buffer *out, tenon_string bytes) {
     out->size += size;
 }
 
-static inline vector_flags find_others(vector bytes) {
-    return (vector_flags)(((vector)((bytes | 0x20) - 'a') > 'z' - 'a') &
-                          ((vector)(bytes - '/') > '9' - '/') & (bytes != '+'));
+static inline vector find_digits(vector bytes) {
+    return (vector)((vector)((bytes | 0x20) - 'a') <= 'z' - 'a') |
+           (vector)((vector)(bytes - '/') <= '9' - '/') | (vector)(bytes == '+');
 }
 
 static size_t padding_of(tenon_string text) {
@@ -63,12 +84,14 @@ static size_t padding_of(tenon_string text) {
 
 bool tenon_is_base64(tenon_string text) {
     size_t size = text.size - padding_of(text), at = 0;
-    vector_flags others = {0};
+    vector all = ~(vector){0};
     for (; at + VECTOR_SIZE <= size; at += VECTOR_SIZE)
-        others |= find_others(vector_load(text.data + at));
+        all &= find_digits(vector_load(text.data + at));
+    if (vector_bits((vector_flags)~all) || text.size % 4)
+        return false;
     while (at < size && memchr(digits, text.data[at], sizeof digits - 1))
         at++;
-    return at == size && text.size % 4 == 0 && !vector_bits(others);
+    return at == size;
 }
 
 bool tenon_base64_decode(tenon_buffer *out, tenon_string text) {

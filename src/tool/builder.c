@@ -181,7 +181,8 @@ void tenon_parameter_format(tenon_parameter *parameter, const char *format) {
 }
 
 void tenon_parameter_default_take(tenon_parameter *parameter, json_t *value) {
-    if (parameter && value)
+    if (parameter &&
+        expect(parameter, value, "has NULL as its default: out of memory, or not UTF-8"))
         parameter->fallback = tenon_arena_json_take(&parameter->builder->arena, value);
     else
         json_decref(value);

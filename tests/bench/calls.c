@@ -162,11 +162,18 @@ static bench_entry idling(bench_server *idle, const char *tool) {
     return bench_calling(idle, &(bench_call){.tool = tool, .arguments = "{}", .equals = "done"});
 }
 
+static bench_entry summing(bench_server *idle, const char *tool) {
+    const bench_call call = {.tool = tool, .arguments = "{\"a\":17,\"b\":25}", .equals = "42"};
+    return bench_calling(idle, &call);
+}
+
 static void mode_rows(bench_server *examples) {
     const char *program = bench_built("tests/bench/idle-server");
     bench_server *idle = bench_command("tenon", bench_format("\"%s\"", program));
     BENCH_ROW("nothing, on a worker", idling(idle, "on_worker"),
               bench_within(3, bench_named("tenon, inline", idling(idle, "on_loop"))));
+    BENCH_ROW("add, made at run time", summing(idle, "add_built"),
+              bench_within(1.1, bench_named("tenon, declared", summing(idle, "add_fixed"))));
     BENCH_ROW("nothing, isolated", idling(idle, "isolated"),
               bench_within(2, bench_named("tenon's start", bench_starting(examples))));
 }

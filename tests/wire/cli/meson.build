@@ -7,5 +7,6 @@ agent_source = custom_target(
 )
 test_programs += [
   executable('agent', agent_source, dependencies: libtenon),
+  executable('nested-server', 'nested_server.c', dependencies: libtenon),
   executable('odd-server', 'odd_server.c', dependencies: libtenon),
 ]

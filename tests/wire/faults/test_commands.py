@@ -15,12 +15,12 @@ SETTINGS = '{\n  "mcpServers": {"other": {"command": "other"}}\n}\n'
 STAND_IN = '#!/bin/sh\necho "$@" >>"$HOME/asked"\n'
 
 
-def command(sweep, *words, between=lambda disk: False):
+def command(sweep, *words, between=lambda disk: False, **options):
     """Work that prints all that its first run printed, or fails with the cause."""
     right = []
 
     def work(run):
-        run.start(*words)
+        run.start(*words, **options)
         status = run.finish()
         right.append(run.unread)
         assert status or run.unread == right[0], "another output"
@@ -36,6 +36,14 @@ def command(sweep, *words, between=lambda disk: False):
 def test_command(home, words, kind):
     sweep = Sweep(home, kind)
     sweep.over(command(sweep, *words.split()))
+
+
+@pytest.mark.parametrize("words", [
+    "list --format openai-strict --size large", "call order_box box.size=large --size large",
+    'call repack part=[[1,{"label":"a:b","parts":"[[2]]"}]]'])
+def test_command_with_recursive_and_built_tools(home, words, kind):
+    sweep = Sweep(home, kind)
+    sweep.over(command(sweep, *words.split(), program=BUILD / "tests/wire/cli/nested-server"))
 
 
 def test_setup_by_editing(home, kind):

@@ -29,8 +29,8 @@ def test_each_function_of_each_header_has_c_linkage(installed, compiler, tmp_pat
                        for path in installed.include.glob("tenon/*.h"))
     source.write_text(includes)
     code = installed.run(compiler, *installed.cpp_flags(), "-E", "-P", source)
-    names = set(re.findall(r"^(?!static|typedef)\w[\w *]*\b(tenon_\w+|\w+_toolset)\((?!\*)", code,
-                           re.M))
+    function = r"^(?!static|typedef)(?:\w[\w *]*[ *])?(tenon_\w+|\w+_toolset)\((?!\*)"
+    names = set(re.findall(function, code, re.M))
     assert {"tenon_main", "tenon_builder_create", "files_toolset"} <= names
 
     # A name with C++'s linkage could not be declared again with C's.

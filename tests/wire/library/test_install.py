@@ -73,6 +73,9 @@ def test_exactly_the_public_api_is_exported(installed):
     code = installed.run(*installed.compiler, "-E", "-P", *installed.flags("--cflags", "tenon"),
                          installed.include / "tenon/tenon.h")
     declared = set(re.findall(r"^(?!static|typedef)\w[\w *]*\b(tenon_\w+)\((?!\*)", code, re.M))
+    declared |= set(re.findall(r"^(tenon_\w+)\(", code, re.M))
+    for names in re.findall(r"^extern const \w+ (tenon_.*);", code, re.M):
+        declared |= set(re.findall(r"\w+", names))
     assert "tenon_main" in declared
     assert symbols(installed, "--dynamic", installed.lib / "libtenon.so") == declared
 
