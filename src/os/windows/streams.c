@@ -119,7 +119,7 @@ static int read_some(struct pump *pump) {
         GetLastError() != ERROR_MORE_DATA)
         return failure_of_stream();
     pump->end = size;
-    return size || GetFileType(pump->handle) == FILE_TYPE_PIPE ? 0 : EPIPE;
+    return size || PeekNamedPipe(pump->handle, NULL, 0, NULL, NULL, NULL) ? 0 : EPIPE;
 }
 
 static int write_some(struct pump *pump) {
