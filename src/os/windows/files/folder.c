@@ -3,10 +3,6 @@
 
 #include <stdlib.h>
 
-__declspec(dllimport) NTSTATUS NTAPI
-    NtQueryDirectoryFile(HANDLE, HANDLE, PIO_APC_ROUTINE, void *, IO_STATUS_BLOCK *, void *, ULONG,
-                         FILE_INFORMATION_CLASS, BOOLEAN, UNICODE_STRING *, BOOLEAN);
-
 enum { BATCH_SIZE = 64 << 10 };
 
 int tenon_entry_make_folder(tenon_file folder, const char *name, int flags) {

@@ -70,13 +70,16 @@ struct reparse_point {
 
 static int read_point(tenon_file folder, const char *name, struct reparse_point *point) {
     HANDLE link;
+    IO_STATUS_BLOCK io = {0};
     int error = tenon_native_open_entry(folder, name, (struct opening){0}, &link);
     if (!error && !(error = tenon_native_tag(link, &point->tag)) &&
         tenon_native_type(point->tag.FileAttributes, point->tag.ReparseTag) != TENON_FILE_LINK)
         error = EINVAL;
-    if (!error && !DeviceIoControl(link, FSCTL_GET_REPARSE_POINT, NULL, 0, point->data,
-                                   sizeof point->data, &point->size, NULL))
-        error = last_errno();
+    if (!error)
+        error =
+            errno_of_status(NtFsControlFile(link, NULL, NULL, NULL, &io, FSCTL_GET_REPARSE_POINT,
+                                            NULL, 0, point->data, sizeof point->data));
+    point->size = (DWORD)io.Information;
     close_handle(link);
     return error;
 }

@@ -24,6 +24,11 @@ enum { WIDE_NAME_MAX = 256, WIDE_PATH_MAX = TENON_PATH_MAX + 8 }; /* in units, w
 #define NT_DELETE_PENDING ((NTSTATUS)0xc0000056)
 #define NT_FILE_IS_A_DIRECTORY ((NTSTATUS)0xc00000ba)
 
+NTSTATUS NTAPI NtQueryDirectoryFile(HANDLE folder, HANDLE event, PIO_APC_ROUTINE routine,
+                                    void *context, IO_STATUS_BLOCK *io, void *batch, ULONG size,
+                                    FILE_INFORMATION_CLASS kind, BOOLEAN only_one,
+                                    UNICODE_STRING *pattern, BOOLEAN restart);
+
 static inline int errno_of_status(NTSTATUS status) {
     return NT_SUCCESS(status)                 ? 0
            : status == NT_DELETE_PENDING      ? ENOENT /* Win32 denies access to these two */

@@ -136,6 +136,9 @@ int tenon_entry_open(tenon_file folder, const char *name, int flags, tenon_file 
         error = tenon_native_tag(handle, &tag);
     if (!error && tenon_native_type(tag.FileAttributes, tag.ReparseTag) == TENON_FILE_LINK)
         error = flags & TENON_OPEN_FOLDER ? ENOTDIR : ELOOP;
+    else if (!error && (how.access & FILE_APPEND_DATA) &&
+             (tag.FileAttributes & FILE_ATTRIBUTE_READONLY))
+        error = EACCES; /* as the system says itself, unless it is wine and run by root */
     else if (!error && (tag.FileAttributes & FILE_ATTRIBUTE_REPARSE_POINT))
         error = open_through_filter(&handle, how);
     *file = file_of(handle);
@@ -209,10 +212,14 @@ int tenon_folder_open_beneath(tenon_file from, const char *path, tenon_file *fol
     int error = from == TENON_NO_FILE && !root_size ? EINVAL : check_way(path + root_size, way);
     if (!error && root_size)
         error = open_root(path, &root);
+    if (error || (root_size && !*way)) {
+        *folder = file_of(root);
+        return error;
+    }
     /* On a drive the kernel can walk the whole way, unless it meets any reparse point or is older
      * than the flag. A file server would follow its own junctions without a word. */
     bool on_drive = root_size && path[1] == ':';
-    if (!error && (!on_drive || pass_into(root, way, OBJ_DONT_REPARSE, &opened)))
+    if (!on_drive || pass_into(root, way, OBJ_DONT_REPARSE, &opened))
         error = pass_by_components(root_size ? root : handle_of(from), way, &opened);
     close_handle(root);
     *folder = file_of(opened);

@@ -24,11 +24,12 @@ static int set_name(HANDLE file, int kind, ULONG flags, tenon_file folder, const
     return error ? error : set_information(file, kind, &request, sizeof request);
 }
 
+/* While another program forbids deleting a file, a new name for it could not be removed again. */
 int tenon_entry_hard_link(tenon_file from_folder, const char *from, tenon_file to_folder,
                           const char *to) {
     HANDLE file;
-    int error = tenon_native_open_entry(from_folder, from,
-                                        (struct opening){.access = FILE_WRITE_ATTRIBUTES}, &file);
+    int error = tenon_native_open_entry(
+        from_folder, from, (struct opening){.access = FILE_WRITE_ATTRIBUTES | DELETE}, &file);
     if (!error)
         error = set_name(file, FileLinkInformation, 0, to_folder, to);
     close_handle(file);
