@@ -2,7 +2,8 @@
  *
  * The peer `reference` is the filesystem server in tests/interop unless another is named, and any
  * peer is started with the folder as its last word. Rows that start with "large" show how time
- * grows, and run only with --only large.
+ * grows, and run only with --only large. A peer named `windows` is tenon.exe under wine, and is on
+ * trial in place of tenon; the script windows.sh names it.
  */
 #include "bench.h"
 
@@ -239,6 +240,28 @@ static void time_large_inputs(void) {
     against_ripgrep("large: grep 2 GB", "huge", "Needle", false);
 }
 
+/* The reference has no grep, so a model would have it read every file. */
+static void time_under_wine(void) {
+    enum { FILES = 2000 };
+    make_file(path_of("small"), 2 * KB, "END");
+    make_file(path_of("medium"), 900 * KB, "END");
+    make_tree("tree", FILES, 2 * KB);
+    against_peers("read 2 KB", 2, call_on("read_text_file", "small", "", "END"));
+    against_peers("read 900 KB", 2, call_on("read_text_file", "medium", "", "END"));
+    time_listing();
+    against_peers("search by name in 2,000 files", 2,
+                  call_on("search_files", "tree", ",\"pattern\":\"**/*.md\"", "file1600.md"));
+
+    char *paths = bench_alloc(FILES * 64), *end = paths;
+    for (int i = 0; i < FILES; i++)
+        end += sprintf(end, ",\"tree/part0/module%d/file%d.%s\"", i / 100, i, i % 400 ? "c" : "md");
+    bench_call grep = call_on("grep_files", "tree", ",\"pattern\":\"Needle\"", "Needle_handler");
+    bench_call read = {"read_multiple_files", bench_format("{\"paths\":[%s]}", paths + 1),
+                       .contains = "Needle_handler"};
+    BENCH_ROW("grep 2,000 files, against reading them", bench_calling(tenon, &grep),
+              bench_faster(2, bench_calling(reference, &read)));
+}
+
 int main(int argc, char **argv) {
     bench_begin(argc, argv, BENCH_ALL_CORES);
     const char *folder = bench_format("'%s'", bench_scratch());
@@ -251,7 +274,11 @@ int main(int argc, char **argv) {
     other = bench_with(other, folder);
     tenon = bench_tenon("tenon", bench_format("--tools files --max-result 40000000 %s", folder));
 
-    if (bench_wanted("large") && !bench_wanted("read 2 KB")) {
+    if (bench_peer("windows")) {
+        tenon = bench_with(bench_peer("windows"), folder);
+        other = NULL;
+        time_under_wine();
+    } else if (bench_wanted("large") && !bench_wanted("read 2 KB")) {
         time_large_inputs();
     } else {
         time_reading();
