@@ -1,7 +1,9 @@
 /* glob.c - globs, against a table and against libc's fnmatch. */
 #include "unit.h"
 
+#ifndef _WIN32 /* which has none */
 #include <fnmatch.h>
+#endif
 
 static bool matches(const char *pattern, int flags, const char *path) {
     tenon_error error;
@@ -68,6 +70,7 @@ START_TEST(can_ignore_case) {
 }
 END_TEST
 
+#ifndef _WIN32
 static const char *random_text(uint64_t *seed, const char *const *pieces, size_t count,
                                tenon_buffer *text) {
     text->size = 0;
@@ -91,6 +94,7 @@ START_TEST(agrees_with_fnmatch) {
     tenon_buffer_free(&other);
 }
 END_TEST
+#endif
 
 START_TEST(never_backtracks) {
     static const char *const units[][2] = {{"*a", "aaa"}, {"{a,a,aa}", "aa"}, {"**/a/", "a/a/"}};
@@ -121,7 +125,9 @@ END_TEST
 void unit_suite(TCase *tests) {
     tcase_add_loop_test(tests, follows_the_table, 0, TENON_COUNT(cases));
     tcase_add_test(tests, can_ignore_case);
+#ifndef _WIN32
     tcase_add_test(tests, agrees_with_fnmatch);
+#endif
     tcase_add_loop_test(tests, never_backtracks, 0, 3);
     tcase_add_loop_test(tests, refuses_what_it_lacks, 0, TENON_COUNT(refused));
 }

@@ -4,8 +4,10 @@
 
 #include <fcntl.h>
 #include <stdio.h>
-#include <sys/wait.h>
 #include <unistd.h>
+#ifndef _WIN32
+#include <sys/wait.h>
+#endif
 
 struct keeper {
     int unused;
@@ -28,14 +30,16 @@ static void close_keeper(struct keeper *keeper) {
 TENON_STRUCT(enter_args,
     required(path, cstring, "A folder"));
 
+static tenon_file entered = TENON_NO_FILE;
+
 static tenon_result enter(tenon_call *call, const struct enter_args *args) {
     tenon_result result = tenon_done();
-    int folder = tenon_open_folder(call, args->path, &result);
-    ck_assert(folder < 0 || (!fchdir(folder) && !close(folder)));
+    tenon_file_close(&entered);
+    entered = tenon_open_folder(call, args->path, &result);
     return result;
 }
 
-TENON_TOOL(enter, (reads, takes(enter_args)), "Changes the working directory");
+TENON_TOOL(enter, (reads, takes(enter_args)), "Keeps a folder open");
 
 TENON_TOOLSET(keeper, (opens(keeper, keeper_options, open_keeper, close_keeper), needs_folders),
     "Keeps a file to itself", tool(enter));
@@ -60,6 +64,8 @@ static void expect(const char *tool, const char *arguments, const char *words) {
     tenon_answer_free(answer);
 }
 
+#ifndef _WIN32 /* where closing a file drops no other handle's lock, and a symlink takes a right   \
+                */
 static bool is_locked(int file) {
     int status;
     pid_t child = fork();
@@ -100,14 +106,16 @@ START_TEST(cannot_be_made_before_it_exists) {
     expect("write_file", "{\"path\":\"link/deep/db\",\"content\":\"\"}", "Access denied");
 }
 END_TEST
+#endif
 
 /* Under another case the file does not exist, so only its path can hide an entry. */
 START_TEST(a_walk_passes_it_by_from_any_folder_above) {
-    ck_assert(!mkdir("data", 0700));
+    scratch_folder("data");
     scratch_write("data/db", "secret");
     serve("data/DB");
     expect("list_directory", "{\"path\":\"data\"}", "");
     expect("search_files", "{\"path\":\"\",\"pattern\":\"**/db\"}", "No matches found");
+#ifndef _WIN32
     stop();
 
     registry = tenon_registry_open(TENON_TOOLSETS(files_toolset(), keeper_toolset()),
@@ -115,12 +123,14 @@ START_TEST(a_walk_passes_it_by_from_any_folder_above) {
     tenon_answer *answer = tenon_invoke(registry, "list_directory", "{\"path\":\"/\"}");
     ck_assert(strstr(answer->text, "] dev") && !strstr(answer->text, "] usr"));
     tenon_answer_free(answer);
+#endif
 }
 END_TEST
 
 START_TEST(a_name_that_only_begins_like_its_path_is_free) {
     serve("data/db");
-    ck_assert(!mkdir("data", 0700) && !mkdir("dat", 0700));
+    scratch_folder("data");
+    scratch_folder("dat");
     scratch_write("data/d", "");
     expect("move_file", "{\"source\":\"data/d\",\"destination\":\"dat/d\"}", "Successfully");
     expect("delete_file", "{\"path\":\"dat\",\"recursive\":true}", "Successfully");
@@ -154,7 +164,7 @@ START_TEST(the_last_that_fits_is_hidden_and_one_more_is_refused) {
         keepers[i] = tenon_registry_open(TENON_TOOLSETS(keeper_toolset()), options, &error);
         ck_assert_msg(keepers[i], "%s", error.message);
     }
-    ck_assert(!link(name, "alias"));
+    scratch_hard_link(name, "alias");
     registry = tenon_registry_open(TENON_TOOLSETS(files_toolset()),
                                    (const char *[]){"--root", ".", NULL}, NULL);
     expect("read_text_file", "{\"path\":\"alias\"}", "Access denied");
@@ -169,22 +179,25 @@ END_TEST
 
 START_TEST(a_folder_opens_for_other_toolsets) {
     serve("data/db");
-    ck_assert(!mkdir("inner", 0700));
+    scratch_folder("inner");
     scratch_write("inner/mark", "");
     expect("enter", "{\"path\":\"..\"}", "Access denied");
     expect("enter", "{\"path\":\"inner/mark\"}", "needs a folder");
     expect("enter", "{\"path\":\"inner\"}", "");
-    ck_assert(!access("mark", F_OK));
+    ck_assert(!tenon_entry_describe(entered, "mark", &(tenon_file_info){0}));
     expect("enter", "{\"path\":\"\"}", "");
-    ck_assert(!access("inner", F_OK));
+    ck_assert(!tenon_entry_describe(entered, "inner", &(tenon_file_info){0}));
+    tenon_file_close(&entered);
 }
 END_TEST
 
 void unit_suite(TCase *tests) {
     tcase_add_checked_fixture(tests, scratch_enter, scratch_leave);
     tcase_add_checked_fixture(tests, NULL, stop);
+#ifndef _WIN32
     tcase_add_test(tests, keeps_its_lock_under_every_name);
     tcase_add_test(tests, cannot_be_made_before_it_exists);
+#endif
     tcase_add_test(tests, a_walk_passes_it_by_from_any_folder_above);
     tcase_add_test(tests, a_name_that_only_begins_like_its_path_is_free);
     tcase_add_test(tests, is_hidden_from_a_registry_opened_apart);

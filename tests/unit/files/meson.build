@@ -5,6 +5,17 @@ unit_tests += {
     dependencies: files_unit),
 }
 
+if windows
+  unit_tests += {
+    'windows-names': executable('unit-windows-names', 'windows_names.c',
+      include_directories: private_headers, dependencies: unit_main),
+    'reparse-points': executable('unit-reparse-points', 'reparse_points.c', 'scratch.c',
+      link_args: '-Wl,--wrap=' + ',--wrap='.join(
+        ['NtCreateFile', 'NtFsControlFile', 'NtQueryDirectoryFile', 'NtQueryInformationFile']),
+      include_directories: private_headers, dependencies: files_unit),
+  }
+endif
+
 # The linker puts a test's own wrapper around each of these, under glibc's names for them.
 files_wrapped = {
   'faults': [

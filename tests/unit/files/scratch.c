@@ -1,61 +1,87 @@
 #include "scratch.h"
 
-#include <dirent.h>
-#include <ftw.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
+#include <uv.h>
 
 static char folder[TENON_PATH_MAX];
 
+static void finish(uv_fs_t *request, int result) {
+    ck_assert_int_ge(result, 0);
+    uv_fs_req_cleanup(request);
+}
+
 void scratch_enter(void) {
-    const char *temporary = getenv("TMPDIR");
-    (void)snprintf(folder, sizeof folder, "%s/tenon-test-XXXXXX", temporary ? temporary : "/tmp");
-    ck_assert(mkdtemp(folder) && !chdir(folder));
+    uv_fs_t made;
+    size_t size = sizeof folder - 32;
+    ck_assert(!uv_os_tmpdir(folder, &size));
+    (void)snprintf(folder + size, 32, "/tenon-test-XXXXXX");
+    ck_assert(!uv_fs_mkdtemp(NULL, &made, folder, NULL));
+    ck_assert(!tenon_path_resolve(made.path, folder) && !uv_chdir(folder));
+    uv_fs_req_cleanup(&made);
 }
 
 const char *scratch_path(void) {
     return folder;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *at) {
-    (void)status, (void)type;
-    return at->level ? remove(path) : 0;
+/* Visits the entries of a folder in order. */
+static void each_entry(const char *path, void (*visit)(const char *, tenon_buffer *),
+                       tenon_buffer *out) {
+    uv_fs_t listing;
+    uv_fs_scandir(NULL, &listing, path, 0, NULL);
+    for (uv_dirent_t entry; !uv_fs_scandir_next(&listing, &entry);) {
+        char inner[TENON_PATH_MAX];
+        (void)snprintf(inner, sizeof inner, "%s/%s", path, entry.name);
+        visit(inner, out);
+    }
+    uv_fs_req_cleanup(&listing);
+}
+
+static unsigned mode_of(const char *path) {
+    uv_fs_t status;
+    finish(&status, uv_fs_lstat(NULL, &status, path, NULL));
+    return (unsigned)status.statbuf.st_mode;
+}
+
+static void remove_entry(const char *path, tenon_buffer *unused) {
+    uv_fs_t removal;
+    bool is_folder = S_ISDIR(mode_of(path));
+    if (is_folder)
+        each_entry(path, remove_entry, unused);
+    finish(&removal, (is_folder ? uv_fs_rmdir : uv_fs_unlink)(NULL, &removal, path, NULL));
 }
 
 void scratch_empty(void) {
-    ck_assert(!nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS));
+    each_entry(folder, remove_entry, NULL);
 }
 
 void scratch_leave(void) {
-    scratch_empty();
-    ck_assert(!chdir("/") && !rmdir(folder));
+    ck_assert(!uv_chdir("/"));
+    remove_entry(folder, NULL);
 }
 
 void scratch_write(const char *path, const char *text) {
-    FILE *file = fopen(path, "w");
+    FILE *file = fopen(path, "wb");
     ck_assert(file && fputs(text, file) >= 0 && !fclose(file));
 }
 
-static void describe(const char *path, tenon_buffer *out) {
-    struct stat status;
-    ck_assert(!lstat(path, &status));
-    tenon_buffer_printf(out, "\n%s %o ", path, (unsigned)status.st_mode);
-    FILE *file = S_ISREG(status.st_mode) ? fopen(path, "r") : NULL;
-    for (int byte; file && (byte = getc(file)) != EOF;)
-        tenon_buffer_putc(out, (char)byte);
-    ck_assert(!file || !fclose(file));
+void scratch_folder(const char *path) {
+    uv_fs_t made;
+    finish(&made, uv_fs_mkdir(NULL, &made, path, 0700, NULL));
+}
 
-    struct dirent **entries = NULL;
-    int count = S_ISDIR(status.st_mode) ? scandir(path, &entries, NULL, alphasort) : 0;
-    for (int i = 0; i < count; i++) {
-        char inner[TENON_PATH_MAX];
-        (void)snprintf(inner, sizeof inner, "%s/%s", path, entries[i]->d_name);
-        if (strcmp(entries[i]->d_name, ".") && strcmp(entries[i]->d_name, ".."))
-            describe(inner, out);
-        free(entries[i]);
-    }
-    free(entries);
+void scratch_hard_link(const char *from, const char *to) {
+    uv_fs_t made;
+    finish(&made, uv_fs_link(NULL, &made, from, to, NULL));
+}
+
+static void describe(const char *path, tenon_buffer *out) {
+    unsigned mode = mode_of(path);
+    tenon_buffer_printf(out, "\n%s %o ", path, mode);
+    if (S_ISREG(mode))
+        ck_assert(!tenon_path_read(path, SIZE_MAX, out));
+    if (S_ISDIR(mode))
+        each_entry(path, describe, out);
 }
 
 void scratch_describe(tenon_buffer *out) {

@@ -2,8 +2,8 @@
  *
  * A second connection stands for another server, and tries to write as each checkpoint begins.
  */
+#include "files/scratch.h"
 #include "store.h"
-#include "unit.h"
 
 #include <sqlite3.h>
 #include <stdatomic.h>
@@ -63,10 +63,7 @@ static void add_megabyte(tenon_registry *registry, int number) {
 }
 
 START_TEST(a_checkpoint_keeps_writers_out_and_the_log_short) {
-    char folder[] = "/tmp/tenon-checkpoints-XXXXXX", path[64], log_path[80];
-    ck_assert_ptr_nonnull(mkdtemp(folder));
-    (void)snprintf(path, sizeof path, "%s/store.db", folder);
-    (void)snprintf(log_path, sizeof log_path, "%s-wal", path);
+    const char *path = "store.db";
     watch_locks();
     tenon_registry *registry = tenon_registry_open(TENON_TOOLSETS(store_toolset()),
                                                    (const char *[]){"--store", path, NULL}, NULL);
@@ -86,17 +83,17 @@ START_TEST(a_checkpoint_keeps_writers_out_and_the_log_short) {
     while (checkpoints == so_far) /* until the one for the pause that now begins */
         usleep(1000);
     struct stat log;
-    ck_assert_int_eq(stat(log_path, &log), 0);
+    ck_assert_int_eq(stat("store.db-wal", &log), 0);
     ck_assert_int_lt(log.st_size, 6 << 20);
 
     tenon_registry_free(registry);
     ck_assert_int_eq(intrusions, 0);
     rival = NULL;
     sqlite3_close(other);
-    ck_assert(unlink(path) == 0 && rmdir(folder) == 0);
 }
 END_TEST
 
 void unit_suite(TCase *tests) {
+    tcase_add_checked_fixture(tests, scratch_enter, scratch_leave);
     tcase_add_test(tests, a_checkpoint_keeps_writers_out_and_the_log_short);
 }

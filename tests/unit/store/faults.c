@@ -4,8 +4,8 @@
  * The faults come from a file system that wraps SQLite's own, and from the allocators of SQLite and
  * jansson. A round fails one step later than the last, until a round meets no fault.
  */
+#include "files/scratch.h"
 #include "store.h"
-#include "unit.h"
 
 #include <errno.h>
 #include <sqlite3.h>
@@ -96,9 +96,11 @@ static void *faulty_json_malloc(size_t size) {
     return NULL;
 }
 
-static char folder[] = "/tmp/tenon-faults-XXXXXX", path[64];
+static const char path[] = "store.db";
 
 static void set_up(void) {
+    if (real_vfs) /* Without fork, as on Windows, the tests share one process. */
+        return;
     sqlite3_config(SQLITE_CONFIG_GETMALLOC, &real_memory);
     sqlite3_mem_methods memory = real_memory;
     memory.xMalloc = faulty_sqlite_malloc;
@@ -110,9 +112,6 @@ static void set_up(void) {
     faulty_vfs.zName = "faulty";
     faulty_vfs.xOpen = faulty_open;
     ck_assert_int_eq(sqlite3_vfs_register(&faulty_vfs, true), SQLITE_OK);
-
-    ck_assert_ptr_nonnull(mkdtemp(folder));
-    (void)snprintf(path, sizeof path, "%s/store.db", folder);
 }
 
 static void remove_store(void) {
@@ -122,11 +121,6 @@ static void remove_store(void) {
         (void)snprintf(name, sizeof name, "%s%s", path, endings[i]);
         unlink(name);
     }
-}
-
-static void tear_down(void) {
-    remove_store();
-    rmdir(folder);
 }
 
 static tenon_registry *open_store(void) {
@@ -267,7 +261,8 @@ START_TEST(a_write_is_synced_before_it_is_answered) {
 END_TEST
 
 void unit_suite(TCase *tests) {
-    tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_add_checked_fixture(tests, scratch_enter, scratch_leave);
+    tcase_add_checked_fixture(tests, set_up, NULL);
     tcase_add_loop_test(tests, a_full_disk_leaves_the_store_whole, 0, TENON_COUNT(writes));
     tcase_add_loop_test(tests, an_io_error_leaves_the_store_whole, 0, TENON_COUNT(writes));
     tcase_add_loop_test(tests, a_lack_of_memory_leaves_the_store_whole, 0, TENON_COUNT(writes));

@@ -4,3 +4,6 @@ if host_machine.system() == 'linux'
     objects: tenon.extract_all_objects(recursive: false),
     link_args: '-Wl,--wrap=pcre2_jit_compile_8', dependencies: [libtenon, program_toolsets])
 endif
+if windows
+  test_programs += executable('other-program', 'other_program.c', link_args: ['-municode', '-lssp'])
+endif
