@@ -39,7 +39,7 @@ typedef struct tenon_child {
     const tenon_child_function *function;
     const char *argument;       /* for the function: a short ASCII text, or NULL for an empty one */
     const char *const *command; /* in place of those: a program's path, its arguments, and NULL */
-    tenon_file input;           /* its stdin, whose position it may move */
+    tenon_file input;           /* its stdin, which is rewound: one child at a time reads it */
     size_t memory;              /* resident bytes; 0 for TENON_CHILD_MEMORY */
     double seconds;             /* 0 for TENON_CHILD_SECONDS */
 

@@ -12,6 +12,9 @@ int tenon_entry_describe_natively(tenon_file folder, const char *name, tenon_fil
 /* Appends `size` bytes, or all that there are. `offset` may be TENON_AT_POSITION. */
 int tenon_file_read_until_end(tenon_file file, int64_t offset, size_t size, tenon_buffer *out);
 
+/* Goes back to the start. On Windows even a read at an offset moves the position. */
+int tenon_file_rewind(tenon_file file);
+
 /* Where the next bytes that are not a hole begin and end, as far as the system can tell. */
 void tenon_file_find_data(tenon_file file, int64_t from, int64_t *start, int64_t *end);
 

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "os/file.h"
 #include "os/process.h"
 #include "os/system.h"
 
@@ -145,7 +146,9 @@ static int await_end(const tenon_call *call, struct run *run, tenon_process *pro
 int tenon_child_run(const tenon_call *call, const tenon_child *child, tenon_error *error) {
     struct run run = {.child = child};
     tenon_process *process = NULL;
-    int fault = start(&run, &process);
+    int fault = tenon_file_rewind(child->input);
+    if (!fault)
+        fault = start(&run, &process);
     if (fault)
         tenon_error_set(error, "a process to read it could not be started: %s", strerror(fault));
     else

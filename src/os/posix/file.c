@@ -108,6 +108,10 @@ void tenon_file_find_data(tenon_file file, int64_t from, int64_t *start, int64_t
 #endif
 }
 
+int tenon_file_rewind(tenon_file file) {
+    return lseek(file, 0, SEEK_SET) < 0 ? errno : 0;
+}
+
 void tenon_file_allow_holes(tenon_file model, tenon_file file) {
     (void)model, (void)file;
 }

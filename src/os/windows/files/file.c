@@ -124,6 +124,11 @@ void tenon_file_find_data(tenon_file file, int64_t from, int64_t *start, int64_t
     }
 }
 
+int tenon_file_rewind(tenon_file file) {
+    return SetFilePointerEx(handle_of(file), (LARGE_INTEGER){0}, NULL, FILE_BEGIN) ? 0
+                                                                                   : last_errno();
+}
+
 void tenon_file_allow_holes(tenon_file model, tenon_file file) {
     FILE_ATTRIBUTE_TAG_INFORMATION tag;
     if (!tenon_native_tag(handle_of(model), &tag) &&
