@@ -24,7 +24,7 @@ PORTABLE_HEADER = re.compile(any_of(r"""
     assert ctype errno fenv float inttypes limits locale math setjmp stdalign stdarg stdatomic
     stdbool stddef stdint stdio stdlib stdnoreturn string time uchar wchar wctype
     \w+mmintrin arm_neon
-    brotli/decode curl/curl gumbo iconv jansson nettle/\w+ pcre2 sqlite3 utf8proc uv zlib
+    brotli/decode curl/curl expat gumbo iconv jansson nettle/\w+ pcre2 sqlite3 utf8proc uv zlib
     zstd""") + r"\.h")
 
 SYSTEM_TEST = re.compile(r"\s*#\s*(?:el)?if.*?\b(" + any_of(r"""

@@ -7,6 +7,7 @@ import pytest
 from harness import PATIENCE, ROOT
 
 NEEDED = "meson ninja pkgconf libuv jansson utf8proc pcre2 nettle gumbo-parser lowdown".split()
+NEEDED.append("poppler")
 NOTE = 'echo "${0##*/} $*" >>"$CALLS"'
 STAND_INS = {
     "uname": "echo Darwin",

@@ -1,0 +1,19 @@
+document_components = [
+  dependency('zlib', static: static, required: get_option('files')),
+  dependency('expat', static: static, required: get_option('files')),
+]
+foreach component : document_components
+  if not component.found()
+    subdir_done()
+  endif
+endforeach
+
+toolset_libraries += document_components
+tool_libraries += {'document': declare_dependency(
+  link_with: static_library('tenon-document',
+    'workbook.c',
+    'office/cell.c', 'office/package.c', 'office/sheets.c', 'office/xml.c', 'office/zip.c',
+    dependencies: [libtenon, document_components, tool_libraries['media']],
+  ),
+  include_directories: tool_library_headers,
+)}

@@ -1,0 +1,13 @@
+/* sheets.h - the cells of a workbook that is open. */
+#ifndef TENON_LIB_SHEETS_H
+#define TENON_LIB_SHEETS_H
+
+#include "document/workbook.h"
+#include "package.h"
+
+enum { SHEETS_MAX_COLUMNS = 16384 };
+
+/* A failure is left in the package. */
+void sheets_visit(const struct part *book, const workbook_visitor *visitor);
+
+#endif
