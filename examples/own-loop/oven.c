@@ -93,9 +93,12 @@ static bool send_some(tenon_connection *client) {
 }
 
 static bool run_loop(struct oven *oven, tenon_embed *server, tenon_connection *client, int woken) {
-    for (double next_tick = tenon_clock();;) {
-        for (; next_tick <= tenon_clock(); next_tick += TICK_SECONDS)
+    double next_tick = tenon_clock();
+    for (;;) {
+        while (next_tick <= tenon_clock()) {
             tick(oven);
+            next_tick += TICK_SECONDS;
+        }
         double pause = tenon_embed_run(server), until_tick = next_tick - tenon_clock();
         if (tenon_connection_is_finished(client))
             return true;

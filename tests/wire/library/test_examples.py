@@ -141,6 +141,20 @@ def test_the_live_example_adds_its_tools(manual_server):
     assert "add_examples" in server.tools()
 
 
+def test_the_file_tools_can_be_swapped_in_and_use_the_servers_folders(installed, serve, tmp_path):
+    source = tmp_path / "unlock.c"
+    source.write_text(programs(ROOT / "man/libtenon.3.md")["unlock"]
+                      .replace("examples_toolset", "files_toolset"))
+    server = serve(tmp_path, program=installed.build(source))
+    server.initialize()
+    server.send(tool_call("swap", "add_examples"))
+    reply = next(reply for reply in iter(server.receive, None) if reply.get("id") == "swap")
+    assert reply["result"]["content"][0]["text"] == "added"
+    server.send(tool_call("write", "write_file", {"path": str(tmp_path / "a"), "content": "b"}))
+    server.close()
+    assert (tmp_path / "a").read_text() == "b"
+
+
 @pytest.mark.parametrize("pattern, replacement, complaint", [
     (r" +defaulted\(tip_percent.*\n", "", "no member named .tip_percent"),
     (r'"How many people share the bill"', '""', "people needs a description"),
