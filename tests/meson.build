@@ -34,6 +34,12 @@ unit_main = declare_dependency(
 
 unit_tests = {}    # name: executable
 test_programs = [] # what the wire tests start, besides tenon
+if windows
+  helper = executable('helper', 'helper.c', link_args: '-municode')
+  test_programs += helper
+  test_environment.set('TZDIR', (meson.is_cross_build() ? 'Z:' : '') +
+    meson.project_build_root() / 'zoneinfo')
+endif
 python_folders = ['compile', 'interop']
 parts = ['core', 'asking', 'resources', 'threads', 'cli', 'setup', 'library', 'faults']
 foreach part : parts + toolsets.keys()

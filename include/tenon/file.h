@@ -84,6 +84,10 @@ int tenon_path_make_folders(const char *path);
 /* Makes `path` absolute, with its links resolved. Its end may be missing, or a dangling link. */
 int tenon_path_resolve(const char *path, char real[TENON_PATH_MAX]);
 
+/* Windows has \ as well as /, and there an absolute path names its drive or its share. */
+bool tenon_path_is_separator(char byte);
+bool tenon_path_is_absolute(const char *path);
+
 /* Whether the absolute `path` is `folder` or lies below it, going by their text. */
 bool tenon_path_is_within(const char *path, const char *folder);
 

@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <tenon/tenon.h>
 
+#include "os/beneath.h"
+
 bool tenon_file_is_unchanged(const tenon_file_info *before, const tenon_file_info *now) {
     return tenon_file_id_equal(before->id, now->id) && before->size == now->size &&
            before->mode == now->mode && before->modified.tv_sec == now->modified.tv_sec &&
@@ -84,4 +86,12 @@ int tenon_path_make_folders(const char *path) {
         error = tenon_folder_sync(folder);
     tenon_file_close(&folder);
     return error == EEXIST ? 0 : error;
+}
+
+bool tenon_path_is_separator(char byte) {
+    return byte && strchr(tenon_path_separators, byte);
+}
+
+bool tenon_path_is_absolute(const char *path) {
+    return tenon_path_root_size(path) > 0;
 }

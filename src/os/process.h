@@ -13,4 +13,10 @@ int tenon_process_fork(const tenon_process_options *options, void (*run)(void *c
 /* How many bytes of memory a running child has in use, or 0 where that is not known. */
 size_t tenon_process_resident_size(const tenon_process *process);
 
+/* Appends `words` as a person would type them in the system's usual shell. */
+void tenon_write_shell_words(tenon_buffer *out, const char *const *words);
+
+/* What needs no quotes in any shell. */
+#define TENON_PLAIN_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-/.:+"
+
 #endif

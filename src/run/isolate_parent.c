@@ -154,8 +154,11 @@ tenon_result tenon_isolate(tenon_call *call) {
     tenon_process *process = NULL;
     int error = start(&child, &process);
     tenon_result result =
-        error ? tenon_fail(call, "its process could not be started: %s.", strerror(error))
-              : await_result(&child, process);
+        error == ENOTSUP
+            ? tenon_fail(call, "it runs in a process of its own, which on this system only a "
+                               "program that serves through tenon_main can start.")
+        : error ? tenon_fail(call, "its process could not be started: %s.", strerror(error))
+                : await_result(&child, process);
     tenon_process_free(process);
     return tenon_call_settle(call, result);
 }

@@ -12,10 +12,10 @@ enum { LONGEST_NAME = 64 };
 /* Returns the last part of `path`, and sets `parent` to the folder that holds it. */
 static const char *split(tenon_call *call, const char *path, const char **parent) {
     size_t end = strlen(path);
-    while (end && path[end - 1] == '/')
+    while (end && tenon_path_is_separator(path[end - 1]))
         end--;
     size_t start = end;
-    while (start && path[start - 1] != '/')
+    while (start && !tenon_path_is_separator(path[start - 1]))
         start--;
     *parent = start ? tenon_copy(call, (tenon_string){path, start}).data : ".";
     return tenon_copy(call, (tenon_string){path + start, end - start}).data;

@@ -1,11 +1,17 @@
 #include "allowed.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <uv.h>
 
 static const char *const kept[] = {"HOME", "USER", "LOGNAME", "LANG", "TZ", "TMPDIR"};
 static const char *const replaced[] = {"TERM", "NO_COLOR", "PATH"};
+
+const char *process_last_part(const char *path) {
+    const char *part = path + strlen(path);
+    while (part > path && !tenon_path_is_separator(part[-1]))
+        part--;
+    return part;
+}
 
 const char *process_allowed_name(process_words allowed, const char *command) {
     const char *by_last_part = NULL;
@@ -13,7 +19,7 @@ const char *process_allowed_name(process_words allowed, const char *command) {
         const char *name = allowed.items[i];
         if (!strcmp(name, command))
             return name;
-        if (!by_last_part && *name == '/' && !strcmp(strrchr(name, '/') + 1, command))
+        if (!by_last_part && !strcmp(process_last_part(name), command))
             by_last_part = name;
     }
     return by_last_part;
@@ -26,15 +32,17 @@ tenon_result process_find_program(tenon_call *call, const char *name, char path[
     if (error == EACCES)
         return tenon_refuse(call, "'%s' is not an executable file. The user must make it one.",
                             path);
-    if (*name == '/')
+    if (tenon_path_is_absolute(name))
         return tenon_refuse(call, "The program '%s' was not found. The user must install it there.",
                             name);
-    const char *folders = getenv("PATH");
+    size_t size = 128 << 10;
+    char *folders = tenon_alloc(call, size, 1);
+    bool is_set = folders && !uv_os_getenv("PATH", folders, &size);
     return tenon_refuse(call,
                         "The command '%s' was not found in the absolute folders of the server's "
                         "PATH (%s). The user must install it, or give its absolute path to "
                         "--allow-command.",
-                        name, folders ? folders : "not set");
+                        name, is_set ? folders : "not set");
 }
 
 static bool is_among(const char *name, const char *const *names, size_t count) {

@@ -6,6 +6,8 @@
 
 TENON_TYPE(process_words, array(cstring));
 
+const char *process_last_part(const char *path);
+
 /* The entry of `allowed` that `command` names, or NULL. */
 const char *process_allowed_name(process_words allowed, const char *command);
 

@@ -25,7 +25,7 @@ static bool open_process(tenon_setup *setup, struct process *process,
     *process = (struct process){options->allow_command, options->pass_env, ""};
     for (size_t i = 0; i < process->allowed.count; i++) {
         const char *name = process->allowed.items[i];
-        if (!*name || (*name != '/' && strchr(name, '/')))
+        if (!*name || (!tenon_path_is_absolute(name) && process_last_part(name) != name))
             return tenon_setup_fail(setup,
                                     "--allow-command takes a bare name such as git, or an absolute "
                                     "path, not '%s'",
@@ -89,6 +89,18 @@ static tenon_result explain(tenon_call *call, const char *path, int error) {
     case ENOENT:
         return tenon_refuse(call, "'%s' needs an interpreter that was not found. See its #! line.",
                             path);
+    case EINVAL:
+        return tenon_refuse(call,
+                            "'%s' is a batch file, whose arguments cannot safely hold a line break "
+                            "or any of \" %% ! & | < >. Leave those out, or pass the text in stdin "
+                            "or in a file.",
+                            path);
+    case ENOTSUP:
+    case ENAMETOOLONG:
+        return tenon_refuse(call,
+                            "'%s' cannot run in that folder. On Windows its path must have under "
+                            "259 characters, and for a batch file a drive letter.",
+                            path);
     default: return tenon_fail(call, "Cannot run '%s': %s.", path, strerror(error));
     }
 }
@@ -102,8 +114,9 @@ static const char **words_of(tenon_call *call, const char *name, process_words a
 }
 
 static tenon_string text_of(tenon_call *call, const process_capture *capture) {
-    tenon_buffer *text = tenon_call_buffer(call);
-    process_capture_write(capture, text);
+    tenon_buffer *printed = tenon_call_buffer(call), *text = tenon_call_buffer(call);
+    process_capture_write(capture, printed);
+    tenon_process_decode(text, tenon_buffer_string(printed));
     return tenon_buffer_string(text);
 }
 

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <locale.h>
 #include <stdlib.h>
+#include <uv.h>
 
 /* What libcurl's callbacks share. */
 struct transfer {
@@ -97,8 +98,14 @@ static CURLcode set_guards(CURL *client, struct transfer *transfer, double secon
     SET(CURLOPT_WRITEDATA, transfer);
     SET(CURLOPT_TIMEOUT_MS, seconds > 0.001 ? (long)(seconds * 1000) : 1L); /* 0 is for ever */
 
-    const char *authorities = getenv("SSL_CERT_FILE");
-    if (authorities && *authorities) {
+#if CURL_AT_LEAST_VERSION(7, 70, 0)
+    /* As in browsers, Windows is to refuse a revoked certificate, but not one whose issuer has no
+     * list of those or cannot be reached, as is usual behind a company's proxy. */
+    SET(CURLOPT_SSL_OPTIONS, (long)CURLSSLOPT_REVOKE_BEST_EFFORT);
+#endif
+    char authorities[TENON_PATH_MAX];
+    if (!uv_os_getenv("SSL_CERT_FILE", authorities, &(size_t){sizeof authorities}) &&
+        *authorities) {
         SET(CURLOPT_CAINFO, authorities);
         /* A libcurl that refuses this has no TLS for proxies. */
         web_curl.easy_setopt(client, CURLOPT_PROXY_CAINFO, authorities);

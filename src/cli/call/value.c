@@ -21,11 +21,18 @@ static int read_rest(FILE *stream, tenon_buffer *bytes) {
     return bytes->size > TENON_JSON_MAX_BYTES ? EFBIG : 0;
 }
 
+/* It may be the FIFO of a shell's <(command). */
+static int read_path(const char *path, tenon_buffer *bytes) {
+    tenon_file file;
+    int fault = tenon_path_open(path, TENON_OPEN_READ | TENON_OPEN_BLOCKING, &file);
+    if (!fault)
+        fault = tenon_file_read_all(file, TENON_JSON_MAX_BYTES, bytes);
+    tenon_file_close(&file);
+    return fault;
+}
+
 static bool read_file(const char *path, tenon_buffer *bytes, tenon_error *error) {
-    FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
-    int fault = stream ? read_rest(stream, bytes) : errno;
-    if (stream && stream != stdin)
-        fclose(stream);
+    int fault = strcmp(path, "-") == 0 ? read_rest(stdin, bytes) : read_path(path, bytes);
     if (fault == EFBIG)
         return tenon_error_set(error, "'%s' is over the limit of %d MiB", path,
                                TENON_JSON_MAX_BYTES >> 20);

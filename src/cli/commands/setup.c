@@ -7,6 +7,7 @@
 #include "cli/setup/place.h"
 #include "folders/folders.h"
 #include "os/access.h"
+#include "os/process.h"
 
 /* The plain words are setup, the client, and then folders. */
 enum { CLIENT_WORD = 1, FIRST_FOLDER_WORD };
@@ -47,7 +48,7 @@ static bool check_folders(const tenon_command_line *line, tenon_error *error) {
 
 /* Without making the file, since only --write may change anything. */
 static bool check_log(const char *path, tenon_error *error) {
-    int fault = path && *path == '/' ? tenon_path_check_writable(path) : 0;
+    int fault = path && tenon_path_is_absolute(path) ? tenon_path_check_writable(path) : 0;
     return !fault ||
            tenon_error_set(error, "the server could not write '%s': %s", path, strerror(fault));
 }

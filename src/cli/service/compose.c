@@ -7,7 +7,7 @@
 
 /* A model must not rewrite the record of its calls, nor read what other sessions sent. */
 static bool hide_log(tenon_folders *folders, const char *path, tenon_error *error) {
-    return !path || *path != '/' || tenon_folders_hide_file(folders, path, error);
+    return !path || !tenon_path_is_absolute(path) || tenon_folders_hide_file(folders, path, error);
 }
 
 bool tenon_compose_folders(const tenon_command_line *line, size_t first_word, bool quietly,

@@ -63,6 +63,11 @@ static bool run(const char **words, tenon_buffer *said, tenon_error *error) {
         fault = tenon_process_wait(child, NULL, INFINITY);
     bool succeeded = !fault && tenon_process_get_status(child)->code == 0;
     tenon_process_free(child);
+    if (fault == EINVAL)
+        return tenon_error_set(error,
+                               "%s is a batch file, which cannot safely be given any of "
+                               "\" %% ! & | < >",
+                               words[0]);
     if (fault)
         return tenon_error_set(error, "%s cannot be run: %s", words[0], strerror(fault));
     return succeeded || tenon_error_set(error, "'%s mcp %s' failed", words[0], words[2]);

@@ -14,6 +14,7 @@ typedef struct tenon_client {
     struct {
         const char *variable, *file;
     } moves[2];
+    const char *package; /* how its name starts, where it can be an MSIX package on Windows */
     bool is_toml, wants_type;
 
     /* What it takes for a variable in an entry. No client has a way to escape that. */

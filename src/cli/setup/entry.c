@@ -138,14 +138,3 @@ void tenon_client_entry_write(tenon_buffer *out, const tenon_client_entry *entry
     (entry->client->is_toml ? write_toml : write_json)(out, entry);
     tenon_buffer_putc(out, '\n');
 }
-
-void tenon_write_shell_words(tenon_buffer *out, const char *const *words) {
-    for (size_t i = 0; words[i]; i++) {
-        const char *word = words[i];
-        const char *quote = *word && !word[strspn(word, BARE_KEY_LETTERS "/.,:@+")] ? "" : "'";
-        tenon_buffer_printf(out, "%s%s", i ? " " : "", quote);
-        for (; *word; word++)
-            tenon_buffer_printf(out, *word == '\'' ? "'\\%c'" : "%c", *word);
-        tenon_buffer_puts(out, quote);
-    }
-}

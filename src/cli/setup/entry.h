@@ -21,7 +21,4 @@ bool tenon_client_entry_build(tenon_client_entry *entry, const tenon_client *cli
 /* Appends a whole file in the client's format, which holds only this entry. */
 void tenon_client_entry_write(tenon_buffer *out, const tenon_client_entry *entry);
 
-/* Appends words, up to a NULL, as a POSIX shell must be given them. */
-void tenon_write_shell_words(tenon_buffer *out, const char *const *words);
-
 #endif

@@ -20,6 +20,8 @@
 
 #include "os/guest.h"
 
+#include "os/process.h"
+
 extern char **environ; // NOLINT(readability-redundant-declaration): only glibc declares it
 
 /* In the child, the descriptor after the three streams carries the errno of a failed start. */
@@ -245,4 +247,15 @@ int tenon_process_find(const char *name, char path[TENON_PATH_MAX]) {
         }
     }
     return error;
+}
+
+void tenon_write_shell_words(tenon_buffer *out, const char *const *words) {
+    for (size_t i = 0; words[i]; i++) {
+        const char *word = words[i];
+        const char *quote = *word && !word[strspn(word, TENON_PLAIN_LETTERS ",@")] ? "" : "'";
+        tenon_buffer_printf(out, "%s%s", i ? " " : "", quote);
+        for (; *word; word++)
+            tenon_buffer_printf(out, *word == '\'' ? "'\\%c'" : "%c", *word);
+        tenon_buffer_puts(out, quote);
+    }
 }

@@ -7,17 +7,11 @@
 #include "os/windows/convert.h"
 #include "os/windows/zone_names.h"
 
-static char folder[TENON_PATH_MAX], tz[TENON_PATH_MAX];
+static char folder[TENON_PATH_MAX];
 
-static bool has_drive(const char *path) {
-    return tenon_ascii_is_letter(path[0]) && path[1] == ':' && (path[2] == '/' || path[2] == '\\');
-}
-
-static void read_settings(void) {
+static void find_folder(void) {
     static const char beside[] = "\\zoneinfo";
-    if (uv_os_getenv("TZ", tz, &(size_t){sizeof tz}))
-        *tz = '\0';
-    if (!uv_os_getenv("TZDIR", folder, &(size_t){sizeof folder}) && has_drive(folder))
+    if (!uv_os_getenv("TZDIR", folder, &(size_t){sizeof folder}) && tenon_path_is_absolute(folder))
         return;
     if (uv_exepath(folder, &(size_t){sizeof folder - sizeof beside}))
         *folder = '\0';
@@ -27,7 +21,7 @@ static void read_settings(void) {
 
 const char *tenon_zone_folder(void) {
     static uv_once_t once = UV_ONCE_INIT;
-    uv_once(&once, read_settings);
+    uv_once(&once, find_folder);
     return folder;
 }
 
@@ -58,13 +52,12 @@ static void name_system_zone(char *name, size_t room) {
 }
 
 void tenon_local_zone_get(tenon_local_zone *zone) {
-    tenon_zone_folder();
-    const char *setting = tz + (*tz == ':');
-    *zone = (tenon_local_zone){setting, .is_path = has_drive(setting), .is_from_tz = *tz};
-    if (!*tz) {
-        name_system_zone(zone->name, sizeof zone->name);
-        zone->setting = zone->name;
-    } else if (!zone->is_path) {
-        strcpy(zone->name, setting);
-    }
+    char *name = zone->name;
+    zone->is_from_tz = !uv_os_getenv("TZ", name, &(size_t){sizeof zone->name}) && *name;
+    if (!zone->is_from_tz)
+        name_system_zone(name, sizeof zone->name);
+    if (*name == ':')
+        memmove(name, name + 1, strlen(name));
+    zone->setting = name;
+    zone->is_path = tenon_path_is_absolute(name);
 }

@@ -30,12 +30,14 @@ START_TEST(there_is_no_uuid_without_the_kernel) {
 END_TEST
 
 START_TEST(the_hosts_zone_stays_as_it_is) {
-    setenv("TZ", "Asia/Tokyo", 1);
+    uv_os_setenv("TZ", "Asia/Tokyo");
     tenon_answer *answer =
         invoke("convert_time", "{\"source_timezone\":\"local\",\"time\":\"12:00\","
                                "\"target_timezone\":\"UTC\"}");
     ck_assert_ptr_nonnull(strstr(answer->text, "T03:00:00+00:00"));
-    ck_assert_str_eq(getenv("TZ"), "Asia/Tokyo");
+    char zone[32] = "";
+    uv_os_getenv("TZ", zone, &(size_t){sizeof zone});
+    ck_assert_str_eq(zone, "Asia/Tokyo");
     tenon_answer_free(answer);
 }
 END_TEST

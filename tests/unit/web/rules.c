@@ -5,15 +5,15 @@
 #include "hosts.h"
 #include "route.h"
 
-#include <arpa/inet.h>
 #include <stdio.h>
+#include <uv.h>
 
 static bool is_public(const char *text) {
     struct sockaddr_in four = {.sin_family = AF_INET};
     struct sockaddr_in6 six = {.sin6_family = AF_INET6};
-    if (inet_pton(AF_INET, text, &four.sin_addr) == 1)
+    if (uv_inet_pton(AF_INET, text, &four.sin_addr) == 0)
         return web_address_is_public((struct sockaddr *)&four);
-    ck_assert_msg(inet_pton(AF_INET6, text, &six.sin6_addr) == 1, "%s is no address", text);
+    ck_assert_msg(uv_inet_pton(AF_INET6, text, &six.sin6_addr) == 0, "%s is no address", text);
     return web_address_is_public((struct sockaddr *)&six);
 }
 

@@ -1,8 +1,11 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <uv.h>
+#ifndef _WIN32
 #include <sys/resource.h>
 #include <unistd.h>
+#endif
 
 #include "server.h"
 
@@ -18,9 +21,43 @@ TENON_STRUCT(fault_args, required(how, enum(fault), "What to do"));
 
 static _Noreturn void hang(void) {
     for (;;)
-        pause();
+        uv_sleep(1000);
 }
 
+#ifdef _WIN32
+static _Noreturn void die_of(int number) {
+    if (number == SIGSEGV)
+        RaiseException(EXCEPTION_ACCESS_VIOLATION, EXCEPTION_NONCONTINUABLE, 0, NULL);
+    abort();
+}
+
+static void leave_a_child(tenon_call *call) {
+    char own[TENON_PATH_MAX], line[] = "helper hang";
+    PROCESS_INFORMATION child = {0};
+    uv_exepath(own, &(size_t){sizeof own});
+    CreateProcessA(tenon_format(call, "%s\\..\\..\\..\\helper.exe", own), line, NULL, NULL, false,
+                   DETACHED_PROCESS, NULL, NULL, &(STARTUPINFOA){.cb = sizeof(STARTUPINFOA)},
+                   &child);
+    tenon_progress(call, 1, 0, tenon_format(call, "%d %lu", uv_os_getpid(), child.dwProcessId));
+}
+
+static tenon_result wait_on_pipe(tenon_call *call) {
+    tenon_progress(call, 1, 0, "waiting");
+    if (!tenon_sleep(call, 3600) && tenon_should_stop(call))
+        tenon_warn(call, "woke to stop");
+    return tenon_stopped(call);
+}
+
+static bool forbid_memory(void) {
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags =
+                                                       JOB_OBJECT_LIMIT_PROCESS_MEMORY,
+                                                   .ProcessMemoryLimit = 1 << 20};
+    HANDLE job = CreateJobObjectW(NULL, NULL);
+    return SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits,
+                                   sizeof limits) &&
+           AssignProcessToJobObject(job, GetCurrentProcess());
+}
+#else
 static _Noreturn void die_of(int number) {
     signal(number, SIG_DFL); /* or a sanitizer would catch it */
     raise(number);
@@ -51,6 +88,11 @@ static tenon_result wait_on_pipe(tenon_call *call) {
     return tenon_stopped(call);
 }
 
+static bool forbid_memory(void) {
+    return setrlimit(RLIMIT_AS, &(struct rlimit){0}) == 0;
+}
+#endif
+
 static tenon_result list_folders(tenon_call *call) {
     tenon_buffer *text = tenon_call_buffer(call);
     tenon_folders_list(tenon_call_folders(call), "\n", text);
@@ -61,7 +103,7 @@ static tenon_result list_folders(tenon_call *call) {
 static tenon_result starve(tenon_call *call) {
     enum { LARGE = 8 << 20 };
     char *text = tenon_alloc(call, LARGE + 1, 1);
-    if (!text || setrlimit(RLIMIT_AS, &(struct rlimit){0}) < 0)
+    if (!text || !forbid_memory())
         return tenon_fail(call, "it could not starve.");
     tenon_progress(call, 1, 0, memset(text, 'x', LARGE));
     tenon_progress(call, 2, 0, "still here");

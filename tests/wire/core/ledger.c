@@ -1,6 +1,6 @@
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
+#include <uv.h>
 
 #include "server.h"
 
@@ -19,8 +19,8 @@ static void require(bool promise) {
 
 static bool stay(tenon_call *call, const struct visit *visit) {
     tenon_progress(call, 1, 0, NULL);
-    while (visit->has_until && access(visit->until, F_OK) != 0)
-        poll(NULL, 0, 2);
+    while (visit->has_until && tenon_path_describe(visit->until, &(tenon_file_info){0}))
+        uv_sleep(2);
     return visit->has_until || tenon_sleep(call, visit->seconds);
 }
 

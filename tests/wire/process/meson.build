@@ -1,3 +1,7 @@
+if windows
+  subdir_done()
+endif
+
 # The linker takes these two in place of the library's.
 test_programs += executable('portable-process', 'portable.c',
   meson.project_source_root() / 'src/os/posix/process.c',

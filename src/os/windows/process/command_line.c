@@ -1,6 +1,7 @@
 /* command_line.c - a program gets one line, which it splits into arguments itself. */
 #include <errno.h>
 
+#include "os/process.h"
 #include "os/windows/process/spawn.h"
 
 /* By the C library's rules: backslashes are doubled where a quote follows, and only there. */
@@ -63,4 +64,18 @@ int tenon_write_batch_line(tenon_buffer *line, const char *script, const char *c
     }
     tenon_buffer_putc(line, '"');
     return 0;
+}
+
+/* Double quotes serve both cmd.exe and PowerShell. What they cannot hold is put for PowerShell. */
+void tenon_write_shell_words(tenon_buffer *out, const char *const *words) {
+    for (size_t i = 0; words[i]; i++) {
+        const char *word = words[i];
+        const char *quote = *word && !word[strspn(word, TENON_PLAIN_LETTERS "\\")] ? ""
+                            : strpbrk(word, "\"$`%")                               ? "'"
+                                                                                   : "\"";
+        tenon_buffer_printf(out, "%s%s", i ? " " : "", quote);
+        for (; *word; word++)
+            tenon_buffer_printf(out, *word == *quote ? "'%c" : "%c", *word);
+        tenon_buffer_puts(out, quote);
+    }
 }

@@ -27,20 +27,14 @@ static bool next_entry(const char **rest, tenon_string *entry) {
     return entry->size || is_quoted;
 }
 
-static bool is_absolute(tenon_string folder) {
-    const char *at = folder.data;
-    return folder.size >= 3 &&
-           (tenon_ascii_is_letter(at[0]) ? at[1] == ':' && strchr("/\\", at[2])
-                                         : strchr("/\\", at[0]) && strchr("/\\", at[1]));
-}
-
 void tenon_process_search_path(tenon_buffer *out) {
     tenon_buffer variable = {0};
     char *room = tenon_buffer_reserve(&variable, MOST_IN_VARIABLE);
     const char *rest = room && !uv_os_getenv("PATH", room, &(size_t){MOST_IN_VARIABLE}) ? room : "";
     const char *separator = "";
     for (tenon_string folder; next_entry(&rest, &folder);) {
-        if (!is_absolute(folder) || memchr(folder.data, ';', folder.size))
+        if (folder.size < strlen("C:/") || !tenon_path_is_absolute(folder.data) ||
+            memchr(folder.data, ';', folder.size))
             continue;
         tenon_buffer_printf(out, "%s%.*s", separator, (int)folder.size, folder.data);
         separator = ";";
