@@ -1,11 +1,15 @@
 """What the tests of the core share: the two servers, and the forms of the protocol."""
 import pathlib
+import subprocess
+import sys
 import time
 
 from harness import BUILD, PATIENCE, notification
+from systems import WINDOWS, skip_on_windows
 
 EXAMPLES = ("--tools", "examples")
 TEST_SERVER = BUILD / "tests/wire/core/test-server"
+HELPER = BUILD / "tests/helper.exe"
 
 HANDSHAKE_REVISIONS = ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"]
 STATELESS_REVISION = "2026-07-28"
@@ -37,7 +41,12 @@ def eventually(condition):
 
 
 def state_of(pid):
-    """Linux's letter for it: S while it sleeps, Z or X once it is dead."""
+    """The letter that ps has for it: S while it sleeps, Z or X once it is dead."""
+    if sys.platform == "win32":
+        skip_on_windows("nothing tells whether a process is asleep")
+    if sys.platform != "linux":
+        shown = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True)
+        return shown.stdout.strip()[:1] or "X"
     try:
         return pathlib.Path(f"/proc/{pid}/stat").read_text().rsplit(") ", 1)[1][0]
     except (FileNotFoundError, ProcessLookupError):
@@ -45,4 +54,7 @@ def state_of(pid):
 
 
 def is_running(pid):
+    """For a number that the program under test gave."""
+    if WINDOWS:
+        return subprocess.run([HELPER, "running", str(int(pid))]).returncode == 0
     return state_of(pid) not in "ZX"

@@ -11,6 +11,7 @@ endif
 add_test_setup('own', is_default: true, exclude_suites: 'check')
 
 windows = host_machine.system() == 'windows'
+drive = windows and meson.is_cross_build() ? 'Z:' : '' # of this system's root, under wine
 test_environment = environment({
   'TENON': tenon.full_path(),
   'TENON_BUILD': meson.project_build_root(),
@@ -35,13 +36,20 @@ unit_main = declare_dependency(
 unit_tests = {}    # name: executable
 test_programs = [] # what the wire tests start, besides tenon
 if windows
-  helper = executable('helper', 'helper.c', link_args: '-municode')
+  helper = executable('helper', 'helper.c', link_args: '-municode',
+    dependencies: system_dependencies)
   test_programs += helper
-  test_environment.set('TZDIR', (meson.is_cross_build() ? 'Z:' : '') +
-    meson.project_build_root() / 'zoneinfo')
+  test_environment.set('TZDIR', drive + meson.project_build_root() / 'zoneinfo')
 endif
-python_folders = ['compile', 'interop']
-parts = ['core', 'asking', 'resources', 'threads', 'cli', 'setup', 'library', 'faults']
+python_folders = ['interop']
+parts = ['core', 'asking', 'resources', 'threads', 'cli', 'setup']
+if windows
+  parts += 'windows'
+else
+  # These drive the compilers of a POSIX system, or put a shim in front of its C library.
+  python_folders += 'compile'
+  parts += ['library', 'faults']
+endif
 foreach part : parts + toolsets.keys()
   foreach kind : ['unit', 'wire']
     if fs.exists(kind / part / 'meson.build')
@@ -50,7 +58,9 @@ foreach part : parts + toolsets.keys()
   endforeach
   python_folders += 'wire' / part
 endforeach
-subdir('bench')
+if not windows
+  subdir('bench')
+endif
 subdir('fuzz')
 if fs.exists('interop/meson.build')
   subdir('interop')

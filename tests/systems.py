@@ -4,8 +4,10 @@ They run natively, or under wine through the command in TENON_RUNNER. Either way
 program without its .exe, set HOME and PATH, and put `tmp_path` in a call or a command line.
 """
 import contextlib
+import importlib
 import os
 import pathlib
+import signal
 import subprocess
 import sys
 import urllib.parse
@@ -16,6 +18,12 @@ WINDOWS = sys.platform == "win32" or os.environ.get("TENON_SYSTEM") == "windows"
 WINE = WINDOWS and sys.platform != "win32"
 LINUX = sys.platform == "linux" and not WINDOWS
 RUNNER = os.environ.get("TENON_RUNNER", "wine")
+IS_ROOT = not WINDOWS and os.geteuid() == 0
+
+# Windows' Python lacks these. A test that uses one is skipped there, but its file must still load.
+fcntl, pty, resource = (None if sys.platform == "win32" else importlib.import_module(name)
+                        for name in ("fcntl", "pty", "resource"))
+SIGHUP, SIGKILL = (getattr(signal, name, None) for name in ("SIGHUP", "SIGKILL"))
 
 
 def not_on_windows(reason):
@@ -33,6 +41,8 @@ def skip_on_windows(reason):
 
 
 only_on_windows = pytest.mark.skipif(not WINDOWS, reason="it is about Windows")
+needs_pty = pytest.mark.skipif(not pty, reason="on Windows: Python has no terminal to offer")
+needs_full_device = pytest.mark.skipif(sys.platform != "linux", reason="there is no /dev/full")
 needs_proc = pytest.mark.skipif(not os.path.isdir("/proc/self"), reason="there is no /proc")
 
 
@@ -88,9 +98,22 @@ class WindowsPopen(subprocess.Popen):
     def __init__(self, args, *more, env=None, **options):
         program = isinstance(args, (list, tuple)) and windows_program(args[0])
         if program:
+            if options.keys() & {"preexec_fn", "pass_fds", "executable"}:
+                skip_on_windows("a process inherits no limits, signals or name")
+            if not WINE:
+                options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP
             args = [*[RUNNER] * WINE, program, *map(spelled, args[1:])]
             env = windows_environment(os.environ if env is None else env)
         super().__init__(args, *more, env=env, **options)
+
+    def send_signal(self, number):
+        """A request to end is Ctrl-Break, or Ctrl-C, which wine makes of SIGINT."""
+        if number in (signal.SIGTERM, signal.SIGINT, SIGHUP):
+            number = signal.SIGINT if WINE else signal.CTRL_BREAK_EVENT
+        super().send_signal(number)
+
+    def terminate(self):
+        self.send_signal(signal.SIGTERM)
 
 
 @contextlib.contextmanager

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <uv.h>
 
 #include "unit.h"
 
@@ -197,17 +198,23 @@ static tenon_result meddle(tenon_call *call, const struct amount *amount) {
         signal(SIGABRT, SIG_DFL);
         abort();
     }
-    setenv("MEDDLED", "yes", 1);
+    uv_os_setenv("MEDDLED", "yes");
     return tenon_text(call, "%s", getenv("MEDDLED"));
 }
 TENON_TOOL(meddle, (reads, takes(amount)), "Changes its process.", .run = TENON_ISOLATED);
 
 START_TEST(an_isolated_tool_is_isolated_without_a_server) {
+#ifdef _WIN32
+    ASSERT_CALL(meddle, NULL, "{\"count\":1}", TENON_FAILED,
+                "Tool call 'meddle' failed with error: it runs in a process of its own, which on "
+                "this system only a program that serves through tenon_main can start.");
+#else
     ASSERT_CALL(meddle, NULL, "{\"count\":0}", TENON_OK, "yes");
     ck_assert_ptr_null(getenv("MEDDLED"));
     ASSERT_CALL(meddle, NULL, "{\"count\":1}", TENON_FAILED,
                 "Tool call 'meddle' failed with error: its process crashed with SIGABRT: it "
                 "aborted.");
+#endif
 }
 END_TEST
 

@@ -152,10 +152,14 @@ START_TEST(two_toolsets_cannot_declare_one_option) {
 END_TEST
 
 static tenon_result wait_on_many(tenon_call *call) {
+#ifdef _WIN32
+    return tenon_refuse(call, "there is no tenon_wait.");
+#else
     struct pollfd many[16] = {0};
     ck_assert(tenon_wait(call, many, TENON_COUNT(many) - 1, 0) != TENON_WAKE_FAILED);
     bool refused = tenon_wait(call, many, TENON_COUNT(many), 0) == TENON_WAKE_FAILED;
     return tenon_text(call, "%s", refused && errno == EINVAL ? "refused" : "taken");
+#endif
 }
 TENON_TOOL(wait_on_many, (reads), "Waits on more descriptors than it may.");
 
@@ -182,7 +186,9 @@ TENON_TOOLSET(slips, (stateless), "An author's slips", tool(wait_on_many), tool(
 
 START_TEST(a_handlers_slip_is_an_error_and_no_crash) {
     tenon_registry *registry = tenon_registry_create(TENON_TOOLSETS(slips_toolset()), NULL);
+#ifndef _WIN32
     assert_text(registry, "wait_on_many", "refused");
+#endif
     assert_text(registry, "join_a_refusal",
                 "Tool call 'join_a_refusal' failed with error: the first.");
     tenon_answer *answer = tenon_invoke(registry, "forget_an_object", "null");

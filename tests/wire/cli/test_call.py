@@ -1,7 +1,6 @@
 """tenon call: its words, its output, and the road that it shares with a client's call."""
 import json
 import os
-import pty
 import signal
 import subprocess
 
@@ -10,6 +9,7 @@ import pytest
 from commands import ODD_SERVER, complaint, need_toolsets, printed, run
 from core import TEST_SERVER, eventually, is_running
 from harness import PATIENCE, TENON
+from systems import SIGHUP, needs_pty, not_on_windows, pty
 
 
 def mirrored(*words, **options):
@@ -242,13 +242,15 @@ def on_terminal():
     os.close(ours)
 
 
+@needs_pty
 def test_progress_shows_only_on_a_terminal(on_terminal):
     assert printed("call", "wait", "seconds=0.01") == "waited\n"
     process, _ = on_terminal(TENON, ["wait", "seconds=0.2"], until=b"]   0%")
     assert process.communicate(timeout=PATIENCE)[0] == b"waited\n"
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+@not_on_windows("there are no signals")
+@pytest.mark.parametrize("number", [signal.SIGTERM, SIGHUP])
 def test_a_signal_ends_the_call_and_all_that_it_started(on_terminal, number):
     if signal.getsignal(number) == signal.SIG_IGN:
         pytest.skip("the tests themselves ignore that signal")

@@ -1,6 +1,5 @@
 """Completion, by pressing Tab in a real Bash."""
 import os
-import pty
 import select
 import shlex
 import subprocess
@@ -9,6 +8,9 @@ import pytest
 
 from commands import ODD_SERVER, need_toolsets, printed
 from harness import PATIENCE, ROOT, TENON
+from systems import not_on_windows, pty
+
+pytestmark = not_on_windows("it needs bash")
 
 
 @pytest.fixture

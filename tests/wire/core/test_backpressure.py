@@ -6,7 +6,8 @@ import threading
 import pytest
 
 from core import EXAMPLES, TEST_SERVER, cancel, eventually, receive_results
-from harness import PATIENCE, SANITIZED, line_of, request, text_of, tool_call
+from harness import PATIENCE, SANITIZED, line_of, peak_memory, request, text_of, tool_call
+from systems import needs_proc
 
 MIB = 1 << 20
 
@@ -81,6 +82,7 @@ def test_a_cancellation_is_heard_while_replies_are_unread(tmp_path):
     assert [json.loads(line)["id"] for line in output.splitlines()] == [2, 3]
 
 
+@needs_proc
 @pytest.mark.parametrize("message", [request(1, "tools/list"),
                                      tool_call(1, "echo", {"text": "x" * 20_000})],
                          ids=["answered at once", "held"])
@@ -92,8 +94,7 @@ def test_a_client_that_reads_nothing_costs_bounded_memory(message):
             process.stdin.write(line_of(message) * count), process.stdin.flush()))
         writer.start()
         writer.join(1)
-        with open(f"/proc/{process.pid}/status") as status:
-            peak = int(status.read().split("VmHWM:")[1].split()[0])
+        peak = peak_memory(process)
         assert all(b'"result"' in process.stdout.readline() for _ in range(count))
         writer.join()
-    assert SANITIZED or peak < 32_000
+    assert SANITIZED or peak < 32_000 << 10

@@ -1,6 +1,5 @@
 """Workers, order, deadlines, cancellation, progress and isolation."""
 import os
-import resource
 import signal
 import time
 
@@ -8,8 +7,11 @@ import pytest
 
 from core import (PROGRESS, STATELESS, cancel, error_type, eventually, is_running, receive_results)
 from harness import SANITIZED, notification, request, text_of, tool_call
+from systems import SIGKILL, needs_proc, not_on_windows, not_under_wine, resource
 
 
+@not_on_windows("stdin and stdout have threads")
+@needs_proc
 def test_no_thread_exists_until_a_call_needs_one(examples):
     examples.text("add", a=1, b=1)
     assert SANITIZED or len(os.listdir(f"/proc/{examples.process.pid}/task")) == 1
@@ -172,8 +174,9 @@ def test_an_isolated_handlers_fault_is_named_and_the_next_call_works(server, how
     assert server.text("apart", how="none") == "fine"
 
 
+@not_on_windows("there are no signals")
 @pytest.mark.parametrize("number, words", [
-    (signal.SIGKILL, "SIGKILL, perhaps for using too much memory"),
+    (SIGKILL, "SIGKILL, perhaps for using too much memory"),
     (signal.SIGILL, "SIGILL"), (signal.SIGTERM, f"ended by signal {signal.SIGTERM:d}")])
 def test_an_isolated_process_that_is_ended_from_outside_is_named(server, number, words):
     server.send(tool_call(1, "apart", {"how": "fork_and_hang"}, _meta=PROGRESS))
@@ -181,6 +184,7 @@ def test_an_isolated_process_that_is_ended_from_outside_is_named(server, number,
     assert words in text_of(server.receive()["result"])
 
 
+@not_under_wine("a job cannot limit memory")
 @pytest.mark.skipif(SANITIZED, reason="a sanitizer cannot run under a cap on memory")
 def test_an_isolated_call_that_runs_out_of_memory_says_so(server):
     server.send(tool_call(1, "apart", {"how": "starve"}, _meta=PROGRESS))
@@ -220,6 +224,7 @@ def test_no_child_outlives_its_call_or_its_server(serve_tests, how, ending):
     eventually(lambda: not any(map(is_running, processes)))
 
 
+@not_on_windows("there is no fork")
 def test_an_isolated_child_dies_with_its_server_though_a_fork_holds_their_socket(server):
     server.send(tool_call(1, "apart", {"how": "fork_and_hang"}, _meta=PROGRESS))
     isolated = server.receive()["params"]["message"].split()
@@ -229,7 +234,7 @@ def test_an_isolated_child_dies_with_its_server_though_a_fork_holds_their_socket
         server.kill()
         eventually(lambda: not any(map(is_running, isolated)))
     finally:
-        os.kill(holder, signal.SIGKILL)
+        os.kill(holder, SIGKILL)
 
 
 def answer_roots(server, *uris):

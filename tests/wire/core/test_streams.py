@@ -1,8 +1,6 @@
 """Every kind of stdin and stdout, backpressure, and the ways that a server ends."""
-import fcntl
 import json
 import os
-import pty
 import signal
 import socket
 import subprocess
@@ -12,7 +10,8 @@ import time
 import pytest
 
 from core import EXAMPLES, PROGRESS, TEST_SERVER, error_type, eventually, state_of, receive_results
-from harness import PATIENCE, SANITIZED, TENON, line_of, request, text_of, tool_call
+from harness import PATIENCE, SANITIZED, TENON, line_of, peak_memory, request, text_of, tool_call
+from systems import fcntl, needs_full_device, not_on_windows, pty
 
 CALLS = line_of(tool_call(1, "wait", {"seconds": 0.01})) + line_of(request(2, "ping"))
 
@@ -42,6 +41,7 @@ def test_files(start, tmp_path):
     assert ids_in((tmp_path / "out").read_bytes()) == [1] * 3000 + [2] * 3000
 
 
+@not_on_windows("a socket is no standard stream")
 def test_one_socket_for_both(start):
     ours, theirs = socket.socketpair()
     with ours, theirs:
@@ -53,6 +53,7 @@ def test_one_socket_for_both(start):
         assert os.get_blocking(theirs.fileno())
 
 
+@not_on_windows("a console has no flags")
 def test_a_terminal_is_left_as_it_was_found(start):
     ours, theirs = pty.openpty()
     flags = fcntl.fcntl(theirs, fcntl.F_GETFL)
@@ -68,6 +69,13 @@ def test_a_terminal_is_left_as_it_was_found(start):
     os.close(theirs)
 
 
+def test_the_null_device(start):
+    process = start(*EXAMPLES, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL,
+                    stderr=subprocess.PIPE)
+    assert process.communicate(timeout=PATIENCE)[1] == b"" and process.returncode == 0
+
+
+@not_on_windows("it needs sh")
 @pytest.mark.parametrize("redirection", ["</dev/null", ">/dev/null", "<&-", ">&-", "<&- >&- 2>&-"])
 def test_null_and_closed_streams(redirection):
     command = ["sh", "-c", f'exec "$0" --tools examples {redirection}', TENON]
@@ -75,6 +83,7 @@ def test_null_and_closed_streams(redirection):
     assert (outcome.returncode, outcome.stdout, outcome.stderr) == (0, b"", b"")
 
 
+@not_on_windows("a folder is no stream")
 def test_an_input_that_cannot_be_read_is_reported(start, tmp_path):
     folder = os.open(tmp_path, os.O_RDONLY)
     process = start(*EXAMPLES, stdin=folder, stderr=subprocess.PIPE)
@@ -83,6 +92,7 @@ def test_an_input_that_cannot_be_read_is_reported(start, tmp_path):
     assert process.returncode == 1
 
 
+@needs_full_device
 def test_a_full_disk_under_stdout_is_reported(start):
     with open("/dev/full", "w") as full:
         process = start(*EXAMPLES, stdin=subprocess.PIPE, stdout=full, stderr=subprocess.PIPE)
@@ -120,8 +130,7 @@ def test_pipelined_calls_with_a_reader_that_pauses(start, tool, arguments):
         assert b"isError" not in reply
         ids.append(int(reply.split(b'"id":')[1].split(b",")[0]))
     assert sorted(ids) == list(range(count))
-    with open(f"/proc/{process.pid}/status") as status:
-        assert SANITIZED or int(status.read().split("VmHWM:")[1].split()[0]) < 32_000
+    assert SANITIZED or peak_memory(process) < 32_000 << 10
     assert process.communicate(timeout=PATIENCE)[0] == b"" and process.returncode == 0
 
 
@@ -131,8 +140,7 @@ def test_large_replies_wait_for_the_reader_rather_than_pile_up(start):
                         line_of(tool_call(1, "look")) * 600)
     process.stdin.flush()
     time.sleep(1)
-    with open(f"/proc/{process.pid}/status") as status:
-        assert SANITIZED or int(status.read().split("VmHWM:")[1].split()[0]) < 64_000
+    assert SANITIZED or peak_memory(process) < 64_000 << 10
     assert process.communicate(timeout=PATIENCE)[0].count(b"\n") == 601
 
 
@@ -169,6 +177,7 @@ def test_a_signal_ends_an_idle_server(examples):
     assert examples.process.wait(PATIENCE) == 0
 
 
+@not_on_windows("a socket is no standard stream")
 def test_an_input_that_was_left_non_blocking_is_waited_for(start):
     ours, theirs = socket.socketpair()
     with ours, theirs:

@@ -1,12 +1,12 @@
 """tenon new, and the project that it writes: on the installed library, and on a wrap."""
 import re
-import resource
 import shutil
 
 import pytest
 
 from commands import complaint, printed
 from harness import ROOT, SANITIZED
+from systems import resource
 
 
 def contents(folder):

@@ -10,6 +10,9 @@ import sys
 import pytest
 
 from harness import BUILD, PATIENCE, SANITIZED, TENON, notification, text_of, tool_call
+from systems import not_on_windows
+
+pytestmark = not_on_windows("it needs sh; test_windows.py stands in")
 
 KEPT = 8192
 ALLOWED = ["sh", "echo", "cat", "env", "pwd", "true", sys.executable]

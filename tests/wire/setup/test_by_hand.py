@@ -2,7 +2,6 @@
 import datetime
 import json
 import os
-import pty
 import stat
 import subprocess
 
@@ -10,6 +9,7 @@ import pytest
 
 from commands import need_toolsets
 from harness import PATIENCE, TENON, line_of, request, tool_call
+from systems import WINE, needs_pty, pty
 
 
 def run(*options, input):
@@ -44,7 +44,7 @@ def test_each_line_has_its_time_and_process_at_once(serve, tmp_path):
     for time, pid, _, _ in lines:
         when = datetime.datetime.strptime(time.decode(), "%Y-%m-%dT%H:%M:%S.%f%z")
         assert abs(when.timestamp() - datetime.datetime.now().timestamp()) < PATIENCE
-        assert int(pid) == server.process.pid
+        assert WINE or int(pid) == server.process.pid
     server.close()
     assert (tmp_path / "trace").read_bytes().endswith(b" note the input ended\n")
 
@@ -82,6 +82,7 @@ def test_a_dash_is_stderr_whose_mode_is_not_the_servers_to_change(serve):
     assert stat.S_IMODE(os.fstat(server.errors.fileno()).st_mode) == 0o644
 
 
+@needs_pty
 def test_on_a_terminal_the_server_offers_a_line_that_works():
     keyboard, terminal = pty.openpty()
     with subprocess.Popen([TENON, "--tools", "examples"], stdin=terminal, stdout=subprocess.PIPE,

@@ -1,10 +1,9 @@
 """tenon setup, in a home folder and with a PATH that hold only what each test puts there."""
 import json
 import os
-import pathlib
 import random
-import resource
 import shlex
+import shutil
 import stat
 import struct
 import subprocess
@@ -13,9 +12,14 @@ import tomllib
 
 import pytest
 
+from core import HELPER
 from harness import PATIENCE, TENON
+from systems import IS_ROOT, LINUX, WINDOWS, Path, not_on_windows, only_on_windows, resource, skip_on_windows
 
-SETTINGS = "Library/Application Support" if sys.platform == "darwin" else ".config"
+SETTINGS = ("AppData/Roaming" if WINDOWS else
+            "Library/Application Support" if sys.platform == "darwin" else ".config")
+COMMAND = str(Path(TENON)).replace("/", "\\") if WINDOWS else TENON
+TOP = str(Path(os.path.abspath("/")))
 FILES = {"claude-desktop": f"{SETTINGS}/Claude/claude_desktop_config.json",
          "claude-code": ".claude.json",
          "codex": ".codex/config.toml",
@@ -24,6 +28,8 @@ FILES = {"claude-desktop": f"{SETTINGS}/Claude/claude_desktop_config.json",
          "gemini": ".gemini/settings.json"}
 EDITED = ["claude-desktop", "cursor", "vscode", "gemini"]
 AWKWARD = "-a \"b\" 'c' \\n $(d) `e` $f %s #g = [h] \t\n\x01\x7f \u2028 é 😀"
+if WINDOWS:
+    AWKWARD = "".join(letter for letter in AWKWARD if letter not in '"\\\t\n\x01')
 
 # Notes its arguments, and as Claude Code does, refuses to add a name twice.
 STAND_IN = """
@@ -68,6 +74,7 @@ class User:
         return path
 
     def install(self, command):
+        skip_on_windows("it needs a #! script")
         (self.bin / command).write_text(f"#!{sys.executable}{STAND_IN}")
         (self.bin / command).chmod(0o755)
 
@@ -87,7 +94,7 @@ def entry_in(client, text):
 
 
 def backup_of(file):
-    return pathlib.Path(f"{file}.tenon-backup")
+    return file.with_name(f"{file.name}.tenon-backup")
 
 
 def mode_of(path):
@@ -99,7 +106,7 @@ def test_it_prints_the_entry_and_its_place_and_writes_nothing(user, client):
     (user.work / AWKWARD).mkdir()
     done = user.setup(client, "--", AWKWARD)
     assert entry_in(client, done.stdout) == {
-        "command": TENON, "args": [str(user.work / AWKWARD)],
+        "command": COMMAND, "args": [str(user.work / AWKWARD)],
         **({"type": "stdio"} if client == "vscode" else {})}
     assert str(user.file(client)) in done.stderr
     assert not list(user.home.iterdir())
@@ -152,7 +159,8 @@ def test_a_portable_vscode_comes_before_its_other_folders(user):
     (["cursor", "--tools", "fiels"], "unknown toolset 'fiels'"),
     (["cursor", "--trace", "no/trace"], "no/trace': No such file"),
     (["cursor", "--log", "."], "work': Is a directory"),
-    (["cursor", "--hide", b"\xff"], "is not UTF-8"),
+    pytest.param(["cursor", "--hide", b"\xff"], "is not UTF-8",
+                 marks=not_on_windows("an argument is not bytes")),
 ])
 def test_a_mistake_is_refused_before_anything_is_written(user, words, message):
     done = user.setup(*words, "--write", status=2)
@@ -161,7 +169,7 @@ def test_a_mistake_is_refused_before_anything_is_written(user, words, message):
 
 
 @pytest.mark.parametrize("client, name, survives", [
-    ("vscode", "${env:X}", False), ("claude-desktop", "${HOME}", True),
+    ("vscode", "${userHome}", False), ("claude-desktop", "${HOME}", True),
     ("gemini", "$HOME", False), ("gemini", "$RECYCLE.BIN", True), ("cursor", "$HOME", True)])
 def test_a_name_that_the_client_would_expand_is_not_written(user, client, name, survives):
     (user.work / name).mkdir()
@@ -174,7 +182,7 @@ def test_a_new_file_is_private_and_starts_the_server(user, serve, client):
     done = user.setup(client, "--write", "--tools", "examples")
     file = user.file(client)
     assert file.read_text() == done.stdout
-    assert (mode_of(file), os.listdir(file.parent)) == (0o600, [file.name])
+    assert os.listdir(file.parent) == [file.name] and (WINDOWS or mode_of(file) == 0o600)
     entry = entry_in(client, file.read_text())
     assert serve(*entry["args"], program=entry["command"], cwd="/").text("add", a=2, b=3) == "5"
 
@@ -187,9 +195,10 @@ def test_every_other_byte_stays_and_the_layout_is_followed(user, bom, line_end, 
 
     before = ('{\n>"z": [1.0, 1E2, 123456789012345678901234567890],\n>"mcp\\u0053ervers": {\n'
               '>>"other" : {"args": ["}", "\\"", "\\u00e9"], "tenon": 1}@\n>},\n>"a": null\n}\n\n')
-    added = f',\n>>"tenon": {{\n>>>"command": "{TENON}",\n>>>"args": [\n>>>>"/"\n>>>]\n>>}}'
+    added = (f',\n>>"tenon": {{\n>>>"command": {json.dumps(COMMAND)},\n'
+             f'>>>"args": [\n>>>>"{TOP}"\n>>>]\n>>}}')
     file = user.file("cursor", laid_out(before.replace("@", "")))
-    user.setup("cursor", "/", "--write")
+    user.setup("cursor", TOP, "--write")
     assert file.read_bytes() == laid_out(before.replace("@", added))
 
 
@@ -218,7 +227,7 @@ def test_any_document_gains_the_entry_and_nothing_else(user):
         document = {**members(0), "mcpServers": servers}
         file = user.file("cursor", json.dumps(document, indent=chance.choice([None, 0, 3])))
         user.setup("cursor", "--write")
-        servers.setdefault("tenon", {}).update(command=TENON, args=[])
+        servers.setdefault("tenon", {}).update(command=COMMAND, args=[])
         assert json.dumps(json.loads(file.read_text())) == json.dumps(document)
 
 
@@ -228,6 +237,7 @@ def test_of_two_equal_keys_the_one_that_counts_is_changed(user):
     assert file.read_text().startswith('{"mcpServers": {"a": 1}, "mcpServers": {"b": 2,"tenon"')
 
 
+@not_on_windows("a file has no mode")
 @pytest.mark.parametrize("mode", [0o600, 0o640, 0o666])
 def test_it_keeps_the_mode_backs_up_and_can_be_repeated(user, mode):
     original = '{"mcpServers": {"tenon": {"command": "old", "env": {"KEY": "secret"}}}}'
@@ -238,12 +248,12 @@ def test_it_keeps_the_mode_backs_up_and_can_be_repeated(user, mode):
     assert "already in" in user.setup("cursor", "--write").stderr
     assert (file.stat().st_ino, mode_of(file)) == (written.st_ino, mode)
     assert entry_in("cursor", file.read_text()) == {
-        "command": TENON, "env": {"KEY": "secret"}, "args": []}
+        "command": COMMAND, "env": {"KEY": "secret"}, "args": []}
     assert (backup_of(file).read_text(), mode_of(backup_of(file))) == (original, 0o600)
     assert len(os.listdir(file.parent)) == 2
 
 
-@pytest.mark.skipif(os.geteuid() != 0, reason="only root can write another user's file")
+@pytest.mark.skipif(not IS_ROOT, reason="only root can write another user's file")
 def test_the_owner_stays(user):
     file = user.file("cursor", "{}")
     os.chown(file, 1234, 5678)
@@ -286,7 +296,8 @@ def test_a_file_that_would_suffer_is_left_alone(user, contents, cause):
 @pytest.mark.parametrize("make, cause", [
     (lambda file, other: file.symlink_to(other.with_name("gone")), "does not exist"),
     (lambda file, other: os.link(other, file), "hard link"),
-    (lambda file, other: os.mkfifo(file), "not a regular file"),
+    pytest.param(lambda file, other: os.mkfifo(file), "not a regular file",
+                 marks=not_on_windows("there are no FIFOs")),
 ])
 def test_so_is_one_that_cannot_be_replaced(user, make, cause):
     other = user.file("cursor", "{}").rename(user.work / "other")
@@ -295,7 +306,7 @@ def test_so_is_one_that_cannot_be_replaced(user, make, cause):
     assert other.read_text() == "{}"
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="sets an ACL in Linux's way")
+@pytest.mark.skipif(not LINUX, reason="sets an ACL in Linux's way")
 def test_an_acl_that_keeps_the_file_from_its_group_stays(user):
     owner, other_user, group, mask, others = 1, 2, 4, 16, 32
     rights = [(owner, 6), (other_user, 4), (group, 0), (mask, 4), (others, 0)]
@@ -310,6 +321,7 @@ def test_an_acl_that_keeps_the_file_from_its_group_stays(user):
     assert os.getxattr(user.file("cursor"), "system.posix_acl_access") == before
 
 
+@not_on_windows("a file has no mode")
 def test_a_backup_is_private_even_if_the_last_one_was_not(user):
     backup = backup_of(user.file("cursor", "{}"))
     backup.write_text("older")
@@ -354,6 +366,7 @@ def test_a_write_that_fails_leaves_the_old_file_and_its_backup(user):
         file: "{}", backup_of(file): "{}"}
 
 
+@not_on_windows("it needs a #! script")
 @pytest.mark.parametrize("client, command, scope", [
     ("claude-code", "claude", ["--scope", "user"]), ("codex", "codex", [])])
 def test_the_clients_own_command_is_run_or_else_shown(user, client, command, scope):
@@ -439,3 +452,35 @@ def test_an_entry_that_was_removed_and_not_added_again_is_told_of(user):
 def test_a_command_that_cannot_be_run_says_why(user):
     (user.bin / "codex").touch()
     assert "codex cannot be run: Permission" in user.setup("codex", "--write", status=1).stderr
+
+
+@only_on_windows
+@pytest.mark.parametrize("has_plain, has_packaged, chosen", [
+    (False, False, "packaged"), (True, True, "packaged"), (True, False, "plain")])
+def test_claude_desktop_from_the_store_gets_the_file_that_it_reads(user, has_plain, has_packaged,
+                                                                   chosen):
+    packages = user.home / "AppData/Local/Packages"
+    files = {"plain": user.file("claude-desktop"),
+             "packaged": packages / "Claude_a1b2/LocalCache/Roaming/Claude/claude_desktop_config.json"}
+    (packages / "Other_a1b2").mkdir(parents=True)
+    for file, exists in zip(files.values(), [has_plain, has_packaged]):
+        file.parent.mkdir(parents=True)
+        if exists:
+            file.write_text("{}")
+    user.setup("claude-desktop", "--write")
+    assert [name for name, file in files.items()
+            if file.exists() and "tenon" in file.read_text()] == [chosen]
+
+
+@only_on_windows
+def test_a_clients_command_may_be_a_batch_file(user):
+    for name in "my é", "a&b":
+        (user.work / name).mkdir()
+    folder = user.work / "my é"
+    assert f' "{folder}"\n' in user.setup("codex", folder).stderr.split("or run: codex mcp add")[1]
+    shutil.copy(HELPER, user.bin)
+    (user.bin / "codex.cmd").write_text('@"%~dp0helper.exe" args %* >words')
+    assert "is a batch file" in user.setup("codex", "--write", "a&b", status=1).stderr
+    user.setup("codex", "--write", folder)
+    assert (user.work / "words").read_text().split("\0") == [
+        "mcp", "add", "tenon", "--", COMMAND, str(folder), ""]

@@ -12,6 +12,9 @@ import pytest
 
 from asking import Client, accept
 from harness import BUILD, PATIENCE, line_of, notification, request, text_of, tool_call
+from systems import not_on_windows
+
+pytestmark = not_on_windows("there is no --watch")
 
 CHANGED = "notifications/tools/list_changed"
 META = {"io.modelcontextprotocol/protocolVersion": "2026-07-28",

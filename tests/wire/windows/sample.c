@@ -1,0 +1,5 @@
+int sample_answer(void);
+
+int sample_answer(void) {
+    return 42;
+}
