@@ -7,6 +7,10 @@
 #include <inttypes.h>
 #include <uv.h>
 
+#ifndef EDQUOT /* which standard C lacks */
+#define EDQUOT ENOSPC
+#endif
+
 static const char *shown(tenon_call *call, const char *path) {
     return tenon_excerpt(call, tenon_string_of(path));
 }
