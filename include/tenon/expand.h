@@ -265,6 +265,9 @@
                    TENON__STARTS(".", TENON__2ND(__VA_ARGS__,)),                                   \
                    #s "." #id ": for a default write defaulted(" #id ", " #t ", DEFAULT, "         \
                    "DESCRIPTION); only settings such as .key can follow a description");           \
+    _Static_assert(__builtin_strcmp(#t, "struct(" #s ")") &&                                       \
+                   __builtin_strcmp(#t, "nullable(struct(" #s "))"), #s "." #id ": a struct can "  \
+                   "hold itself only in an array: write array_in(struct(" #s "), 0, 1)");          \
     TENON__1ST(TENON__TYPE_##t) id; TENON__OPEN after TENON__NEEDS_DOC(#s "." #id, __VA_ARGS__);
 #define TENON__FIELD(s, tag, id, after, how, t, ...) {.name = #id, .presence = TENON__OPEN how,    \
     .type = TENON__2ND(TENON__TYPE_##t), .offset = offsetof(struct s, id), .doc = "" __VA_ARGS__},

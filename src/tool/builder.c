@@ -242,10 +242,9 @@ static void lay_out(tenon_parameter *parameter) {
         type->names = (const void *)parameter->names->data;
         type->count = parameter->names->size / sizeof *type->names;
     } else if (is_holder(type)) {
-        if (!expect(parameter, parameter->first, "needs what it holds, from tenon_parameter_of"))
-            return;
-        type->of = &parameter->first->type;
-        if (type->kind == TENON_KIND_NULLABLE)
+        type->of = parameter->first ? &parameter->first->type : NULL;
+        expect(parameter, type->of, "needs what it holds, from tenon_parameter_of");
+        if (type->of && type->kind == TENON_KIND_NULLABLE)
             type->size = aligned(type->of->size + sizeof(bool));
     }
     decode_default(parameter);

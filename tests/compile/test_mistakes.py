@@ -102,6 +102,8 @@ ADVICE = {
     "array in array": ("array(type(row))", "array(array(number))",
                        "shape.grid: write TENON_TYPE(row, array(number)) first"),
     "map deep in map": ("array(union(part))", "map(json)", "write TENON_TYPE(row, map(json))"),
+    "struct in itself": ("filled, boolean", "filled, struct(shape)", "write array_in(struct(shape"),
+    "struct in itself or null": ("filled, boolean", "filled, nullable(struct(shape))", "array_in"),
     "named struct": ("row, array(number)", "row, enum(color)", "as it is"),
     "optional with a default": ("defaulted(depth", "optional(depth",
                                 "write defaulted(depth, integer, DEFAULT"),

@@ -1,4 +1,4 @@
-"""A recursive union and a tool made at run time, through the commands and a validator of schemas."""
+"""A recursive union and a tool made at run time, through the commands and a validator."""
 import json
 
 import jsonschema
