@@ -121,6 +121,7 @@ int tenon_place_check_move(tenon_call *call, const tenon_place *from, const teno
 
 /* Judges an entry of the open `folder`, given its whole real path: hidden, secret, protected or
  * free. Below a place that was found with TENON_FIND_LISTING, a secret is known only by its name.
+ * It opens only files that are named like keys, so find any other that tenon_is_private_key flags.
  */
 enum tenon_access tenon_place_access(const tenon_place *top, tenon_file folder, const char *path,
                                      enum tenon_file_type type, uint64_t inode);

@@ -97,9 +97,10 @@ int tenon_place_rules(const tenon_place *place, const char *path) {
 static int rules_of_file(const tenon_place *top, tenon_file folder, const char *path,
                          uint64_t inode, int *rules) {
     bool is_key = false;
-    int error = top->flags & TENON_FIND_LISTING
-                    ? 0
-                    : tenon_rules_find_key(top, folder, tenon_path_name(path), &is_key);
+    const char *name = tenon_path_name(path);
+    bool opens = !(top->flags & TENON_FIND_LISTING) &&
+                 (path == top->path || tenon_rules_name_suggests_key(name));
+    int error = opens ? tenon_rules_find_key(top, folder, name, &is_key) : 0;
     int found = is_key ? RULE_SECRET : 0;
     struct link link;
     for (size_t at = 0; tenon_links_next(&top->links, &at, &link);)

@@ -143,7 +143,10 @@ enum {
 };
 int tenon_rules_match(const tenon_folders *folders, const char *path);
 
-/* Whether a regular file, by its name and then its first bytes, is a private key. */
+/* Whether a private key is so likely under this name that a walk should open the file to see. */
+bool tenon_rules_name_suggests_key(const char *name);
+
+/* Whether a regular file, by its first bytes, is a private key. */
 int tenon_rules_find_key(const tenon_place *top, tenon_file folder, const char *name, bool *found);
 
 /* links.c: the other names of what the rules cover. */

@@ -160,7 +160,7 @@ int tenon_rules_match(const tenon_folders *folders, const char *path) {
     return found;
 }
 
-bool tenon_is_private_key(tenon_string start) {
+static bool begins_key(tenon_string start) {
     static const char label[] = "PRIVATE KEY";
     if (!tenon_ascii_starts_with(start, "-----BEGIN "))
         return false;
@@ -170,16 +170,33 @@ bool tenon_is_private_key(tenon_string start) {
     return false;
 }
 
-/* A file of certificates may have its key after them. Any other must start with it, but for
- * a byte order mark or a blank line. */
-int tenon_rules_find_key(const tenon_place *top, tenon_file folder, const char *name, bool *found) {
-    enum { LEAD = 8, START = 64, BUNDLE = 32 << 10 };
+static bool has_key_before(tenon_string bytes, size_t end) {
+    for (size_t at = 0; at < bytes.size && at < end; at++)
+        if (bytes.data[at] == '-' && begins_key((tenon_string){bytes.data + at, bytes.size - at}))
+            return true;
+    return false;
+}
+
+bool tenon_is_private_key(tenon_string start) {
+    enum { LEAD = 8 }; /* room for a byte order mark or a blank line */
+    return has_key_before(start, LEAD);
+}
+
+/* A file of certificates may have its key after them. */
+static bool names_bundle(tenon_string name) {
+    return has_ending(name, ".pem") || has_ending(name, ".key");
+}
+
+bool tenon_rules_name_suggests_key(const char *name) {
     tenon_string text = tenon_string_of(name);
-    bool bundle = has_ending(text, ".pem") || has_ending(text, ".key");
+    return names_bundle(text) || !strchr(name + 1, '.') || has_ending(text, ".p8") ||
+           has_ending(text, ".asc") || tenon_ascii_starts_with(text, "id_") || strstr(name, "key");
+}
+
+int tenon_rules_find_key(const tenon_place *top, tenon_file folder, const char *name, bool *found) {
+    enum { START = 64, BUNDLE = 32 << 10 };
+    bool bundle = names_bundle(tenon_string_of(name));
     *found = false;
-    if (!bundle && strchr(name + 1, '.') && !has_ending(text, ".p8") && !has_ending(text, ".asc") &&
-        !tenon_ascii_starts_with(text, "id_") && !strstr(name, "key"))
-        return 0;
 
     tenon_file file;
     tenon_file_info info;
@@ -190,8 +207,8 @@ int tenon_rules_find_key(const tenon_place *top, tenon_file folder, const char *
     error = tenon_place_open_entry(top, folder, name, TENON_OPEN_READ, &file, &info);
     if (!error)
         error = tenon_file_read(file, 0, bundle ? BUNDLE : START, &bytes);
-    for (size_t at = 0; at < bytes.size && !*found && (bundle || at < LEAD); at++)
-        *found = tenon_is_private_key((tenon_string){bytes.data + at, bytes.size - at});
+    tenon_string start = {bytes.data, bytes.size};
+    *found = bundle ? has_key_before(start, BUNDLE) : tenon_is_private_key(start);
     tenon_buffer_free(&bytes);
     tenon_file_close(&file);
     return tenon_is_shortage(error) ? error : 0; /* What cannot be read gives nothing away. */

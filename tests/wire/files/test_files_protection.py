@@ -121,6 +121,18 @@ def test_a_private_key_is_known_by_its_bytes(files, root, name, text):
     assert_not_searched(files)
 
 
+@pytest.mark.parametrize("name", ["me@example.com", "server.pem.bak", "Key.txt"])
+def test_a_private_key_is_a_secret_under_any_name(start, files, root, name):
+    plant(root, {name: "\n" + KEY, "quoted.md": "It starts with\n" + KEY[:36] * 2})
+    assert_refused(files, root, reads(name) + writes(name) + removals(name))
+    assert_not_searched(files)
+    for pattern in ["secretsecret", "in no file"]:
+        answer = files.text("grep_files", path="", pattern=pattern)
+        assert answer.startswith("No matches found\n[Did not search 1 secret") and name in answer
+    assert "BEGIN" in files.text("read_text_file", path="quoted.md")
+    assert "secretsecret" in start(root, "--expose", name).text("grep_files", path="", pattern="s")
+
+
 @pytest.mark.parametrize("name, target", [
     (".env", "config/prod"), ("app/.env.local", "../app/config/prod"), (".ssh/work", "../keys/a"),
     (".config/gh/hosts.yml", "../../config/prod")])

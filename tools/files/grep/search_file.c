@@ -220,7 +220,7 @@ int files_search_file(struct scanner *scanner, tenon_file file, int64_t size,
                       struct report *report) {
     tenon_buffer *window = &scanner->window;
     struct scan scan = {scanner, scanner->matcher.pattern, report, window, file, .size = size};
-    scanner->misread = false;
+    scanner->misread = scanner->met_key = false;
 
     /* A small first read is all that a large binary file costs. */
     window->size = 0;
@@ -228,6 +228,7 @@ int files_search_file(struct scanner *scanner, tenon_file file, int64_t size,
     if (error || !window->size)
         return error;
     tenon_string start = {window->data, window->size};
+    scanner->met_key = tenon_is_private_key(start);
     bool unsure = !scanner->insists && !tenon_bom_find(start);
     struct charset charset;
     error = charset_of_file(unsure || scanner->insists ? scanner->encoding : NULL, start, &charset);

@@ -146,6 +146,26 @@ static int search_file(struct searcher *searcher, tenon_file file, int64_t size,
     return out->failed ? ENOMEM : error;
 }
 
+/* Slower than the walk's judgement, but it misses nothing that a read would refuse. */
+static int judge_alone(const struct search *search, const char *path) {
+    tenon_place place;
+    tenon_place_find(&place, tenon_call_folders(search->top->call), path, TENON_FIND_EXACT);
+    tenon_place_close(&place);
+    return place.fault;
+}
+
+/* Looking for a key beforehand would cost every file a second read. */
+static int search_unless_key(struct searcher *searcher, tenon_file file, int64_t size,
+                             const char *path) {
+    tenon_buffer *text = &searcher->batch->text;
+    size_t before = text->size;
+    int error = search_file(searcher, file, size, path, text);
+    int fault = searcher->scanner.met_key ? judge_alone(searcher->search, path) : 0;
+    if (fault)
+        text->size = before;
+    return fault ? fault : error;
+}
+
 static int search_entry(struct searcher *searcher, const char *path) {
     struct search *search = searcher->search;
     tenon_file_info info;
@@ -158,14 +178,10 @@ static int search_entry(struct searcher *searcher, const char *path) {
     if (!error && tenon_place_access(&search->top->place, searcher->folder, path, info.type,
                                      info.id.inode) == TENON_ACCESS_SECRET)
         error = TENON_FAULT_SECRET;
-    if (!error && searcher->near_secret) {
-        tenon_place place;
-        tenon_place_find(&place, tenon_call_folders(search->top->call), path, TENON_FIND_EXACT);
-        tenon_place_close(&place);
-        error = place.fault;
-    }
+    if (!error && searcher->near_secret)
+        error = judge_alone(search, path);
     if (!error && info.type == TENON_FILE_REGULAR)
-        error = search_file(searcher, file, info.size, path, &searcher->batch->text);
+        error = search_unless_key(searcher, file, info.size, path);
 
     if (error == TENON_FAULT_SECRET)
         omit(search, OMIT_SECRET, path);
