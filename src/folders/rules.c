@@ -103,6 +103,12 @@ static void index_tables(void) {
     index_table(run_by_others, TENON_COUNT(run_by_others));
 }
 
+/* Editors keep copies as NAME~ and #NAME#. */
+static tenon_string original_of(tenon_string name) {
+    size_t lead = *name.data == '#' && has_ending(name, "#");
+    return (tenon_string){name.data + lead, name.size - 2 * lead - has_ending(name, "~")};
+}
+
 static bool is_env(tenon_string name) {
     return tenon_ascii_is(name, ".env") ||
            (tenon_ascii_starts_with(name, ".env.") && !has_ending(name, ".example") &&
@@ -146,13 +152,14 @@ int tenon_rules_match(const tenon_folders *folders, const char *path) {
         tenon_string name = {at, strcspn(at, "/")};
         plain += 1 + (folded == path ? name.size : strcspn(plain + 1, "/"));
         at += name.size;
-        if (name.size < 2 || !(at_home || *name.data == '.' || may_start[pair_at(name.data)] ||
-                               may_end[pair_at(at - 2)]))
+        if (name.size < 2 || !(at_home || *name.data == '.' || *name.data == '#' ||
+                               may_start[pair_at(name.data)] || may_end[pair_at(at - 2)]))
             continue;
         found |= match_table(secrets, TENON_COUNT(secrets), RULE_SECRET, name.data, at_home) |
                  match_table(run_by_others, TENON_COUNT(run_by_others), RULE_PROTECTED, name.data,
                              at_home);
-        if (is_env(name) && !is_virtual_environment((tenon_string){path, (size_t)(plain - path)}))
+        if (is_env(original_of(name)) &&
+            !is_virtual_environment((tenon_string){path, (size_t)(plain - path)}))
             found |= *at ? RULE_SECRET : RULE_ENV;
         if (tenon_ascii_starts_with(name, ".tenon-") && has_ending(name, ".tmp"))
             found |= RULE_DRAFT;

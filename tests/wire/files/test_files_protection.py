@@ -17,7 +17,7 @@ CERTIFICATE = "-----BEGIN CERTIFICATE-----\n" + "public" * 20 + "\n"
 SECRETS = [".env", "a/.env.local", ".ENV", ".env.d/prod", ".ssh/config", "a/.ssh/deep/er",
            ".\u017fsh/config", ".gnupg/ring", ".aws/credentials", ".netrc", ".git-credentials",
            ".config/gh/hosts.yml", "a/.docker/config.json", "a/id_rsa", "id_ed25519", "a/site.p12",
-           ".npmrc"]
+           ".npmrc", ".env~", "#.env.local#"]
 PROTECTED = [".git/config", "a/.git/hooks/pre-commit", "a/.GIT/HEAD", ".g\u200cit/config",
              "module/.git", "bare.git/hooks/update", ".bashrc", ".zshrc", ".profile", ".gitconfig",
              ".config/fish/config.fish", "a/.mcp.json", "a/.cursor/mcp.json", ".claude.json",
@@ -25,7 +25,7 @@ PROTECTED = [".git/config", "a/.git/hooks/pre-commit", "a/.GIT/HEAD", ".g\u200ci
 ORDINARY = [".gitignore", ".github/workflows/ci.yml", ".gitattributes", "id_rsa.pub", ".envrc",
             ".env.example", ".env.local.sample", ".env.template", "env", "dotfiles/.bashrc",
             ".config/app/x", ".cursor/rules", "mcp.json", "a/.npmrc", "site.git/index.html",
-            "slides.key", ".claude/commands/x.md", "a.tmp"]
+            "slides.key", ".claude/commands/x.md", "a.tmp", ".env.example~", "##"]
 
 
 @pytest.fixture(autouse=True)
