@@ -66,10 +66,11 @@ void files_omissions_free(struct omissions *omissions) {
         }
 }
 
-static void put_note(tenon_buffer *text, const struct omitted *omitted, enum omission kind) {
+static void put_note(tenon_buffer *text, const struct omitted *omitted, enum omission kind,
+                     bool cut) {
     size_t named = named_of(omitted, kind);
-    tenon_buffer_printf(text, "\n[%s %zu %s", notes[kind].what, omitted->count,
-                        omitted->count == 1 ? notes[kind].one : notes[kind].many);
+    tenon_buffer_printf(text, "\n[%s %s%zu %s", notes[kind].what, cut ? "at least " : "",
+                        omitted->count, omitted->count == 1 ? notes[kind].one : notes[kind].many);
     for (size_t i = 0; i < named; i++) {
         text->failed |= omitted->paths[i].failed;
         if (text->failed)
@@ -85,18 +86,19 @@ static void put_note(tenon_buffer *text, const struct omitted *omitted, enum omi
 tenon_result files_answer_search(tenon_call *call, tenon_buffer *text,
                                  const struct omissions *omissions, const char *hint,
                                  const char *advice) {
-    /* How far the threads of a search got past the cap varies, and so does what they met. */
-    if (text->size > tenon_max_result(call))
-        return files_answer(call, text, advice);
-
-    const struct omitted *told = text->size ? omissions->notable : omissions->all;
-    if (!text->size)
+    bool cut = files_fit(call, text);
+    const struct omitted *told = cut || text->size ? omissions->notable : omissions->all;
+    if (!cut && !text->size)
         tenon_buffer_puts(text, "No matches found");
+    if (cut && text->size && text->data[text->size - 1] == '\n')
+        text->size--;
     if (hint)
         tenon_buffer_printf(text, "\n[%s]", hint);
     for (enum omission kind = 0; kind < OMIT_KINDS; kind++)
         if (told[kind].count)
-            put_note(text, &told[kind], kind);
+            put_note(text, &told[kind], kind, cut);
+    if (cut)
+        files_note_cut(call, text, advice);
     tenon_string whole = tenon_buffer_string(text);
     return text->failed ? tenon_no_memory(call) : tenon_text_of(call, whole);
 }

@@ -34,7 +34,7 @@ void files_omit(struct omissions *omissions, enum omission kind, const char *pat
 void files_omissions_free(struct omissions *omissions);
 
 /* `text`, or "No matches found", with a line for each kind of omission. A text that has to be cut
- * ends in `advice` instead. `hint` is a further line, or NULL. */
+ * then ends in `advice`. `hint` is a further line, or NULL. */
 tenon_result files_answer_search(tenon_call *call, tenon_buffer *text,
                                  const struct omissions *omissions, const char *hint,
                                  const char *advice);

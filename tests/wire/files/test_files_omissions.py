@@ -217,3 +217,12 @@ def test_accents_match_however_they_are_spelt(grep, search, root, stored, asked)
         glob = unicodedata.normalize(asked, glob)
         assert search(glob) == grep(glob=glob, output="files") == name
         assert name not in search("**", excludePatterns=[glob])
+
+
+def test_a_cut_answer_still_says_what_it_passed_over(start, root):
+    plant(root, {".env": "hit", "many": "hit\n" * 500})
+    answer = start(root, "--max-result", 1000).text("grep_files", path="", pattern="hit")
+    *matches, note, notice = answer.split("\n")
+    assert matches and all(line.endswith(":hit") for line in matches)
+    assert "at least 1 secret file" in note and ".env" in note
+    assert notice.startswith("[Cut")
