@@ -226,3 +226,12 @@ def test_a_cut_answer_still_says_what_it_passed_over(start, root):
     assert matches and all(line.endswith(":hit") for line in matches)
     assert "at least 1 secret file" in note and ".env" in note
     assert notice.startswith("[Cut")
+
+
+def test_the_syntax_of_grep_is_no_silent_miss(grep, root):
+    plant(root, {"a.c": "hit\nx|y"})
+    assert told(grep(r"hit\|miss"), NOTHING, "Write | for either")
+    assert told(grep(r"\<hit\>"), NOTHING, r"\b")
+    assert told(grep(glob="*.c,*.h"), NOTHING, "*.{c,h}")
+    assert grep(r"x\|y") == "a.c:2:x|y"
+    assert grep(r"a\|b", literal=True) == grep(r"a\\|b") == grep(glob="*.{h,o}") == NOTHING

@@ -51,6 +51,18 @@ static void trim(tenon_buffer *text, const struct report_options *options) {
     }
 }
 
+/* These mean something else to grep, and here quietly match nothing. */
+static const char *hint_at_syntax(const struct files_grep_args *args, bool picked_any) {
+    if (!picked_any && args->has_glob && strchr(args->glob, ',') && !strchr(args->glob, '{'))
+        return "The glob picks no file. For one of several, use braces, as in *.{c,h}.";
+    const char *at = args->pattern.data, *end = at + args->pattern.size;
+    for (; !args->literal && at + 1 < end; at += 1 + (*at == '\\'))
+        if (*at == '\\' && (at[1] == '|' || at[1] == '<' || at[1] == '>'))
+            return "In this syntax \\|, \\< and \\> are plain characters. Write | for either, and "
+                   "\\b for the edge of a word.";
+    return NULL;
+}
+
 static tenon_result files_grep(tenon_call *call, const struct files_grep_args *args) {
     SCOPED(files_pattern_free) struct pattern pattern = {0};
     TENON_STEP(files_compile(call, args->pattern,
@@ -75,7 +87,7 @@ static tenon_result files_grep(tenon_call *call, const struct files_grep_args *a
             "The pattern has a line break, but each line is matched alone, "
             "without its ending. Search for one line, and set context to see the lines around it.");
 
-    const char *hint = NULL;
+    const char *hint = findings.text->size ? NULL : hint_at_syntax(args, findings.picked_any);
     if (!findings.picked_any)
         TENON_STEP(files_suggest_glob(&target, &options.selection, &(struct excludes){0},
                                       args->skip_ignored ? WALK_SKIP_IGNORED : 0, &hint));
