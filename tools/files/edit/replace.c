@@ -163,6 +163,13 @@ static bool is_indented_alike(tenon_string one, tenon_string other) {
     return alike && !one.size && !other.size;
 }
 
+/* Whether oldText starts just after a tab, and only newText is indented, with spaces. */
+static bool adds_spaces_to_tabs(const struct job *job, size_t at) {
+    const struct edit *edit = job->edit;
+    return edit->style.blank == '\t' && at && job->document->text.data[at - 1] == '\t' &&
+           !files_indent_style(edit->old).blank && files_indent_style(edit->fresh).blank == ' ';
+}
+
 /* An oldText that starts within a line's indentation takes the line to be less deep than it is. If
  * the edit then adds, removes or shifts lines, taking it literally would leave some at the wrong
  * depth. So the match is made to start with the line. */
@@ -174,16 +181,20 @@ static void add_exact_match(struct job *job, size_t at) {
     bool moves_lines = said.size && (has_line_break(old) || has_line_break(fresh)) &&
                        !is_indented_alike(old, fresh);
 
+    bool mixes = adds_spaces_to_tabs(job, at);
+
     size_t start = at;
-    if (said.data && (removes_lines || moves_lines))
+    if (said.data && (removes_lines || moves_lines || mixes))
         while (start > job->end && (text.data[start - 1] == ' ' || text.data[start - 1] == '\t'))
             start--;
     if (start && text.data[start - 1] != '\n')
         start = at;
 
     /* Further lines that matched suggest that the edit knows the true depths, and a lone space may
-     * only be meant to set a word apart. */
-    job->nesting.doubtful = start < at && (!is_blank(further) || tenon_string_is(said, " "));
+     * only be meant to set a word apart. Spaces on further lines may count from the margin, or
+     * from the match. */
+    job->nesting.doubtful = start < at && (!is_blank(further) || tenon_string_is(said, " ") ||
+                                           (mixes && has_line_break(fresh)));
     add_match(job, (tenon_string){text.data + start, at + old.size - start},
               start < at && !removes_lines);
 }
