@@ -18,8 +18,8 @@ void tenon_folders_free(tenon_folders *folders);
  * Symlinks stay as they are. */
 bool tenon_folders_absolute(char *path, const char *named, tenon_error *error);
 
-/* The path within a file: URL, still with its percent signs; NULL if this system has no such. */
-const char *tenon_path_in_url(const char *url);
+/* Fills `path`, of TENON_PATH_MAX bytes, with what a file: URL names. Returns 0 or a fault. */
+int tenon_path_of_url(char *path, const char *url);
 
 /* Adds a folder, such as a client's root. On failure it is skipped, and `error` says why. */
 bool tenon_folders_allow(tenon_folders *folders, const char *path, bool read_only,

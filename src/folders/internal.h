@@ -75,6 +75,9 @@ int tenon_path_step(char *path, tenon_string name);
 /* Goes from `path` along `way`, which may be absolute. */
 int tenon_path_follow(char *path, const char *way);
 
+/* The path within a file: URL, still with its percent signs; NULL if this system has no such. */
+const char *tenon_path_in_url(const char *url);
+
 /* Expands a leading ~. Another relative way begins at `start`, which may be NULL. */
 int tenon_path_absolute(char *path, const char *sent, const char *start);
 

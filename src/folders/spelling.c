@@ -26,14 +26,19 @@ static bool is_url(const char *sent) {
            tenon_ascii_starts_with(tenon_string_of(sent), "file:/");
 }
 
-static int decode_url(char *path, const char *url) {
+int tenon_path_of_url(char *path, const char *url) {
     const char *rest = tenon_path_in_url(url);
-    if (!rest)
+    if (!rest || strstr(rest, "%00"))
         return FAULT_URL;
-    if (strlen(rest) >= TENON_PATH_MAX)
+    /* Each byte of a path may take three characters. */
+    char decoded[3 * TENON_PATH_MAX];
+    size_t size = strlen(rest) + 1;
+    if (size > sizeof decoded)
         return ENAMETOOLONG;
-    tenon_path_copy(path, rest);
-    decode_percents(path);
+    decode_percents(memcpy(decoded, rest, size));
+    if (strlen(decoded) >= TENON_PATH_MAX)
+        return ENAMETOOLONG;
+    tenon_path_copy(path, decoded);
     return 0;
 }
 
@@ -155,7 +160,7 @@ static int check_dots(const tenon_folders *folders, const char *sent) {
 static int find(tenon_place *place, const tenon_folders *folders, const char *sent, int flags) {
     char decoded[TENON_PATH_MAX];
     bool url = is_url(sent);
-    int other = url ? decode_url(decoded, sent) : 0;
+    int other = url ? tenon_path_of_url(decoded, sent) : 0;
     const char *path = url && !other ? decoded : sent;
     if (!url && tenon_backslash_separates() && strlen(sent) < sizeof decoded) {
         tenon_path_copy(decoded, sent);

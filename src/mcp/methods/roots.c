@@ -17,35 +17,19 @@ static bool wants_roots(const tenon_session *session) {
     return false;
 }
 
-/* Appends the path of a file: URI of this machine, or returns false. */
-static bool decode_uri(tenon_buffer *path, tenon_string uri) {
-    const char *at = tenon_path_in_url(uri.data), *end = uri.data + uri.size;
-    for (; at && at < end; at++) {
-        char byte = *at;
-        if (byte == '%' && tenon_ascii_hex_value(at[1]) >= 0 && tenon_ascii_hex_value(at[2]) >= 0) {
-            byte = (char)(tenon_ascii_hex_value(at[1]) * 16 + tenon_ascii_hex_value(at[2]));
-            at += 2;
-        }
-        if (!byte)
-            return false;
-        tenon_buffer_putc(path, byte);
-    }
-    return at && !path->failed;
-}
-
 /* A root that is lost for want of memory only allows less. */
-static void add_root(const tenon_session *session, json_t *paths, const json_t *uri) {
-    tenon_buffer path = {0};
-    if (decode_uri(&path, tenon_json_string(uri))) {
-        json_array_append_new(paths, json_stringn_nocheck(path.data, path.size));
-    } else {
-        path.size = 0;
-        tenon_buffer_excerpt(&path, tenon_json_string(uri));
-        tenon_settings_log(session->server->service->settings,
-                           "the root '%s' is no local file:// URI",
-                           tenon_buffer_string(&path).data);
+static void add_root(const tenon_session *session, json_t *paths, const json_t *root) {
+    char path[TENON_PATH_MAX];
+    tenon_string uri = tenon_json_string(root);
+    if (strlen(uri.data) == uri.size && !tenon_path_of_url(path, uri.data)) {
+        json_array_append_new(paths, json_string_nocheck(path));
+        return;
     }
-    tenon_buffer_free(&path);
+    tenon_buffer shown = {0};
+    tenon_buffer_excerpt(&shown, uri);
+    tenon_settings_log(session->server->service->settings, "the root '%s' is no local file:// URI",
+                       tenon_buffer_string(&shown).data);
+    tenon_buffer_free(&shown);
 }
 
 static json_t *paths_create(const tenon_session *session, const json_t *roots) {

@@ -93,3 +93,8 @@ def test_other_spellings_are_found_in_a_huge_folder(files, root):
                              (f"d\udce9{i}", f"d\\xe9{i}")]:
             plant(root, {stored: sent})
             assert files.text("read_text_file", path=sent) == sent
+
+
+def test_a_url_that_holds_nul_names_no_file(files, root):
+    assert "URL" in files.error("write_file", path=root.as_uri() + "/a%00b", content="")
+    assert not list(root.iterdir())
