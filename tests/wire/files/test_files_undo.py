@@ -303,6 +303,21 @@ def test_secrets_stay_unseen_and_unchanged(start, files, root):
     assert list(snapshot(root)) == ["app", "app/.env"]
 
 
+def test_a_move_onto_a_missing_env_is_undone_while_it_is_unchanged(start, files, root):
+    plant(root, {"draft": "KEY=blank"})
+    files.text("move_file", source="draft", destination=".env")
+    files.text("undo_changes")
+    assert list(snapshot(root)) == ["draft"]
+    files.text("move_file", source="draft", destination=".env")
+    plant(root, {".env": "KEY=typed"})
+    assert "changed" in files.error("undo_changes")
+
+    exposing = start("--expose", ".env", root)
+    exposing.text("move_file", source=".env", destination="plain")
+    assert "--expose" in files.error("undo_changes", ids=[undo_id(exposing)])
+    assert list(snapshot(root)) == [".env"]
+
+
 def test_the_journal_is_private_and_hidden(start):
     home = pathlib.Path(os.environ["HOME"])
     plant(home, {"f": "needle"})

@@ -51,7 +51,8 @@ static bool is_approved(const struct change *change, const char *path) {
 static tenon_result find_recorded(struct target *target, const struct step *step, bool approved) {
     int flags = TENON_FIND_WRITABLE | TENON_FIND_LINK | TENON_FIND_NEW | TENON_FIND_EXACT |
                 (approved && is_of_a_file(step) ? TENON_FIND_APPROVED : 0);
-    if (step->kind == STEP_REMOVE) /* A secret that could be created can be taken back. */
+    /* A secret that could be created can be taken back, while it is unchanged. */
+    if (step->kind == STEP_REMOVE || (step->undoes_move && target->sent == step->source))
         flags |= TENON_FIND_LISTING;
     bool is_new = target->sent == step->path && !step->before.type;
     tenon_result found = files_find(target, flags);

@@ -23,6 +23,7 @@ struct step {
     /* Names in the journal's folder: where the old goes, and where the new comes from. */
     const char *outgoing, *incoming;
     int64_t completes; /* the change that is undone once this step is done, or 0 */
+    bool undoes_move;  /* the source is where move_file put it; this is not recorded */
 };
 
 struct record {

@@ -36,6 +36,7 @@ static tenon_result add_step(struct plan *plan, const struct record *record, siz
     step.diff = done->diff.size && plan->diff_bytes > MAX_DIFFS
                     ? tenon_string_of("[The diff was not recorded.]\n")
                     : files_reverse_difference(call, done->diff);
+    step.undoes_move = !strcmp(record->action, "move_file");
     step.completes = index ? 0 : record->id;
 
     /* What comes back is known best by what the journal holds. */
