@@ -1,8 +1,8 @@
 /* files.c - the toolset: its options, its state and the list of its tools. */
 #include "files.h"
 
+#include "seen.h"
 #include "state.h"
-#include "write/seen.h"
 
 TENON_STRUCT(files_options,
     optional(undo_dir, cstring, "Keep the undo journal in this folder", .placeholder = "DIR"),

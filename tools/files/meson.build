@@ -18,6 +18,7 @@ files_sources = files(
   'lines.c',
   'protect.c',
   'omissions.c',
+  'seen.c',
   'selection.c',
   'target.c',
   'walk.c',

@@ -1,7 +1,7 @@
 #include "change.h"
 
 #include "protect.h"
-#include "write/seen.h"
+#include "seen.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 #include "excerpt.h"
 
 #include "lines.h"
+#include "seen.h"
 #include "source.h"
-#include "write/seen.h"
 
 static int read_chunk(struct source *source, int64_t at, size_t size) {
     source->chunk.size = 0;

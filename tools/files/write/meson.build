@@ -6,7 +6,6 @@ files_sources += files(
   'destination.c',
   'move.c',
   'rewrite.c',
-  'seen.c',
   'text_checks.c',
   'write.c',
 )

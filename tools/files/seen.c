@@ -314,12 +314,10 @@ void files_seen_appended(struct seen *seen, const struct target *target, const t
 }
 
 void files_seen_forget(struct seen *seen, const char *real_path) {
-    size_t size = strlen(real_path);
     uv_mutex_lock(&seen->lock);
     size_t left = 0;
     for (size_t i = 0; i < seen->count; i++) {
-        const char *path = seen->slots[i].record->path;
-        if (!strncmp(path, real_path, size) && (!path[size] || path[size] == '/'))
+        if (tenon_path_is_within(seen->slots[i].record->path, real_path))
             free_record(seen, seen->slots[i].record);
         else
             seen->slots[left++] = seen->slots[i];
