@@ -33,7 +33,9 @@ static double read_call(struct reader *reader, const basics_function *function) 
     reader->failed |= !take(reader, "(");
     double value = climb(reader, SUM);
     if (function->of_one) {
-        value = function->of_one(value);
+        if (!basics_load_libm(NULL))
+            abort();
+        value = (*function->of_one)(value);
     } else {
         reader->failed |= !take(reader, ",");
         do

@@ -21,9 +21,12 @@ basics_sources = files(
 )
 
 libm = cc.find_library('m', required: false)
+# Only glibc keeps it apart from libc, where loading it is a part of the start.
+loads_libm = static and cc.has_header_symbol('stdlib.h', '__GLIBC__')
 toolset_libraries += [libm, libuv]
 toolsets += {'basics': declare_dependency(
   link_with: static_library('tenon-basics', basics_sources,
+    c_args: loads_libm ? [] : linked_flags,
     dependencies: [libtenon, libm, libuv.partial_dependency(compile_args: true)],
   ),
   include_directories: '.',

@@ -50,12 +50,15 @@ static struct record *take_out(struct seen *seen, size_t index) {
     return record;
 }
 
+/* Clearing the slots would touch two dozen pages at every start. */
 struct seen *files_seen_create(void) {
-    struct seen *seen = calloc(1, sizeof *seen);
-    if (seen && !uv_mutex_init(&seen->lock))
-        return seen;
-    free(seen);
-    return NULL;
+    struct seen *seen = malloc(sizeof *seen);
+    if (!seen || uv_mutex_init(&seen->lock)) {
+        free(seen);
+        return NULL;
+    }
+    seen->count = seen->kept = 0;
+    return seen;
 }
 
 void files_seen_free(struct seen *seen) {

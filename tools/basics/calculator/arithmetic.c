@@ -1,11 +1,21 @@
 #include "arithmetic.h"
 
-#include <errno.h>
 #include <math.h>
 
 #include "decimal.h"
 
 static const double exact_limit = 0x1p53;
+
+// clang-format off
+#define LIBM(X)                                                                                    \
+    X(, sqrt) X(, fabs) X(, floor) X(, ceil) X(, round) X(, exp) X(, log) X(, log2) X(, log10)     \
+    X(, sin) X(, cos) X(, tan) X(, asin) X(, acos) X(, atan) X(, fmod) X(, pow)
+// clang-format on
+static struct { LIBM(TENON_SYMBOL) } libm;
+
+bool basics_load_libm(tenon_error *error) {
+    return TENON_LIBRARY_LOAD(&libm, LIBM, "libm.so.6", error);
+}
 
 static double lesser(double a, double b) {
     return b < a ? b : a;
@@ -16,11 +26,12 @@ static double greater(double a, double b) {
 }
 
 const basics_function basics_functions[] = {
-    {"sqrt", sqrt, NULL},   {"abs", fabs, NULL},  {"min", NULL, lesser},  {"max", NULL, greater},
-    {"floor", floor, NULL}, {"ceil", ceil, NULL}, {"round", round, NULL}, {"exp", exp, NULL},
-    {"ln", log, NULL},      {"log2", log2, NULL}, {"log10", log10, NULL}, {"sin", sin, NULL},
-    {"cos", cos, NULL},     {"tan", tan, NULL},   {"asin", asin, NULL},   {"acos", acos, NULL},
-    {"atan", atan, NULL},   {NULL, NULL, NULL},
+    {"sqrt", &libm.sqrt, NULL},   {"abs", &libm.fabs, NULL},    {"min", NULL, lesser},
+    {"max", NULL, greater},       {"floor", &libm.floor, NULL}, {"ceil", &libm.ceil, NULL},
+    {"round", &libm.round, NULL}, {"exp", &libm.exp, NULL},     {"ln", &libm.log, NULL},
+    {"log2", &libm.log2, NULL},   {"log10", &libm.log10, NULL}, {"sin", &libm.sin, NULL},
+    {"cos", &libm.cos, NULL},     {"tan", &libm.tan, NULL},     {"asin", &libm.asin, NULL},
+    {"acos", &libm.acos, NULL},   {"atan", &libm.atan, NULL},   {NULL, NULL, NULL},
 };
 
 const basics_function *basics_function_named(tenon_string name) {
@@ -47,9 +58,15 @@ double basics_operand(basics_calculation *calculation, double value) {
     return value;
 }
 
+static bool has_libm(basics_calculation *calculation) {
+    tenon_error error;
+    bool is_loaded = basics_load_libm(&error);
+    if (!is_loaded)
+        basics_refuse(calculation, "This could not be worked out: %s.", error.message);
+    return is_loaded;
+}
+
 static double refuse_step(basics_calculation *calculation, const char *step, double result) {
-    if (isnan(result) && tenon_is_shortage(errno)) /* libm may be loaded only when needed */
-        return basics_refuse(calculation, "%s could not be worked out: %s.", step, strerror(errno));
     if (isnan(result))
         return basics_refuse(calculation, "%s is not a real number.", step);
     return basics_refuse(calculation, "%s is not finite: every step must stay within 1.8e308 of 0.",
@@ -75,12 +92,14 @@ static double operate(double a, char symbol, double b) {
     case '-': return a - b;
     case '*': return a * b;
     case '/': return a / b;
-    case '%': return fmod(a, b);
-    default: return pow(a, b);
+    case '%': return libm.fmod(a, b);
+    default: return libm.pow(a, b);
     }
 }
 
 double basics_operate(basics_calculation *calculation, double a, char symbol, double b) {
+    if ((symbol == '%' || symbol == '^') && !has_libm(calculation))
+        return 0;
     double result = operate(a, symbol, b);
     calculation->underflowed |= strchr("*/^", symbol) && a != 0 && b != 0 && !isnormal(result);
     if (isfinite(result))
@@ -93,8 +112,10 @@ double basics_operate(basics_calculation *calculation, double a, char symbol, do
 }
 
 double basics_apply(basics_calculation *calculation, const basics_function *function, double a) {
-    double result = function->of_one(a);
-    calculation->underflowed |= function->of_one == exp && !isnormal(result);
+    if (!has_libm(calculation))
+        return 0;
+    double result = (*function->of_one)(a);
+    calculation->underflowed |= function->of_one == &libm.exp && !isnormal(result);
     if (isfinite(result))
         return basics_operand(calculation, result);
 

@@ -28,11 +28,14 @@ const char *basics_operation_text(tenon_call *call, double a, char symbol, doubl
 
 typedef struct basics_function {
     const char *name;
-    double (*of_one)(double);
+    double (**of_one)(double);         /* set by basics_load_libm */
     double (*of_many)(double, double); /* folded over two or more */
 } basics_function;
 
 extern const basics_function basics_functions[]; /* ends with a row that has no name */
+
+/* The steps call this when they need it. Linked in, glibc's libm would slow every start. */
+bool basics_load_libm(tenon_error *error);
 
 const basics_function *basics_function_named(tenon_string name);
 double basics_apply(basics_calculation *calculation, const basics_function *function, double a);
