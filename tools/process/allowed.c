@@ -3,7 +3,25 @@
 #include <errno.h>
 #include <uv.h>
 
-static const char *const kept[] = {"HOME", "USER", "LOGNAME", "LANG", "TZ", "TMPDIR"};
+static const char *const kept[] = {"HOME",
+                                   "USER",
+                                   "LOGNAME",
+                                   "TZ",
+                                   "TMPDIR",
+                                   "LANG",
+                                   "LC_ALL",
+                                   "LC_ADDRESS",
+                                   "LC_COLLATE",
+                                   "LC_CTYPE",
+                                   "LC_IDENTIFICATION",
+                                   "LC_MEASUREMENT",
+                                   "LC_MESSAGES",
+                                   "LC_MONETARY",
+                                   "LC_NAME",
+                                   "LC_NUMERIC",
+                                   "LC_PAPER",
+                                   "LC_TELEPHONE",
+                                   "LC_TIME"};
 static const char *const replaced[] = {"TERM", "NO_COLOR", "PATH"};
 
 const char *process_last_part(const char *path) {
@@ -52,12 +70,6 @@ static bool is_among(const char *name, const char *const *names, size_t count) {
     return false;
 }
 
-static bool is_inherited(const char *name, process_words passed) {
-    return !is_among(name, replaced, TENON_COUNT(replaced)) &&
-           (!strncmp(name, "LC_", 3) || is_among(name, kept, TENON_COUNT(kept)) ||
-            is_among(name, passed.items, passed.count));
-}
-
 /* A script that starts with #!/usr/bin/env searches it too. NULL if no entry is left, since an
  * empty PATH means the current folder. */
 static const char *path_variable(tenon_call *call) {
@@ -66,22 +78,34 @@ static const char *path_variable(tenon_call *call) {
     return folders->size ? tenon_format(call, "PATH=%s", tenon_buffer_string(folders).data) : NULL;
 }
 
+/* Adds the variable at `*next` if this process has it. False without memory. They are asked for one
+ * by one, since uv_os_environ of libuv 1.44 leaks when it fails. */
+static bool inherit(tenon_call *call, const char *name, tenon_buffer *value, const char ***next) {
+    int error = UV_ENOBUFS;
+    for (size_t size = 256; error == UV_ENOBUFS && tenon_buffer_reserve(value, size);)
+        error = uv_os_getenv(name, value->data, &size);
+    if (!error)
+        *(*next)++ = tenon_format(call, "%s=%s", name, value->data);
+    return error != UV_ENOBUFS && error != UV_ENOMEM;
+}
+
 const char **process_environment(tenon_call *call, process_words passed) {
-    uv_env_item_t *items;
-    int total;
-    if (uv_os_environ(&items, &total))
-        return NULL;
-    const char **variables =
-        tenon_alloc(call, (size_t)total + TENON_COUNT(replaced) + 1, sizeof *variables);
-    if (variables) {
-        const char **next = variables;
-        for (int i = 0; i < total; i++)
-            if (is_inherited(items[i].name, passed))
-                *next++ = tenon_format(call, "%s=%s", items[i].name, items[i].value);
-        *next++ = "TERM=dumb";
-        *next++ = "NO_COLOR=1";
-        *next = path_variable(call);
+    size_t most = TENON_COUNT(kept) + passed.count + TENON_COUNT(replaced);
+    const char **variables = tenon_alloc(call, most + 1, sizeof *variables), **next = variables;
+    tenon_buffer *value = tenon_call_buffer(call);
+    bool is_whole = variables;
+    for (size_t i = 0; is_whole && i < TENON_COUNT(kept); i++)
+        is_whole = inherit(call, kept[i], value, &next);
+    for (size_t i = 0; is_whole && i < passed.count; i++) {
+        const char *name = passed.items[i];
+        if (!is_among(name, kept, TENON_COUNT(kept)) && !is_among(name, passed.items, i) &&
+            !is_among(name, replaced, TENON_COUNT(replaced)))
+            is_whole = inherit(call, name, value, &next);
     }
-    uv_os_free_environ(items, total);
+    if (!is_whole)
+        return NULL;
+    *next++ = "TERM=dumb";
+    *next++ = "NO_COLOR=1";
+    *next = path_variable(call);
     return variables;
 }
