@@ -150,6 +150,8 @@ static __attribute__((noinline)) _Noreturn void become_child(const struct launch
     if (!plan->run)
         execute(launch);
 
+    /* Closing would not end the parent's wait while another fork has a copy of the pipe. */
+    (void)!write(launch->report, &(int){0}, sizeof(int));
     close(launch->report);
     drop_buffered_output();
     pthread_sigmask(SIG_SETMASK, mask, NULL);
@@ -184,7 +186,7 @@ static int launch_child(struct launch *launch, pid_t *pid) {
     *pid = split(launch, &mask);
     error = *pid < 0 ? errno : 0;
     close(report[1]);
-    if (!error && read(report[0], &error, sizeof error) > 0)
+    if (!error && read(report[0], &error, sizeof error) > 0 && error)
         waitpid(*pid, NULL, 0);
     pthread_sigmask(SIG_SETMASK, &mask, NULL);
     close(report[0]);

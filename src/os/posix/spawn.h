@@ -1,4 +1,4 @@
-/* spawn.h - making a child process. process.c sees it through from there. */
+/* spawn.h - making a child process. process.c then feeds it, and waits for it. */
 #ifndef TENON_OS_POSIX_SPAWN_H
 #define TENON_OS_POSIX_SPAWN_H
 
