@@ -29,7 +29,7 @@ struct tenon_glob {
 };
 
 static inline unsigned char tenon_glob_fold(int flags, unsigned char byte) {
-    return (flags & TENON_GLOB_ANY_CASE) && byte >= 'A' && byte <= 'Z' ? byte | 0x20 : byte;
+    return flags & TENON_GLOB_ANY_CASE ? (unsigned char)tenon_ascii_lower((char)byte) : byte;
 }
 
 /* Room for a text in its usual spelling, and for working that out. */

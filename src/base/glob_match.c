@@ -3,6 +3,7 @@
  * Each step turns the set of positions that the steps before it can reach into the next such set.
  * Nothing is ever tried twice, so no pattern can make a match slow.
  */
+#include "base/text.h"
 #include "glob.h"
 
 #include <ctype.h>
@@ -185,17 +186,9 @@ static bool matches(const tenon_glob *glob, tenon_string path) {
     return set[goal / 64] >> goal % 64 & 1;
 }
 
-static utf8proc_int32_t plain_space(utf8proc_int32_t character, void *unused) {
-    (void)unused;
-    return character == 0xa0 || character == 0x2007 || character == 0x202f ? ' ' : character;
-}
-
 tenon_string tenon_glob_respell(tenon_string text, glob_spelling room) {
     const utf8proc_option_t options = UTF8PROC_STABLE | UTF8PROC_COMPOSE;
-    char bits = 0;
-    for (size_t i = 0; i < text.size; i++)
-        bits |= text.data[i];
-    if (!(bits & 0x80))
+    if (string_is_ascii(text))
         return text;
     utf8proc_ssize_t size =
         utf8proc_decompose_custom((const utf8proc_uint8_t *)text.data, (utf8proc_ssize_t)text.size,

@@ -158,7 +158,7 @@ tenon_embed *tenon_embed_open(const tenon_program *program, const tenon_host *ho
     return NULL;
 }
 
-static void tend(tenon_connection *connection) {
+static void end_if_due(tenon_connection *connection) {
     tenon_session *session = &connection->session;
     if (session->broken && !session->closing)
         tenon_session_abandon(session);
@@ -171,7 +171,7 @@ static void tend(tenon_connection *connection) {
 static void advance(tenon_embed *embed) {
     tenon_server_advance(&embed->server);
     LIST_EACH(link, &embed->server.sessions)
-        tend(ITEM_OF(link, tenon_connection, session.link));
+        end_if_due(ITEM_OF(link, tenon_connection, session.link));
     tenon_server_flush(&embed->server);
 }
 

@@ -1,5 +1,6 @@
 #include "export/lint.h"
 
+#include "base/text.h"
 #include "export/fields.h"
 #include "export/limits.h"
 
@@ -64,13 +65,6 @@ static size_t count_telling_words(const char *text) {
     return count;
 }
 
-static size_t count_characters(const char *text) {
-    size_t count = 0;
-    for (; *text; text++)
-        count += !tenon_utf8_is_continuation(*text);
-    return count;
-}
-
 static bool is_plain_key(const char *key) {
     size_t size = 0;
     while (tenon_ascii_is_letter(key[size]) || key[size] == '_' ||
@@ -84,7 +78,7 @@ static void lint_parameter(void *state, const char *key, const tenon_field *fiel
     if (!count_telling_words(field->doc) && !strpbrk(field->doc, "0123456789"))
         report(subject,
                "the description of '%s' is vague; say what it holds, in which form or unit", key);
-    if (count_characters(field->doc) > LONGEST_DESCRIPTION)
+    if (string_count_characters(tenon_string_of(field->doc)) > LONGEST_DESCRIPTION)
         report(subject, "the description of '%s' is over %d characters", key, LONGEST_DESCRIPTION);
     if (field->presence != TENON_VARIANT && !is_plain_key(tenon_field_key(field)))
         report(subject,
@@ -111,7 +105,7 @@ static void lint_tool(tenon_buffer *out, const tenon_entry *entry) {
     if (count_telling_words(entry->description) < 2)
         report(&subject,
                "the description is vague; say what it does, what it returns and when to use it");
-    if (count_characters(entry->description) > LONGEST_DESCRIPTION)
+    if (string_count_characters(tenon_string_of(entry->description)) > LONGEST_DESCRIPTION)
         report(&subject, "the description is over %d characters, which some models refuse",
                LONGEST_DESCRIPTION);
 

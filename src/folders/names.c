@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <utf8proc.h>
 
+#include "base/text.h"
+
 void tenon_buffer_name(tenon_buffer *buffer, tenon_string name) {
     for (;;) {
         size_t valid = tenon_utf8_prefix(name);
@@ -52,24 +54,12 @@ const char *tenon_place_objection(const tenon_place *place) {
     return objection;
 }
 
-static bool is_ascii(tenon_string text) {
-    char all = 0;
-    for (size_t i = 0; i < text.size; i++)
-        all |= text.data[i];
-    return !(all & 0x80);
-}
-
-static utf8proc_int32_t plain_space(utf8proc_int32_t character, void *unused) {
-    (void)unused;
-    return character == 0xa0 || character == 0x2007 || character == 0x202f ? ' ' : character;
-}
-
 typedef utf8proc_int32_t normal_form[TENON_NAME_MAX];
 
 /* A name that is not UTF-8, or is too long to be one, stays as it is. */
 static tenon_string normalize(tenon_string name, int options, utf8proc_custom_func map,
                               normal_form room) {
-    if (is_ascii(name))
+    if (string_is_ascii(name))
         return name;
     options |= UTF8PROC_STABLE;
     utf8proc_ssize_t size =
@@ -82,7 +72,7 @@ static tenon_string normalize(tenon_string name, int options, utf8proc_custom_fu
 
 /* HFS+ also ignores characters that have no width. */
 const char *tenon_path_fold(const char *text, char folded[FOLDED_MAX]) {
-    if (is_ascii(tenon_string_of(text)))
+    if (string_is_ascii(tenon_string_of(text)))
         return text;
     size_t used = 0;
     for (const char *at = text;; at++) {
@@ -203,7 +193,7 @@ int tenon_place_respell(tenon_place *place) {
     tenon_path_copy(search.sent, place->name);
     tenon_name_unescape(search.sent);
     tenon_string sent = tenon_string_of(search.sent);
-    if (is_ascii(sent) && !strchr(sent.data, ' '))
+    if (string_is_ascii(sent) && !strchr(sent.data, ' '))
         return ENOENT;
 
     normal_form room;

@@ -7,6 +7,8 @@
 
 #include <errno.h>
 
+#include "base/text.h"
+
 static void decode_percents(char *text) {
     for (const char *at = text; (*text = *at); text++, at++) {
         int high = *at == '%' ? tenon_ascii_hex_value(at[1]) : -1;
@@ -43,10 +45,7 @@ int tenon_path_of_url(char *path, const char *url) {
 }
 
 static tenon_string unwrap(tenon_string text) {
-    while (text.size && tenon_ascii_is_blank(*text.data))
-        text = (tenon_string){text.data + 1, text.size - 1};
-    while (text.size && tenon_ascii_is_blank(text.data[text.size - 1]))
-        text.size--;
+    text = string_trim(text);
     if (text.size > 2 && strchr("\"'`", *text.data) && text.data[text.size - 1] == *text.data)
         text = (tenon_string){text.data + 1, text.size - 2};
     return text;

@@ -1,5 +1,6 @@
 #include "json/edit.h"
 
+#include "base/text.h"
 #include "json/raw.h"
 #include "json/strings.h"
 #include "json/write.h"
@@ -12,11 +13,7 @@ struct editor {
 };
 
 static tenon_string trimmed(const char *start, const char *end) {
-    while (start < end && tenon_ascii_is_blank(*start))
-        start++;
-    while (start < end && tenon_ascii_is_blank(end[-1]))
-        end--;
-    return (tenon_string){start, (size_t)(end - start)};
+    return string_trim((tenon_string){start, (size_t)(end - start)});
 }
 
 static const char *end_of(tenon_string text) {

@@ -1,7 +1,7 @@
 /* pool.h - worker threads, started only when a task finds none free.
  *
  * They are tenon's own because a hung task in libuv's pool would block the exit. Tasks start in the
- * order submitted. What a task posts, and then its end, come back to the loop by one road, in
+ * order submitted. What a task posts, and then its end, come back to the loop through one queue, in
  * order.
  */
 #ifndef TENON_RUN_POOL_H

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/text.h"
 #include "schema/formats.h"
 
 _Static_assert(sizeof(enum tenon_kind) == sizeof(unsigned), "enums must not be packed");
@@ -101,9 +102,7 @@ static bool is_within(const tenon_type *type, int64_t whole) {
 }
 
 static bool allows_text(const tenon_type *type, tenon_string text) {
-    int64_t characters = 0;
-    for (size_t i = 0; type->bounded && i < text.size; i++)
-        characters += !tenon_utf8_is_continuation(text.data[i]);
+    int64_t characters = type->bounded ? (int64_t)string_count_characters(text) : 0;
     const struct string_format *format = tenon_string_format(type->format);
     return is_within(type, characters) && (!format || format->matches(text));
 }

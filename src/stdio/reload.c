@@ -10,6 +10,7 @@ enum { LOOK_MILLISECONDS = 100, TRIAL_SECONDS = 10, STRAGGLER_SECONDS = 2 };
 
 #define VARIABLE "TENON_HANDOVER"
 #define TRIAL_ID "\"id\":\"trial\""
+#define NO_MEMORY_CODE "\"code\":-32603"
 
 static void decline(tenon_reload *reload, const char *why) {
     tenon_log(reload->session->server->service->program->name,
@@ -93,8 +94,7 @@ static const char *fault_of_trial(const tenon_reload *reload) {
     const char *fault = error ? strerror(error) : NULL;
     const char *said = tenon_buffer_string(&output).data;
     if (!fault && !strstr(said, TRIAL_ID ",\"result\""))
-        fault =
-            strstr(said, "out of memory") ? "it ran out of memory" : "it did not list its tools";
+        fault = strstr(said, NO_MEMORY_CODE) ? "it ran out of memory" : "it did not list its tools";
     tenon_buffer_free(&output);
     return fault;
 }

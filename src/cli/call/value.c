@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdio.h>
 
+#include "base/text.h"
 #include "schema/type.h"
 #include "json/parse.h"
 
@@ -66,17 +67,6 @@ bool tenon_value_text(tenon_arena *arena, const char *written, tenon_string *tex
                            valid + 1);
 }
 
-/* Without what editors put around a file's content. */
-static tenon_string trimmed(tenon_string text) {
-    text = tenon_utf8_skip_bom(text);
-    size_t start = 0;
-    while (start < text.size && tenon_ascii_is_blank(text.data[start]))
-        start++;
-    while (text.size > start && tenon_ascii_is_blank(text.data[text.size - 1]))
-        text.size--;
-    return (tenon_string){text.data + start, text.size - start};
-}
-
 /* People also write +5, 007 and .5, which JSON does not allow. */
 static json_t *parse_number(tenon_string text, tenon_json_error *why) {
     tenon_buffer strict = {0};
@@ -106,7 +96,7 @@ static bool holds_values(const tenon_type *type) {
 }
 
 json_t *tenon_value_create(const tenon_type *type, tenon_string text, tenon_error *error) {
-    tenon_string bare = trimmed(text);
+    tenon_string bare = string_trim(tenon_utf8_skip_bom(text));
     tenon_json_error why = {.message = ""};
     json_t *value = NULL;
     switch (type->kind) {
@@ -146,7 +136,7 @@ json_t *tenon_value_create(const tenon_type *type, tenon_string text, tenon_erro
 }
 
 json_t *tenon_value_as_array(tenon_arena *arena, const tenon_type *type, tenon_string text) {
-    tenon_string bare = trimmed(text);
+    tenon_string bare = string_trim(tenon_utf8_skip_bom(text));
     tenon_json_error why = {.fault = TENON_JSON_INVALID};
     json_t *array = starts_with(bare, "[") ? tenon_json_parse(bare, 0, &why) : NULL;
     /* A glob such as [1] is text, where only text is wanted. */
