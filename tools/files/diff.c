@@ -199,6 +199,19 @@ void files_diff(tenon_string old, tenon_string fresh, size_t enough, tenon_buffe
     free_side(&after);
 }
 
+static size_t count_lines(tenon_string text) {
+    return text.size ? files_count_newlines(text.data, text.size - 1) + 1 : 0;
+}
+
+void files_diff_rewrite(tenon_string old, tenon_string fresh, size_t enough, tenon_buffer *out) {
+    tenon_buffer_printf(out, "@@ -%d,%zu +%d,%zu @@\n", old.size > 0, count_lines(old),
+                        fresh.size > 0, count_lines(fresh));
+    while (old.size && out->size <= enough)
+        put_line(out, '-', files_take_line(&old), enough);
+    while (fresh.size && out->size <= enough)
+        put_line(out, '+', files_take_line(&fresh), enough);
+}
+
 void files_diff_origins(tenon_string old, tenon_string fresh, tenon_buffer *origins) {
     struct side before = {0}, after = {0};
     origins->failed |= !compare(&before, old, &after, fresh);

@@ -8,6 +8,9 @@
  * `out` has failed. */
 void files_diff(tenon_string old, tenon_string fresh, size_t enough, tenon_buffer *out);
 
+/* The same without comparing: all of `old` is removed, and all of `fresh` added. */
+void files_diff_rewrite(tenon_string old, tenon_string fresh, size_t enough, tenon_buffer *out);
+
 /* The line of an old text that a line of a new one stands for: the same line, or else the one in
  * its place, or for a line that was only added, the one before. */
 struct origin {

@@ -1,5 +1,6 @@
 #include "encoding.h"
 
+#include "bytes/bytes.h"
 #include "charset/charset.h"
 #include "lines.h"
 
@@ -100,18 +101,13 @@ static tenon_result encode_mark(const struct target *target, const struct encodi
     return files_check(target, "convert", out->failed ? ENOMEM : error == EILSEQ ? 0 : error);
 }
 
-static bool starts_with(tenon_string text, tenon_string start) {
-    return start.size && text.size >= start.size && !memcmp(text.data, start.data, start.size);
-}
-
 tenon_result files_put_mark(const struct target *target, const struct encoding *encoding,
                             tenon_string head, tenon_string *bytes) {
     tenon_string mark;
     TENON_STEP(encode_mark(target, encoding, &mark));
-    bool had = starts_with(head, mark);
-    bool had_two =
-        had && starts_with((tenon_string){head.data + mark.size, head.size - mark.size}, mark);
-    if ((!had && !encoding->needs_mark) || (starts_with(*bytes, mark) && !had_two))
+    bool had = mark.size && bytes_have_at(head, 0, mark);
+    bool had_two = had && bytes_have_at(head, mark.size, mark);
+    if ((!had && !encoding->needs_mark) || (bytes_have_at(*bytes, 0, mark) && !had_two))
         return tenon_done();
 
     tenon_buffer *marked = tenon_call_buffer(target->call);

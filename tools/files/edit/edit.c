@@ -1,4 +1,5 @@
 /* edit.c - edit_file: decode, replace, show the difference, and write back only what changed. */
+#include "bytes/bytes.h"
 #include "diff.h"
 #include "encoding.h"
 #include "index.h"
@@ -185,15 +186,6 @@ static tenon_result apply_all(struct editor *editor) {
     return editor->document.text.failed ? tenon_no_memory(editor->call) : tenon_done();
 }
 
-static size_t longest_backtick_run(const tenon_buffer *text) {
-    size_t longest = 0;
-    for (size_t i = 0, run = 0; i < text->size; i++) {
-        run = text->data[i] == '`' ? run + 1 : 0;
-        longest = run > longest ? run : longest;
-    }
-    return longest;
-}
-
 static void put_diff(const struct target *target, tenon_string old, tenon_string fresh,
                      tenon_buffer *out) {
     tenon_call *call = target->call;
@@ -207,7 +199,8 @@ static void put_diff(const struct target *target, tenon_string old, tenon_string
                         path, path, path);
     files_diff(old, fresh, tenon_max_result(call), diff);
 
-    size_t run = longest_backtick_run(diff), fence = run < 3 ? 3 : run + 1;
+    size_t run = bytes_longest_run((tenon_string){diff->data, diff->size}, '`');
+    size_t fence = run < 3 ? 3 : run + 1;
     files_repeat(out, '`', fence);
     tenon_buffer_puts(out, "diff\n");
     tenon_buffer_append(out, diff->data, diff->size);

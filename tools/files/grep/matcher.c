@@ -1,5 +1,6 @@
 #include "matcher.h"
 
+#include "bytes/bytes.h"
 #include "dfa.h"
 #include "lines.h"
 
@@ -87,7 +88,7 @@ static const struct prefilters *choose_prefilters(const struct pattern *pattern,
     const struct prefilters *unicode = &pattern->unicode_prefilters;
     if (!pattern->prefilters_are_plain && has_long_line(lines))
         return NULL;
-    if (bytes->count && (pattern->bytes_always_serve || files_is_ascii(lines)))
+    if (bytes->count && (pattern->bytes_always_serve || bytes_are_ascii(lines)))
         return bytes;
     return unicode->count && tenon_utf8_prefix(lines) == lines.size ? unicode : NULL;
 }

@@ -1,5 +1,7 @@
 #include "pattern.h"
 
+#include "bytes/bytes.h"
+
 #define UNICODE (PCRE2_UTF | PCRE2_UCP)
 
 pcre2_code *files_compile_code(tenon_string source, uint32_t options, int *error, size_t *offset) {
@@ -8,13 +10,6 @@ pcre2_code *files_compile_code(tenon_string source, uint32_t options, int *error
     if (code) /* Where this fails, the interpreter gives the same. */
         pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
     return code;
-}
-
-bool files_is_ascii(tenon_string text) {
-    char bits = 0;
-    for (size_t i = 0; i < text.size; i++)
-        bits |= text.data[i];
-    return !(bits & 0x80);
 }
 
 /* Without them the search is only slower, so a failure here is no error. */
@@ -38,7 +33,7 @@ static void compile_prefilters(struct pattern *pattern, tenon_buffer *scratch) {
     pattern->bytes_always_serve = prefilter.plain && !(options & PCRE2_CASELESS);
     if (!pattern->bytes_always_serve)
         compile_all(&pattern->unicode_prefilters, &prefilter, options);
-    if (pattern->bytes_always_serve || files_is_ascii(pattern->source))
+    if (pattern->bytes_always_serve || bytes_are_ascii(pattern->source))
         compile_all(&pattern->byte_prefilters, &prefilter, options & ~UNICODE);
 }
 
@@ -46,7 +41,7 @@ static bool minds_encoding(tenon_string source) {
     for (const char *at = source.data; (at = strchr(at, '\\')) && at[1]; at += 2)
         if (strchr("opPwx", at[1]))
             return true;
-    return !files_is_ascii(source) || strstr(source.data, "[:");
+    return !bytes_are_ascii(source) || strstr(source.data, "[:");
 }
 
 /* PCRE2 gives the longest lookbehind, in characters. Each may lie within another. */

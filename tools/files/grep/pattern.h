@@ -45,6 +45,4 @@ bool files_wants_line_break(const struct pattern *pattern);
 /* NULL, with PCRE2's `error`, if it does not compile. */
 pcre2_code *files_compile_code(tenon_string source, uint32_t options, int *error, size_t *offset);
 
-bool files_is_ascii(tenon_string text);
-
 #endif

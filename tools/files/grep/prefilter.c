@@ -93,7 +93,7 @@ static const char *pass_piece(const char *at) {
     if (*at == '[')
         while (*++at != ']')
             at += *at == '\\';
-    for (at += 1 + (*at == '\\'); (*at & 0xc0) == 0x80;)
+    for (at += 1 + (*at == '\\'); tenon_utf8_is_continuation(*at);)
         at++;
     return at;
 }

@@ -1,6 +1,7 @@
 #include "search_file.h"
 
 #include "answer.h"
+#include "bytes/bytes.h"
 #include "charset/charset.h"
 #include "lines.h"
 
@@ -145,7 +146,7 @@ static bool looks_like_utf16(tenon_string start) {
 /* ASCII with escapes may be ISO-2022, and with NULs UTF-16. */
 static bool is_surely_utf8(tenon_string bytes) {
     return tenon_utf8_prefix(bytes) == bytes.size && !has_nul(bytes) &&
-           !(files_is_ascii(bytes) && memchr(bytes.data, '\x1b', bytes.size));
+           !(bytes_are_ascii(bytes) && memchr(bytes.data, '\x1b', bytes.size));
 }
 
 static int scan_text(struct scan *scan, tenon_buffer *whole) {

@@ -55,27 +55,6 @@ static bool is_rewritten(tenon_call *call, tenon_string old, tenon_string fresh)
     return shared <= little;
 }
 
-static size_t count_lines(tenon_string text) {
-    return text.size ? files_count_newlines(text.data, text.size - 1) + 1 : 0;
-}
-
-static void put_lines(tenon_buffer *out, char sign, tenon_string text) {
-    while (text.size && out->size <= FILES_MAX_RECORDED_DIFF) {
-        tenon_string line = files_take_line(&text);
-        tenon_buffer_putc(out, sign);
-        tenon_buffer_append(out, line.data, line.size);
-        if (line.data[line.size - 1] != '\n')
-            tenon_buffer_puts(out, "\n\\ No newline at end of file\n");
-    }
-}
-
-static void put_rewrite(tenon_buffer *out, tenon_string old, tenon_string fresh) {
-    tenon_buffer_printf(out, "@@ -%d,%zu +%d,%zu @@\n", old.size > 0, count_lines(old),
-                        fresh.size > 0, count_lines(fresh));
-    put_lines(out, '-', old);
-    put_lines(out, '+', fresh);
-}
-
 tenon_string files_difference(const struct target *target, tenon_string old, tenon_string fresh) {
     tenon_call *call = target->call;
     const tenon_place *place = &target->place;
@@ -94,7 +73,7 @@ tenon_string files_difference(const struct target *target, tenon_string old, ten
 
     tenon_buffer *hunks = tenon_call_buffer(call), *diff = tenon_call_buffer(call);
     if (is_rewritten(call, old, fresh))
-        put_rewrite(hunks, old, fresh);
+        files_diff_rewrite(old, fresh, FILES_MAX_RECORDED_DIFF, hunks);
     else
         files_diff(old, fresh, FILES_MAX_RECORDED_DIFF, hunks);
     tenon_string kept = tenon_buffer_string(hunks);

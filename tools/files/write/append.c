@@ -1,4 +1,5 @@
 /* append.c - append_file, which never leaves two encodings in one file. */
+#include "bytes/bytes.h"
 #include "lines.h"
 #include "parameters.h"
 #include "rewrite.h"
@@ -24,13 +25,6 @@ struct evidence {
     int64_t offset; /* of the invalid byte */
 };
 
-static bool is_ascii(tenon_string text) {
-    char all = 0;
-    for (size_t i = 0; i < text.size; i++)
-        all |= text.data[i];
-    return !(all & 0x80);
-}
-
 static int gather_evidence(const struct target *target, struct evidence *found) {
     enum { LONGEST_CHARACTER = 4 };
     tenon_buffer *chunk = tenon_call_buffer(target->call);
@@ -44,7 +38,7 @@ static int gather_evidence(const struct target *target, struct evidence *found) 
         size_t valid = tenon_utf8_prefix((tenon_string){chunk->data, chunk->size});
         found->offset += (int64_t)valid;
         found->has_multibyte =
-            found->has_multibyte || !is_ascii((tenon_string){chunk->data, valid});
+            found->has_multibyte || !bytes_are_ascii((tenon_string){chunk->data, valid});
         found->has_invalid =
             chunk->size - valid >= (chunk->size < FILES_CHUNK ? 1 : LONGEST_CHARACTER);
     } while (!found->has_invalid && chunk->size == FILES_CHUNK);
@@ -110,7 +104,7 @@ static tenon_result plan_append(const struct target *target, void *context,
     TENON_STEP(files_need_uncut(target, args->content, NULL));
     TENON_STEP(files_encode(target, &encoding, args->content, &bytes));
 
-    bool is_plain = is_ascii(bytes) && tenon_string_equal(bytes, args->content);
+    bool is_plain = bytes_are_ascii(bytes) && tenon_string_equal(bytes, args->content);
     TENON_STEP(need_one_encoding(target, &encoding, head, read_as, is_plain));
     if (!target->place.info.size)
         TENON_STEP(files_put_mark(target, &encoding, head, &bytes));

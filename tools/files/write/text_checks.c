@@ -1,5 +1,6 @@
 #include "text_checks.h"
 
+#include "bytes/bytes.h"
 #include "lines.h"
 #include "media/media.h"
 
@@ -48,24 +49,14 @@ tenon_result files_need_text(const struct target *target, tenon_string head,
                         "give its encoding, such as utf-16le, or utf-8 for text that holds NUL.");
 }
 
-/* Where `wanted` next begins, from `at` on, or NULL. */
-static const char *find(tenon_string text, const char *at, tenon_string wanted) {
-    for (size_t left; (left = text.size - (size_t)(at - text.data)) >= wanted.size; at++) {
-        at = memchr(at, *wanted.data, left - wanted.size + 1);
-        if (!at || !memcmp(at, wanted.data, wanted.size))
-            return at;
-    }
-    return NULL;
-}
-
 /* How many lines start as this server's notice of a cut does, after the first `skipped` bytes. */
 static size_t count_notices(tenon_call *call, tenon_string text, size_t skipped) {
     char notice[64];
     snprintf(notice, sizeof notice, "[Cut at the limit of %zu bytes. ", tenon_max_result(call));
     size_t count = 0;
-    const char *at = text.data + (skipped < text.size ? skipped : text.size);
-    for (; (at = find(text, at, tenon_string_of(notice))); at++)
-        count += at > text.data && (at[-1] == '\n' || at[-1] == '\r');
+    for (size_t at = skipped; (at = bytes_find(text, at, tenon_string_of(notice))) < text.size;
+         at++)
+        count += at && (text.data[at - 1] == '\n' || text.data[at - 1] == '\r');
     return count;
 }
 
@@ -90,7 +81,7 @@ static bool stops_at(const struct cut *cut, tenon_string content) {
         ending.size--;
     int64_t size = (int64_t)content.size;
     return ending.size && size >= cut->shown / 2 && size <= (cut->shown + cut->text_size) / 2 &&
-           find(content, content.data, ending);
+           bytes_find(content, 0, ending) < content.size;
 }
 
 tenon_result files_need_uncut(const struct target *target, tenon_string content,

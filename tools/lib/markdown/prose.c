@@ -1,5 +1,7 @@
 #include "prose.h"
 
+#include "bytes/bytes.h"
+
 #include <stdio.h>
 
 static void repeat(tenon_buffer *out, char byte, size_t count) {
@@ -7,20 +9,11 @@ static void repeat(tenon_buffer *out, char byte, size_t count) {
         tenon_buffer_putc(out, byte);
 }
 
-static size_t longest_backticks(tenon_string text) {
-    size_t longest = 0;
-    for (size_t i = 0, run = 0; i < text.size; i++) {
-        run = text.data[i] == '`' ? run + 1 : 0;
-        longest = run > longest ? run : longest;
-    }
-    return longest;
-}
-
 static void settle_code(struct prose *prose) {
     if (!prose->code->size)
         return;
     tenon_string code = tenon_buffer_string(prose->code);
-    size_t ticks = longest_backticks(code) + 1;
+    size_t ticks = bytes_longest_run(code, '`') + 1;
     repeat(prose->out, '`', ticks);
     repeat(prose->out, ' ', ticks > 1);
     for (size_t i = 0; i < code.size; i++) {
@@ -231,7 +224,7 @@ void markdown_prose_markup(struct prose *prose, tenon_string markup) {
 }
 
 void markdown_prose_code_block(struct prose *prose, tenon_string code, tenon_string language) {
-    size_t longest = longest_backticks(code), ticks = longest < 3 ? 3 : longest + 1;
+    size_t longest = bytes_longest_run(code, '`'), ticks = longest < 3 ? 3 : longest + 1;
     size_t span_count = prose->span_count;
     markdown_prose_settle(prose);
     prose->span_count = 0; /* no span can hold a block */

@@ -1,5 +1,7 @@
 #include "media.h"
 
+#include "bytes/bytes.h"
+
 #define BYTES(literal)                                                                             \
     { literal, sizeof(literal) - 1 }
 #define STARTS(literal) .start = BYTES(literal)
@@ -94,19 +96,6 @@ static const struct signature {
     // clang-format on
 };
 
-static bool has_at(tenon_string head, size_t at, tenon_string bytes) {
-    return at + bytes.size <= head.size &&
-           (!bytes.size || !memcmp(head.data + at, bytes.data, bytes.size));
-}
-
-/* Where `text` next begins, from `at` on, or head.size. */
-static size_t find(tenon_string head, size_t at, const char *text) {
-    tenon_string wanted = tenon_string_of(text);
-    while (at < head.size && !(head.data[at] == *text && has_at(head, at, wanted)))
-        at++;
-    return at < head.size ? at : head.size;
-}
-
 /* Whether a control that no text has comes early: a "binary data byte" of WHATWG MIME Sniffing. */
 static bool not_text(tenon_string head) {
     for (size_t i = 0; i < head.size && i < 512; i++) {
@@ -129,9 +118,10 @@ static size_t little_endian(const char *bytes, int size) {
 static bool zip_has(tenon_string head, const char *name) {
     enum { DATA_SIZE_AT = 18, NAME_AT = 30 };
     for (size_t at = 0; at + NAME_AT < head.size;) {
-        if (has_at(head, at + NAME_AT, tenon_string_of(name)))
+        if (bytes_have_at(head, at + NAME_AT, tenon_string_of(name)))
             return true;
-        at = find(head, at + NAME_AT + little_endian(head.data + at + DATA_SIZE_AT, 4), "PK\3\4");
+        at = bytes_find(head, at + NAME_AT + little_endian(head.data + at + DATA_SIZE_AT, 4),
+                        tenon_string_of("PK\3\4"));
     }
     return false;
 }
@@ -152,15 +142,15 @@ static bool is_powerpoint(tenon_string head) {
 static bool is_svg(tenon_string head) {
     size_t at = head.size - tenon_utf8_skip_bom(head).size;
     for (; at < head.size; at++) {
-        if (has_at(head, at, tenon_string_of("<!--")))
-            at = find(head, at, "-->") + 2;
-        else if (has_at(head, at, tenon_string_of("<?")) ||
-                 has_at(head, at, tenon_string_of("<!DOCTYPE svg")))
-            at = find(head, at, ">");
+        if (bytes_have_at(head, at, tenon_string_of("<!--")))
+            at = bytes_find(head, at, tenon_string_of("-->")) + 2;
+        else if (bytes_have_at(head, at, tenon_string_of("<?")) ||
+                 bytes_have_at(head, at, tenon_string_of("<!DOCTYPE svg")))
+            at = bytes_find(head, at, tenon_string_of(">"));
         else if (!tenon_ascii_is_blank(head.data[at]))
             break;
     }
-    return has_at(head, at, tenon_string_of("<svg"));
+    return bytes_have_at(head, at, tenon_string_of("<svg"));
 }
 
 const media_format *media_format_of(tenon_string head) {
@@ -168,7 +158,7 @@ const media_format *media_format_of(tenon_string head) {
         head.size = MEDIA_HEAD_SIZE;
     for (size_t i = 0; i < TENON_COUNT(signatures); i++) {
         const struct signature *row = &signatures[i];
-        if (has_at(head, 0, row->start) && has_at(head, row->offset, row->mark) &&
+        if (bytes_have_at(head, 0, row->start) && bytes_have_at(head, row->offset, row->mark) &&
             (!row->test || row->test(head)))
             return &row->format;
     }

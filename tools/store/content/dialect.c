@@ -1,11 +1,9 @@
 #include "dialect.h"
 
+#include "bytes/bytes.h"
+
 static bool holds(tenon_string bytes, const char *text) {
-    size_t size = strlen(text);
-    for (size_t at = 0; at + size <= bytes.size; at++)
-        if (bytes.data[at] == *text && !memcmp(bytes.data + at, text, size))
-            return true;
-    return false;
+    return bytes_find(bytes, 0, tenon_string_of(text)) < bytes.size;
 }
 
 /* Spares nearly all other blobs the parser. A dialect's name is there as it is, or with escapes. */
