@@ -8,7 +8,7 @@
  *         bench_server *tenon = bench_tenon("tenon", "--tools examples");
  *         bench_call add = {.tool = "add", .arguments = "{\"a\":2,\"b\":3}", .equals = "5"};
  *         BENCH_ROW("add", bench_calling(tenon, &add),
- *                   bench_within(2, bench_calling(bench_floor(), &add)),
+ *                   bench_within(2, bench_calling(bench_baseline(), &add)),
  *                   bench_faster(4, bench_calling(bench_peer("reference"), &add)));
  *         return bench_end();
  *     }
@@ -66,7 +66,7 @@ bench_server *bench_command(const char *name, const char *command);
 bench_server *bench_tenon(const char *name, const char *arguments); /* $TENON, or build/tenon */
 
 /* `cat`, the least that a server could do. Its reply to any call must be the request itself. */
-bench_server *bench_floor(void);
+bench_server *bench_baseline(void);
 
 /* The peers of the command line, by name or by position; NULL if there is no such peer. */
 bench_server *bench_peer(const char *name);

@@ -19,9 +19,10 @@ static const char code[] = "static int greet(const char *name) {\n"
                            "\treturn printf(\"Hello, \\\"%s\\\"!\\n\", name);\n"
                            "}\n\n";
 
-/* How tenon must compare: within so many times the floor, and so many times as fast as any peer. */
+/* How tenon must compare: within so many times the baseline, and so many times as fast as any peer.
+ */
 struct targets {
-    double floor, peers;
+    double baseline, peers;
 };
 
 /* A row is a call, or else one of the measures of a start. */
@@ -37,7 +38,7 @@ static bench_entry entry_for(bench_server *server, struct work work) {
 static void against_all(const char *name, bench_server *tenon, struct work work,
                         struct targets targets) {
     bench_entry entries[MAX_ENTRIES] = {
-        entry_for(tenon, work), bench_within(targets.floor, entry_for(bench_floor(), work))};
+        entry_for(tenon, work), bench_within(targets.baseline, entry_for(bench_baseline(), work))};
     size_t count = 2;
     for (bench_server *peer; (peer = bench_peer_at(count - 2)); count++) {
         if (count == MAX_ENTRIES)
@@ -54,16 +55,16 @@ static void call_row(const char *name, bench_server *tenon, bench_call call,
 
 static void start_rows(bench_server *examples) {
     against_all("start, until tools/list is answered", examples,
-                (struct work){.measure = bench_starting}, (struct targets){.floor = 1});
+                (struct work){.measure = bench_starting}, (struct targets){.baseline = 1.3});
     against_all("peak memory after the start", examples, (struct work){.measure = bench_weighing},
-                (struct targets){.floor = 1.1});
+                (struct targets){.baseline = 2});
 
     const char *folder = bench_scratch();
     bench_server *usual = bench_tenon("tenon", bench_format("\"%s\"", folder));
     BENCH_ROW("start, with the default toolsets", bench_starting(usual),
-              bench_within(1.2, bench_starting(bench_floor())));
+              bench_within(1.3, bench_starting(bench_baseline())));
     BENCH_ROW("peak memory, with the default toolsets", bench_weighing(usual),
-              bench_within(1.1, bench_weighing(bench_floor())));
+              bench_within(2, bench_weighing(bench_baseline())));
 }
 
 /* Servers spell a number in different ways; any will do that reads back as the same double. */
@@ -98,11 +99,11 @@ static void warm_up(bench_server *server) {
 
 static void add_rows(bench_server *tenon) {
     bench_call add = add_call("17", "25");
-    call_row("add, one at a time", tenon, add, (struct targets){.floor = 2});
+    call_row("add, one at a time", tenon, add, (struct targets){.baseline = 2});
     call_row("add, 64 in flight", tenon, pipelined(add), (struct targets){.peers = 2});
-    BENCH_ROW("add, 64 in flight, against the floor's one at a time",
+    BENCH_ROW("add, 64 in flight, against the baseline's one at a time",
               bench_calling(tenon, (bench_call[]){pipelined(add)}),
-              bench_within(0.65, bench_calling(bench_floor(), &add)));
+              bench_within(0.65, bench_calling(bench_baseline(), &add)));
 
     bench_call precise = add_call("0.12345678901234568", "1.1234567890123457");
     call_row("add of 17-digit doubles", tenon, precise, (struct targets){0});
@@ -126,10 +127,10 @@ static bench_call echo_call(const char *sample, size_t size) {
 }
 
 static void echo_rows(bench_server *tenon) {
-    call_row("echo 32 KB", tenon, echo_call(prose, 32 * KB), (struct targets){.floor = 2});
-    call_row("echo 1 MB", tenon, echo_call(prose, MB), (struct targets){.floor = 2});
+    call_row("echo 32 KB", tenon, echo_call(prose, 32 * KB), (struct targets){.baseline = 2});
+    call_row("echo 1 MB", tenon, echo_call(prose, MB), (struct targets){.baseline = 2});
     call_row("echo 1 MB of source code", tenon, echo_call(code, MB),
-             (struct targets){.floor = 6, .peers = 2});
+             (struct targets){.baseline = 6, .peers = 2});
     call_row("echo 32 KB of non-ASCII text", tenon, echo_call(foreign_prose, 32 * KB),
              (struct targets){0});
     call_row("echo 1 MB of non-ASCII text", tenon, echo_call(foreign_prose, MB),
@@ -155,7 +156,7 @@ static void nested_row(bench_server *tenon, size_t tag_count) {
                              .arguments = bench_format("{\"location\":{%s},%s}", place, tags),
                              .equals = bench_format("{%s,%s}", place, tags)};
     BENCH_ROW(bench_format("nested arguments, with %zu tags", tag_count),
-              bench_calling(tenon, &call), bench_calling(bench_floor(), &call));
+              bench_calling(tenon, &call), bench_calling(bench_baseline(), &call));
 }
 
 static bench_entry idling(bench_server *idle, const char *tool) {

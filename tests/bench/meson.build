@@ -22,5 +22,5 @@ foreach name, toolset : toolsets
 endforeach
 
 if 'files' in toolsets and 'store' in toolsets and 'basics' in toolsets and 'process' in toolsets
-  executable('bench-roads', 'roads.c', dependencies: [bench_client, built_toolsets, libtenon])
+  executable('bench-interfaces', 'interfaces.c', dependencies: [bench_client, built_toolsets, libtenon])
 endif

@@ -10,7 +10,7 @@
 struct bench_server {
     const char *name, *command;
     char **words;
-    bool is_floor;
+    bool is_baseline;
     child process;
     long next_id;
     bytes request;
@@ -45,11 +45,11 @@ bench_server *bench_with(const bench_server *server, const char *arguments) {
                   : NULL;
 }
 
-bench_server *bench_floor(void) {
+bench_server *bench_baseline(void) {
     static bench_server *cat;
     if (!cat) {
         cat = bench_command("cat", "cat");
-        cat->is_floor = true;
+        cat->is_baseline = true;
     }
     return cat;
 }
@@ -98,7 +98,7 @@ static bool shake_hands_and_list(bench_server *server) {
                "{\"jsonrpc\":\"2.0\",\"method\":\"notifications/initialized\"}\n");
     begin_request(server, "tools/list");
     bytes_puts(&server->request, "}}\n");
-    return child_exchange(&server->process, &server->request, server->is_floor ? 2 : 1);
+    return child_exchange(&server->process, &server->request, server->is_baseline ? 2 : 1);
 }
 
 double bench_time_start(bench_server *server) {
@@ -112,7 +112,7 @@ double bench_time_start(bench_server *server) {
         return give_up(server);
 
     const bytes *received = &server->process.received;
-    bool right = server->is_floor
+    bool right = server->is_baseline
                      ? echoed(server)
                      : reply_read(&server->last, received->data, received->size) == FIRST_ID + 1 &&
                            reply_lists_tools(&server->last);
@@ -126,7 +126,7 @@ static bool is_running(bench_server *server) {
 /* Returns the first line that is not the one right reply to one of the last `count` requests. */
 static const char *first_wrong_line(bench_server *server, const bench_call *call, size_t count) {
     const char *line = server->process.received.data;
-    if (server->is_floor)
+    if (server->is_baseline)
         return echoed(server) ? NULL : line;
 
     bool answered[BENCH_MAX_IN_FLIGHT] = {0};

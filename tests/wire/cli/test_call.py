@@ -1,4 +1,4 @@
-"""tenon call: its words, its output, and the road that it shares with a client's call."""
+"""tenon call: its words, its output, and the path that it shares with a client's call."""
 import json
 import os
 import signal

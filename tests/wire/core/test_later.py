@@ -49,7 +49,7 @@ def test_a_call_that_is_never_finished_times_out_and_the_server_ends(serve):
 
 def test_a_callback_can_ask_the_user(server):
     server.initialize(capabilities={"elicitation": {}})
-    server.send(tool_call("asker", "ask_from_callback"))
+    server.send(tool_call("question", "ask_from_callback"))
     question = server.receive()
     server.send({"jsonrpc": "2.0", "id": question["id"],
                  "result": {"action": "accept", "content": {"sure": True}}})

@@ -1,4 +1,4 @@
-/* roads.c - the same calls through stdio, the command line and the library, at three sizes. */
+/* interfaces.c - the same calls through stdio, the command line and the library, at three sizes. */
 #include <stdio.h>
 #include <tenon/toolsets.h>
 
