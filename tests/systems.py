@@ -8,6 +8,7 @@ import importlib
 import os
 import pathlib
 import signal
+import shutil
 import subprocess
 import sys
 import urllib.parse
@@ -127,3 +128,7 @@ def wine_session():
         subprocess.run([RUNNER, "reg", "add", r"HKCU\Environment", "/f", "/v", "PATH", "/t",
                         "REG_EXPAND_SZ", "/d", "%TENON_TEST_PATH%"], check=True, **quiet)
         yield
+
+
+needs_poppler = pytest.mark.skipif(WINE or not shutil.which("pdftotext"),
+                                   reason="this system has no poppler")

@@ -8,6 +8,10 @@ foreach component : files_components
   endif
 endforeach
 
+if 'document' not in tool_libraries
+  subdir_done()
+endif
+
 files_sources = files(
   'answer.c',
   'approval.c',
@@ -28,7 +32,7 @@ foreach job : ['edit', 'grep', 'journal', 'list', 'read', 'undo', 'write']
 endforeach
 
 files_libraries = []
-foreach name : ['charset', 'media', 'sha256']
+foreach name : ['charset', 'document', 'media', 'sha256']
   files_libraries += tool_libraries.get(name, [])
 endforeach
 

@@ -6,6 +6,12 @@ static const struct {
     size_t named; /* at most */
     const char *what, *one, *many, *remedy;
 } notes[OMIT_KINDS] = {
+    [OMIT_DOCUMENT_LEFT] = {3, "Time ran out with", "document left to search",
+                            "documents left to search", "Repeat the call: it goes on from there."},
+    [OMIT_DOCUMENT_UNREAD] = {10, "Could not search", "document", "documents",
+                              "read_text_file says why, and what would work."},
+    [OMIT_SCAN] = {10, "Found no text in", "scanned PDF", "scanned PDFs",
+                   "read_media_file shows a page as an image, given its page."},
     [OMIT_UNREADABLE] = {FILES_MAX_NAMED, "Could not read", "path", "paths",
                          "Ask the user to grant the permission."},
     [OMIT_SECRET] = {10, "Did not search", "secret file", "secret files",

@@ -5,6 +5,9 @@
 #include <tenon/tenon.h>
 
 enum omission {
+    OMIT_DOCUMENT_LEFT,
+    OMIT_DOCUMENT_UNREAD,
+    OMIT_SCAN,
     OMIT_UNREADABLE,
     OMIT_SECRET,
     OMIT_NOT_UTF8,

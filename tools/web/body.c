@@ -1,6 +1,7 @@
 #include "body.h"
 
 #include "charset/charset.h"
+#include "document/document.h"
 #include "words/words.h"
 
 void web_note(tenon_buffer *notes, const char *format, ...) {
@@ -117,6 +118,32 @@ tenon_string web_body_text(tenon_call *call, const struct web_response *response
         meta = markdown_html_charset(call, bytes);
     tenon_string text = decode(call, bytes, meta.size ? meta : label, notes);
     return !raw && is_html(type, text) ? as_markdown(call, text, url, notes) : text;
+}
+
+tenon_string web_document_text(tenon_call *call, tenon_string bytes, size_t characters,
+                               tenon_buffer *notes) {
+    enum { LONGEST_CHARACTER = 4 };
+    struct document_request request = {
+        .file = TENON_NO_FILE,
+        .head = bytes,
+        .scan_advice = "read_media_file shows a page of a saved copy.",
+        .bytes = characters < DOCUMENT_MAX_TEXT ? (characters + 2) * LONGEST_CHARACTER : 0};
+    struct document_text text = {0};
+    tenon_error error;
+    int fault = tenon_file_create_scratch(&request.file);
+    if (fault || (fault = tenon_file_write(request.file, 0, bytes)))
+        tenon_error_set(&error, "no temporary file could hold it: %s", strerror(fault));
+    else
+        fault = document_read(call, &request, &text, &error);
+    tenon_file_close(&request.file);
+    if (fault)
+        web_note(notes, "The body is left out, since %s.", error.message);
+
+    tenon_buffer *kept = tenon_call_buffer(call);
+    tenon_string whole = tenon_buffer_string(&text.bytes);
+    tenon_buffer_append(kept, whole.data, fault ? 0 : tenon_utf8_prefix(whole));
+    tenon_buffer_free(&text.bytes);
+    return tenon_buffer_string(kept);
 }
 
 static size_t character_size(char first) {

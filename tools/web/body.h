@@ -12,6 +12,11 @@ void web_note(tenon_buffer *notes, const char *format, ...) TENON_PRINTF(2, 3);
 tenon_string web_body_text(tenon_call *call, const struct web_response *response,
                            const struct web_url *url, bool raw, tenon_buffer *notes);
 
+/* The text of a whole body that is a document, with more than `characters` if it has more.
+ * Empty if it cannot be read, and then the notes say why. */
+tenon_string web_document_text(tenon_call *call, tenon_string bytes, size_t characters,
+                               tenon_buffer *notes);
+
 struct web_page {
     tenon_string text;
     size_t end; /* the index of the character after it */

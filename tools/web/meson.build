@@ -17,7 +17,7 @@ web_needs = [libtenon]
 foreach library : web_libraries
   web_needs += 'curl' in linked_libraries ? library : library.partial_dependency(compile_args: true)
 endforeach
-foreach name : ['charset', 'markdown', 'media']
+foreach name : ['charset', 'document', 'markdown', 'media']
   if name not in tool_libraries
     subdir_done()
   endif

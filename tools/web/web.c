@@ -2,6 +2,7 @@
 #include "web.h"
 
 #include "body.h"
+#include "document/document.h"
 #include "fetch.h"
 #include "media/media.h"
 #include "words/words.h"
@@ -120,13 +121,16 @@ static tenon_result give_page(tenon_call *call, const struct http_args *args, te
     return tenon_done();
 }
 
+static bool is_whole(const struct web_response *response) {
+    return !response->body_cut && response->status != 206;
+}
+
 /* A binary body is shown only if it is a whole image that a model can take. */
 static tenon_result give_binary(tenon_call *call, const struct web_response *response,
                                 const media_format *format, tenon_buffer *notes) {
-    bool is_whole = !response->body_cut && response->status != 206;
-    if (format->kind != MEDIA_IMAGE || !is_whole) {
+    if (format->kind != MEDIA_IMAGE || !is_whole(response)) {
         web_note(notes, "The body is %s%s, not text, so it is left out.",
-                 is_whole ? "" : "part of ", format->name);
+                 is_whole(response) ? "" : "part of ", format->name);
         return tenon_done();
     }
     tenon_string base64 = tenon_base64(call, tenon_buffer_string(response->body));
@@ -185,8 +189,13 @@ static tenon_result http_request(tenon_call *call, struct web_hosts *hosts,
                         "origin. To send it there, request the URL in the location header.");
     if (response->body_cut)
         web_note(notes, "Reading stopped at %d MiB.", WEB_MAX_BODY >> 20);
-    tenon_string text = is_binary ? tenon_string_of("")
-                                  : web_body_text(call, response, &request.url, args->raw, notes);
+    tenon_string bytes = tenon_buffer_string(response->body), text = tenon_string_of("");
+    bool is_document = is_whole(response) && document_kind_of(bytes);
+    if (is_document)
+        text = web_document_text(call, bytes, (size_t)args->start_index + (size_t)args->max_length,
+                                 notes);
+    else if (!is_binary)
+        text = web_body_text(call, response, &request.url, args->raw, notes);
 
     size_t room = tenon_max_result(call) > RESULT_FRAME ? tenon_max_result(call) - RESULT_FRAME : 0;
     if (!spend(call, &room,
@@ -196,7 +205,8 @@ static tenon_result http_request(tenon_call *call, struct web_hosts *hosts,
         room = 0;
     TENON_STEP(give_headers(call, response, &room, notes, out));
     TENON_STEP(give_page(call, args, text, room, notes, out));
-    tenon_result image = is_binary ? give_binary(call, response, format, notes) : tenon_done();
+    tenon_result image =
+        is_binary && !is_document ? give_binary(call, response, format, notes) : tenon_done();
     out->note = tenon_buffer_string(notes);
     out->has_note = notes->size > 0;
     return image;
@@ -204,8 +214,8 @@ static tenon_result http_request(tenon_call *call, struct web_hosts *hosts,
 
 TENON_TOOL(http_request, (writes, uses(web_hosts), takes(http_args), gives(http_result)),
     "Sends an HTTP request and returns the status, headers and text of the response. HTML comes "
-    "back as Markdown, and a picture as an image. Long text comes in pages: pass nextIndex as "
-    "start_index to read on.",
+    "back as Markdown, a PDF, docx, xlsx or pptx as its text, and a picture as an image. Long text "
+    "comes in pages: pass nextIndex as start_index to read on.",
     .title = "Send an HTTP request", .run = TENON_ISOLATED, .open_world = true,
     .timeout = WEB_MAX_SECONDS + 10);
 

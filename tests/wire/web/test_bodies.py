@@ -157,7 +157,7 @@ def test_an_image_has_the_type_of_its_bytes(fetch, site, type):
 
 
 @pytest.mark.parametrize("body, status, said", [
-    (b"BM\1\0\0\0\0\0\0\0", 200, "a BMP image, not text"), (b"%PDF-1.4\n", 200, "a PDF, not"),
+    (b"BM\1\0\0\0\0\0\0\0", 200, "a BMP image, not text"), (b"%PDF-1.4\n", 206, "of a PDF"),
     (JPEG, 206, "part of a JPEG"), (JPEG + bytes(4 << 20), 200, "too large"),
     (b"<svg/>", 200, ""), (b"", 200, "")], ids=range(6))
 def test_nothing_else_is_an_image(fetch, site, body, status, said):

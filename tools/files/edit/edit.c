@@ -1,6 +1,7 @@
 /* edit.c - edit_file: decode, replace, show the difference, and write back only what changed. */
 #include "bytes/bytes.h"
 #include "diff.h"
+#include "document/document.h"
 #include "encoding.h"
 #include "index.h"
 #include "lines.h"
@@ -252,6 +253,9 @@ static tenon_result plan_edit(const struct target *target, void *context, struct
     tenon_string bytes, text;
     struct encoding encoding;
     TENON_STEP(files_load_whole(target, &bytes));
+    if (document_kind_of(bytes))
+        return files_refuse(target, "is a document, whose text can be read but not edited. Write "
+                                    "the new text to another file, such as a .md or .txt.");
     TENON_STEP(files_choose_encoding(call, args->encoding, bytes, &encoding));
     TENON_STEP(files_decode(target, &encoding, bytes, &text));
     TENON_STEP(need_round_trip(target, &encoding, bytes, text));

@@ -2,6 +2,7 @@
 #include "charset/charset.h"
 #include "parameters.h"
 #include "search_folder.h"
+#include "state.h"
 
 #include <errno.h>
 
@@ -63,11 +64,23 @@ static const char *hint_at_syntax(const struct files_grep_args *args, bool picke
     return NULL;
 }
 
-static tenon_result files_grep(tenon_call *call, const struct files_grep_args *args) {
+/* Converting documents ends early enough to search the rest, and to say how many are left. */
+static double end_of_converting(const tenon_call *call) {
+    enum { MOST_RESERVED = 8 };
+    double left = tenon_seconds_left(call);
+    return tenon_clock() + left - (left / 3 < MOST_RESERVED ? left / 3 : MOST_RESERVED);
+}
+
+static tenon_result files_grep(tenon_call *call, const struct files_state *state,
+                               const struct files_grep_args *args) {
     SCOPED(files_pattern_free) struct pattern pattern = {0};
     TENON_STEP(files_compile(call, args->pattern,
                              (struct pattern_options){args->literal, args->ignore_case}, &pattern));
-    struct search_options options = {&pattern, report_options(call, args),
+    SCOPED(files_trim_text_cache) struct text_cache cache = {.journal_path = state->journal_path};
+    struct search_options options = {&pattern,
+                                     report_options(call, args),
+                                     .cache = &cache,
+                                     .converts_until = end_of_converting(call),
                                      .encoding = args->has_encoding ? args->encoding : NULL,
                                      .skip_ignored = args->skip_ignored};
     if (options.encoding)
@@ -97,8 +110,8 @@ static tenon_result files_grep(tenon_call *call, const struct files_grep_args *a
                                "set output to files or count.");
 }
 
-TENON_EXTERN_TOOL(files_grep, (reads, takes(files_grep_args)),
+TENON_EXTERN_TOOL(files_grep, (reads, uses(files_state), takes(files_grep_args)),
     "Searches the contents of files for a regular expression or plain text, and returns "
-    "PATH:LINE:TEXT for each matching line. Skips binary files, symbolic links and "
-    "secrets. To find files by name use search_files.",
+    "PATH:LINE:TEXT for each matching line, also in PDF, docx, xlsx and pptx. Skips binary files, "
+    "symbolic links and secrets. To find files by name use search_files.",
     .key = "grep_files", .title = "Search file contents");

@@ -187,6 +187,25 @@ static int scan_converted(struct scan *scan, const char *encoding, bool unsure) 
     return error;
 }
 
+static int scan_document(struct scan *scan, tenon_string start) {
+    struct scanner *scanner = scan->scanner;
+    struct document_request request = files_document_request(scan->file, start);
+    double left = scanner->converts_until - tenon_clock();
+    request.seconds = left < TENON_CHILD_SECONDS ? left : TENON_CHILD_SECONDS;
+    struct document_text text = {0};
+    int error =
+        files_learn_document(scan->pattern->call, scanner->cache, &request, &text, &scanner->cause);
+    scanner->met_scan = !error && text.is_scan;
+    if (!error) {
+        error = text.is_scan ? 0 : scan_text(scan, &text.bytes);
+    } else if (error != ECANCELED && !tenon_is_shortage(error)) {
+        scanner->unread = error;
+        error = 0;
+    }
+    tenon_buffer_free(&text.bytes);
+    return error;
+}
+
 /* The window holds the start of the file. */
 static int scan_utf8(struct scan *scan) {
     tenon_buffer *window = scan->window;
@@ -221,7 +240,8 @@ int files_search_file(struct scanner *scanner, tenon_file file, int64_t size,
                       struct report *report) {
     tenon_buffer *window = &scanner->window;
     struct scan scan = {scanner, scanner->matcher.pattern, report, window, file, .size = size};
-    scanner->misread = scanner->met_key = false;
+    scanner->misread = scanner->met_key = scanner->met_scan = false;
+    scanner->unread = 0;
 
     /* A small first read is all that a large binary file costs. */
     window->size = 0;
@@ -235,6 +255,10 @@ int files_search_file(struct scanner *scanner, tenon_file file, int64_t size,
     error = charset_of_file(unsure || scanner->insists ? scanner->encoding : NULL, start, &charset);
     if (error)
         return error;
+    enum document_kind kind =
+        charset.is_utf8 || !scanner->insists ? document_kind_of(start) : DOCUMENT_NONE;
+    if (kind && kind != DOCUMENT_UNREAD_IMAGE)
+        return scan_document(&scan, start);
     if (charset.unit == 1 && !scanner->insists && has_nul(start)) {
         scanner->misread = looks_like_utf16(start);
         return EILSEQ;

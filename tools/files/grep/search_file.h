@@ -3,6 +3,7 @@
 #define FILES_SEARCH_FILE_H
 
 #include "matcher.h"
+#include "read/text_cache.h"
 #include "report.h"
 
 /* What one thread keeps from file to file. */
@@ -13,6 +14,12 @@ struct scanner {
     bool insists;         /* on that encoding, even for a file that is UTF-8, marked or binary */
     bool misread;         /* the last file's encoding may have hidden a match */
     bool met_key;         /* the last file starts as a private key does */
+
+    struct text_cache *cache;
+    double converts_until; /* by tenon_clock; after that, only the cache has documents */
+    int unread;            /* why the last file, a document, was not searched; see document_read */
+    tenon_error cause;     /* the same in words */
+    bool met_scan;         /* the last file was a PDF with no text */
 };
 
 /* Returns 0; EILSEQ for a binary file; EFBIG where more of it would have to be held than may be;

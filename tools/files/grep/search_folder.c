@@ -142,6 +142,12 @@ static int search_file(struct searcher *searcher, tenon_file file, int64_t size,
         report.matches = 0;
     if (searcher->scanner.misread && !(report.matches && options->output == FILES_FILES))
         omit(searcher->search, OMIT_NOT_UTF8, path);
+    int unread = searcher->scanner.unread;
+    if (unread)
+        omit(searcher->search, unread == ETIMEDOUT ? OMIT_DOCUMENT_LEFT : OMIT_DOCUMENT_UNREAD,
+             path);
+    if (searcher->scanner.met_scan)
+        omit(searcher->search, OMIT_SCAN, path);
     files_report_end(&report);
     return out->failed ? ENOMEM : error;
 }
@@ -209,8 +215,11 @@ static void search_batch(struct searcher *searcher) {
 }
 
 static bool begin_searcher(struct searcher *searcher, struct search *search) {
-    *searcher = (struct searcher){
-        .search = search, .folder = TENON_NO_FILE, .scanner.encoding = search->options->encoding};
+    *searcher = (struct searcher){.search = search,
+                                  .folder = TENON_NO_FILE,
+                                  .scanner = {.encoding = search->options->encoding,
+                                              .cache = search->options->cache,
+                                              .converts_until = search->options->converts_until}};
     return files_matcher_create(&searcher->scanner.matcher, search->options->pattern);
 }
 
@@ -307,8 +316,10 @@ static tenon_result search_top(struct search *search, struct target *top, tenon_
     search->findings->picked_any = true;
     own.scanner.insists = own.scanner.encoding;
     TENON_STEP(files_open(top, TENON_OPEN_READ));
-    return explain(top->call, top->sent,
-                   search_file(&own, top->file, top->place.info.size, top->place.path, text));
+    int error = search_file(&own, top->file, top->place.info.size, top->place.path, text);
+    if (own.scanner.unread)
+        return files_refuse(top, "cannot be searched: %s.", own.scanner.cause.message);
+    return explain(top->call, top->sent, error);
 }
 
 tenon_result files_search_contents(struct target *top, const struct search_options *options,

@@ -11,6 +11,8 @@ struct search_options {
     struct selection selection;
     const char *encoding; /* a label that charset_of_file knows, or NULL */
     bool skip_ignored;
+    struct text_cache *cache;
+    double converts_until; /* by tenon_clock */
 };
 
 struct findings {

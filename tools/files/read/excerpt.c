@@ -109,10 +109,15 @@ static int number_of_line_at(struct source *source, int64_t end, uint64_t *numbe
     return 0;
 }
 
-/* Appends `count` lines from `at`, or all for 0, but stops a little past the cap: by enough to
- * see a whole character there, or a line's ending. */
+/* By enough to see a whole character there, or a line's ending. */
+static size_t past_cap(const tenon_call *call) {
+    size_t cap = tenon_max_result(call);
+    return cap + (cap < SIZE_MAX - 4) * 4;
+}
+
+/* Appends `count` lines from `at`, or all for 0, but stops a little past the cap. */
 static int take_lines(const struct source *source, int64_t at, uint64_t count, tenon_buffer *out) {
-    size_t cap = tenon_max_result(source->target->call), enough = cap + (cap < SIZE_MAX - 4) * 4;
+    size_t enough = past_cap(source->target->call);
     size_t step = count || source->size < at ? FILES_FIRST_READ - (size_t)source->start
                                              : (size_t)(source->size - at) + 1;
     for (; out->size < enough; step = FILES_CHUNK) {
@@ -173,7 +178,13 @@ tenon_result files_read_excerpt(tenon_call *call, const struct files_state *stat
                                 struct position *next) {
     TARGET(target, call, selection->path);
     TENON_STEP(files_find_to_read(&target));
-    SCOPED(files_source_close) struct source source = {.target = &target};
+    SCOPED(files_source_close)
+    struct source source = {.target = &target, .journal_path = state->journal_path};
+    if (!selection->tail) {
+        source.skipped = selection->offset - (selection->offset > 0);
+        source.lines_wanted = selection->head + selection->limit;
+        source.bytes_wanted = selection->column > 1 ? 0 : past_cap(call);
+    }
     TENON_STEP(files_source_open(&source, selection->encoding));
     int64_t at;
     TENON_STEP(find_start(&source, selection, &at));
@@ -197,7 +208,7 @@ tenon_result files_read_excerpt(tenon_call *call, const struct files_state *stat
         TENON_STEP(files_check(&target, "read", find_next(&source, selection, at, text, next)));
     if (source.cr_lines && text.size)
         files_lf_to_cr(out->data + before, text.size);
-    if (text.size || !cut)
+    if ((text.size || !cut) && !source.is_document)
         record(state->seen, &source, selection->encoding,
                (struct span){at, at + (int64_t)(cut ? text.size : taken)}, text, cut);
     return tenon_done();

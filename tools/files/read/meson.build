@@ -4,4 +4,5 @@ files_sources += files(
   'read_multiple.c',
   'read_text.c',
   'source.c',
+  'text_cache.c',
 )

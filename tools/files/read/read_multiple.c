@@ -40,6 +40,6 @@ static tenon_result files_read_many(tenon_call *call, const struct files_state *
 }
 
 TENON_EXTERN_TOOL(files_read_many, (reads, uses(files_state), takes(files_read_many_args)),
-    "Reads several text files in one call, each under its path. A file that cannot be read gives "
+    "Reads several text files or documents, each under its path. A file that cannot be read gives "
     "an error line and does not stop the others.",
     .key = "read_multiple_files", .title = "Read several files");

@@ -47,9 +47,9 @@ static tenon_result files_read(tenon_call *call, const struct files_state *state
 }
 
 TENON_EXTERN_TOOL(files_read, (reads, uses(files_state), takes(files_read_args)),
-    "Reads a text file and returns its text as it is, without line numbers. For part of a large "
-    "file give head, or tail, or offset and limit. A long result is cut, and its last line then "
-    "says where to go on from. For images and other binary files use read_media_file.",
+    "Reads a text file as it is, or the text of a PDF, docx, xlsx or pptx, without line numbers. "
+    "For part of a large file give head, or tail, or offset and limit. A long result is cut, and "
+    "its last line then says where to go on from. For images use read_media_file.",
     .key = "read_text_file", .title = "Read a text file");
 
 static tenon_result files_read_old(tenon_call *call, const struct files_state *state,

@@ -7,6 +7,26 @@
 void files_source_close(struct source *source) {
     tenon_buffer_free(&source->first);
     tenon_buffer_free(&source->chunk);
+    tenon_buffer_free(&source->document.bytes);
+}
+
+static tenon_result open_document(struct source *source) {
+    const struct target *target = source->target;
+    struct document_request request = files_document_request(target->file, source->held);
+    request.skipped = source->skipped;
+    request.lines = source->lines_wanted;
+    request.bytes = source->bytes_wanted;
+    struct text_cache cache = {.journal_path = source->journal_path};
+    tenon_error error;
+    int fault = files_recall_document(target->call, &cache, &request, &source->document, &error);
+    if (fault == ECANCELED || tenon_is_shortage(fault))
+        return files_check(target, "read", fault);
+    if (fault)
+        return files_refuse(target, "cannot be read: %s.", error.message);
+    source->is_document = source->whole = true;
+    source->held = tenon_buffer_string(&source->document.bytes);
+    source->size = (int64_t)source->held.size;
+    return tenon_done();
 }
 
 tenon_result files_source_open(struct source *source, const char *encoding) {
@@ -24,6 +44,8 @@ tenon_result files_source_open(struct source *source, const char *encoding) {
         source->whole = true;
     }
     TENON_STEP(files_choose_encoding(target->call, encoding, source->held, &source->encoding));
+    if (!source->encoding.name && document_kind_of(source->held))
+        return open_document(source);
     if (source->encoding.name && !source->whole) {
         TENON_STEP(files_load_whole(target, &source->held));
         source->whole = true;

@@ -1,16 +1,27 @@
 /* source.h - the one way from a file to its text, as UTF-8 that can be read at any position.
  *
- * A large file of UTF-8 stays on the disk. Anything else is converted and held in memory.
+ * A large file of UTF-8 stays on the disk. Anything else, such as a document, is converted and
+ * held in memory.
  */
 #ifndef FILES_SOURCE_H
 #define FILES_SOURCE_H
 
 #include "encoding.h"
+#include "text_cache.h"
 
 enum { FILES_FIRST_READ = 16 << 10 };
 
 struct source {
     const struct target *target; /* open */
+
+    /* For a document. Past the first `skipped` lines, its text may end after so many lines or
+     * bytes; 0 asks for all. The path, which may be NULL, leads to the cache. */
+    uint64_t skipped, lines_wanted;
+    size_t bytes_wanted;
+    const char *journal_path;
+
+    bool is_document;
+    struct document_text document;
     struct encoding encoding;
     tenon_string held; /* the first bytes */
     bool whole;        /* they are all there is */

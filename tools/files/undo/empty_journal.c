@@ -1,5 +1,6 @@
 /* empty_journal.c - the command that frees the journal's space. It is the person's, not a tool. */
 #include "journal/change.h"
+#include "read/text_cache.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -7,6 +8,7 @@
 static tenon_result files_empty(tenon_call *call, struct files_state *state) {
     SCOPED(files_close_journal) struct journal journal = FILES_NO_JOURNAL;
     const char *path = state->journal_path;
+    files_empty_text_cache(path);
     int64_t changes = 0, bytes = 0;
     int error = path ? files_open_journal(&journal, call, path, false) : ENOENT;
     if (!error)

@@ -11,8 +11,10 @@ endforeach
 toolset_libraries += document_components
 tool_libraries += {'document': declare_dependency(
   link_with: static_library('tenon-document',
-    'workbook.c',
-    'office/cell.c', 'office/package.c', 'office/sheets.c', 'office/xml.c', 'office/zip.c',
+    'document.c', 'page.c', 'pdf.c', 'workbook.c',
+    'office/cell.c', 'office/drawing.c', 'office/markup.c', 'office/numbering.c', 'office/office.c',
+    'office/package.c', 'office/sheets.c', 'office/slides.c', 'office/word.c', 'office/xml.c',
+    'office/zip.c',
     dependencies: [libtenon, document_components, tool_libraries['media']],
   ),
   include_directories: tool_library_headers,
