@@ -38,6 +38,15 @@ def test_ordinary_patterns_are_linear(grep, root, pattern, lead, filler, end):
     assert found.startswith("f:2:…") and found.endswith(matching[-20:]) and "\n" not in found
 
 
+def test_so_are_two_words_in_any_order(grep, root):
+    line = "function x " * 100_000
+    plant(root, {"f": f"{line}\n{line}TODO\nx todo function\n"})
+    assert grep("(?=.*function)(?=.*TODO)", output="count") == "f:1"
+    assert grep(r"(?i)(?=.*\bTODO)(?=.*function).*", output="count") == "f:2"
+    plant(root, {"f": "x a b\n"})
+    assert grep("(?=.*b)a") == grep("(?=.*z|a)") == grep("(?=.*z)|a") == "f:1:x a b"
+
+
 def test_so_is_a_large_count(grep, root):
     plant(root, {"f": "a" * 200_000})
     assert grep(r"[a-z+/]{90,}\d") == NOTHING

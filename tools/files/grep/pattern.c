@@ -55,12 +55,29 @@ static size_t reach_of(const struct pattern *pattern) {
     return groups * longest * LONGEST_CHARACTER;
 }
 
+/* (?=.*a)(?=.*b) asks for both in any order. If it fails at a line's start it fails all along the
+ * line, where PCRE2 would try it again at each character. */
+static bool only_looks_ahead(tenon_string source) {
+    static const char opening[] = "(?=.*";
+    const char *first = source.data + (strncmp(source.data, "(?i)", 4) ? 0 : 4), *at = first;
+    while (!strncmp(at, opening, strlen(opening))) {
+        for (at += strlen(opening); *at != ')'; at += 1 + (*at == '\\'))
+            if (strchr("(|[", *at) || (*at == '\\' && strchr("cGQ", at[1])))
+                return false;
+        at++;
+    }
+    tenon_string rest = {at, source.size - (size_t)(at - source.data)};
+    return at > first && (!rest.size || tenon_string_is(rest, ".*"));
+}
+
 tenon_result files_compile(tenon_call *call, tenon_string source, struct pattern_options options,
                            struct pattern *pattern) {
     pattern->call = call;
     pattern->source = options.literal ? files_quote(source, tenon_call_buffer(call)) : source;
     pattern->options =
         UNICODE | PCRE2_NEVER_BACKSLASH_C | (options.ignore_case ? PCRE2_CASELESS : 0);
+    if (only_looks_ahead(pattern->source))
+        pattern->options |= PCRE2_ANCHORED;
     int error;
     size_t offset;
     pattern->line = files_compile_code(pattern->source, pattern->options, &error, &offset);
