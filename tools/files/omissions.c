@@ -19,6 +19,9 @@ static const struct {
     [OMIT_NOT_UTF8] = {10, "Matches may have been missed in", "file that is not UTF-8",
                        "files that are not UTF-8",
                        "Set encoding, such as windows-1252 or utf-16le."},
+    [OMIT_DECOMPOSED] = {5, "Matches may have been missed in", "file with combining accents",
+                         "files with combining accents",
+                         "Write \\X for a letter that has an accent."},
     [OMIT_TOO_LARGE] = {10, "Did not search all of", "large file", "large files",
                         "At most 64 MiB are converted from another encoding, and a match spans at "
                         "most 256 MiB of one line. Split the file, or use another program."},

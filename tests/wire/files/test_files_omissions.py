@@ -235,3 +235,10 @@ def test_the_syntax_of_grep_is_no_silent_miss(grep, root):
     assert told(grep(glob="*.c,*.h"), NOTHING, "*.{c,h}")
     assert grep(r"x\|y") == "a.c:2:x|y"
     assert grep(r"a\|b", literal=True) == grep(r"a\\|b") == grep(glob="*.{h,o}") == NOTHING
+
+
+def test_a_decomposed_accent_is_no_silent_miss(grep, root):
+    plant(root, {"a": "cafe\u0301 noir", "b": "th\u00e9"})
+    assert told(grep("caf\u00e9 noir"), NOTHING, "1 file with combining accents: a.", r"\X")
+    assert grep(r"caf\X noir") == "a:1:cafe\u0301 noir"
+    assert grep("milk") == NOTHING

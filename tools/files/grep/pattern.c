@@ -93,6 +93,8 @@ tenon_result files_compile(tenon_call *call, tenon_string source, struct pattern
     }
     pattern->reach = reach_of(pattern);
     pattern->minds_encoding = minds_encoding(pattern->source);
+    /* U+00C0 to U+01FF, and U+1000 to U+1FFF, start with these bytes. */
+    pattern->has_accent = strpbrk(pattern->source.data, "\xc3\xc4\xc5\xc6\xc7\xe1");
     compile_prefilters(pattern, tenon_call_buffer(call));
     return tenon_done();
 }

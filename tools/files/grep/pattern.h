@@ -24,6 +24,7 @@ struct pattern {
     pcre2_code *line;
     size_t reach;        /* how many bytes before a match it may look at */
     bool minds_encoding; /* it speaks of characters beyond ASCII */
+    bool has_accent;     /* it may have a Latin letter that a file could store decomposed */
 
     struct prefilters unicode_prefilters;
     struct prefilters byte_prefilters; /* up to three times as fast, but mostly for ASCII alone */

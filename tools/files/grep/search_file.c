@@ -44,7 +44,19 @@ static void drop(tenon_buffer *window, size_t size) {
     window->size -= size;
 }
 
+/* One from U+0300 to U+033F, after an ASCII letter. */
+static bool has_combining_accent(tenon_string text) {
+    const char *end = text.data + text.size;
+    for (const char *at = text.data; (at = memchr(at, 0xcc, (size_t)(end - at))); at++)
+        if (at > text.data && tenon_ascii_is_letter(at[-1]) && at + 1 < end &&
+            tenon_utf8_is_continuation(at[1]))
+            return true;
+    return false;
+}
+
 static void check_encoding(struct scan *scan, tenon_string text) {
+    if (scan->pattern->has_accent && !scan->scanner->met_accent)
+        scan->scanner->met_accent = has_combining_accent(text);
     if (scan->pattern->minds_encoding && !scan->scanner->misread)
         scan->scanner->misread = tenon_utf8_prefix(text) < text.size;
 }
@@ -240,7 +252,7 @@ int files_search_file(struct scanner *scanner, tenon_file file, int64_t size,
                       struct report *report) {
     tenon_buffer *window = &scanner->window;
     struct scan scan = {scanner, scanner->matcher.pattern, report, window, file, .size = size};
-    scanner->misread = scanner->met_key = scanner->met_scan = false;
+    scanner->misread = scanner->met_accent = scanner->met_key = scanner->met_scan = false;
     scanner->unread = 0;
 
     /* A small first read is all that a large binary file costs. */

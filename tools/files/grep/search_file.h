@@ -13,6 +13,7 @@ struct scanner {
     const char *encoding; /* a label that charset_of_file knows, or NULL */
     bool insists;         /* on that encoding, even for a file that is UTF-8, marked or binary */
     bool misread;         /* the last file's encoding may have hidden a match */
+    bool met_accent;      /* or its combining accents may have */
     bool met_key;         /* the last file starts as a private key does */
 
     struct text_cache *cache;

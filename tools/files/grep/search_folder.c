@@ -148,6 +148,8 @@ static int search_file(struct searcher *searcher, tenon_file file, int64_t size,
              path);
     if (searcher->scanner.met_scan)
         omit(searcher->search, OMIT_SCAN, path);
+    if (searcher->scanner.met_accent && !(report.matches && options->output == FILES_FILES))
+        omit(searcher->search, OMIT_DECOMPOSED, path);
     files_report_end(&report);
     return out->failed ? ENOMEM : error;
 }
