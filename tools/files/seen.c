@@ -299,10 +299,12 @@ void files_seen_written(struct seen *seen, const struct target *target, tenon_st
 }
 
 void files_seen_edited(struct seen *seen, const struct target *target, const tenon_file_info *old,
-                       tenon_string before, tenon_string after) {
-    struct record *record = lock_record(seen, &target->place, false);
-    if (record && !has_changed(record, old, before))
+                       tenon_string before, tenon_string after, const char *encoding) {
+    struct record *record = lock_record(seen, &target->place, encoding != NULL);
+    if (record && (record->info.type == TENON_FILE_MISSING || !has_changed(record, old, before)))
         know(seen, record, &target->place.info, after);
+    if (record && encoding)
+        snprintf(record->encoding, sizeof record->encoding, "%s", encoding);
     unlock(seen);
 }
 

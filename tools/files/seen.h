@@ -64,7 +64,7 @@ void files_seen_told(struct seen *seen, const struct target *target);
 void files_seen_written(struct seen *seen, const struct target *target, tenon_string bytes,
                         const char *encoding);
 void files_seen_edited(struct seen *seen, const struct target *target, const tenon_file_info *old,
-                       tenon_string before, tenon_string after);
+                       tenon_string before, tenon_string after, const char *encoding);
 void files_seen_appended(struct seen *seen, const struct target *target, const tenon_file_info *old,
                          tenon_string added);
 

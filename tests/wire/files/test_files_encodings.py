@@ -152,3 +152,11 @@ def test_what_was_written_as_text_can_be_written_again(files, root, content):
     for text in [content, content + "more"]:
         files.text("write_file", path="f.docx", content=text)
         assert (root / "f.docx").read_bytes() == text.encode()
+
+
+def test_a_write_keeps_the_encoding_that_an_edit_named(files, root):
+    plant(root, {"f": b"caf\xe9"})
+    files.text("edit_file", path="f", encoding="windows-1252",
+               edits=[{"oldText": "caf", "newText": "th"}])
+    files.text("write_file", path="f", content="th\u00e9 vert")
+    assert (root / "f").read_bytes() == b"th\xe9 vert"

@@ -296,7 +296,7 @@ static tenon_result files_edit(tenon_call *call, struct files_state *state,
     tenon_result result = files_rewrite(state, "edit_file", &target, 0, plan_edit, &editing);
     if (result.outcome == TENON_OK && editing.rewrite.kind == REWRITE_REPLACE)
         files_seen_edited(state->seen, &target, &editing.info, editing.rewrite.original,
-                          editing.rewrite.bytes);
+                          editing.rewrite.bytes, args->encoding);
     return result;
 }
 
