@@ -97,6 +97,23 @@ static tenon_string as_markdown(tenon_call *call, tenon_string html, const struc
     return markdown.text;
 }
 
+/* What an XML declaration names. What can be read as ASCII is in no UTF but UTF-8. */
+static tenon_string xml_charset(tenon_call *call, tenon_string bytes) {
+    static const char separators[] = WORDS_SPACES "=\"'?";
+    enum { REACH = 256 };
+    const char *end = memchr(bytes.data, '>', bytes.size < REACH ? bytes.size : REACH);
+    if (!end || !tenon_ascii_starts_with(bytes, "<?xml "))
+        return tenon_string_of("");
+    const char *rest =
+        tenon_copy(call, (tenon_string){bytes.data, (size_t)(end - bytes.data)}).data;
+    tenon_string word;
+    do
+        word = words_next(&rest, separators);
+    while (word.size && !tenon_string_is(word, "encoding"));
+    word = words_next(&rest, separators);
+    return tenon_ascii_starts_with(word, "utf") ? tenon_string_of("") : word;
+}
+
 tenon_string web_body_text(tenon_call *call, const struct web_response *response,
                            const struct web_url *url, bool raw, tenon_buffer *notes) {
     tenon_string bytes = tenon_buffer_string(response->body);
@@ -116,6 +133,8 @@ tenon_string web_body_text(tenon_call *call, const struct web_response *response
     tenon_string meta = {0};
     if (!is_labelled && is_html(type, bytes))
         meta = markdown_html_charset(call, bytes);
+    if (!is_labelled && !meta.size)
+        meta = xml_charset(call, bytes);
     tenon_string text = decode(call, bytes, meta.size ? meta : label, notes);
     return !raw && is_html(type, text) ? as_markdown(call, text, url, notes) : text;
 }

@@ -95,6 +95,16 @@ def test_the_charset_of_a_page(fetch, site, type, head):
     assert fetch(site.page(f"{head}<p>ёж".encode("koi8-r"), type))["body"] == "ёж"
 
 
+@pytest.mark.parametrize("type, declared, codec", [
+    ("application/rss+xml", 'encoding="windows-1251"', "cp1251"),
+    ("text/xml", "encoding = 'KOI8-R' standalone='yes'", "koi8-r"), ("text/xml", "", "utf-8"),
+    ("text/xml", 'encoding="utf-16"', "utf-8"),
+    ("text/xml; charset=utf-8", 'encoding="koi8-r"', "utf-8")], ids=range(5))
+def test_the_charset_of_xml(fetch, site, type, declared, codec):
+    feed = f'<?xml version="1.0" {declared}?><title>ёж</title>'
+    assert fetch(site.page(feed.encode(codec), type))["body"] == feed
+
+
 @pytest.mark.parametrize("head", ["", "<meta charset=utf-16>"])
 def test_otherwise_a_page_is_utf8(fetch, site, head):
     assert fetch(site.page(head + "é", "text/html"))["body"] == "é"
