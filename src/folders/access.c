@@ -98,8 +98,9 @@ static int rules_of_file(const tenon_place *top, tenon_file folder, const char *
                          uint64_t inode, int *rules) {
     bool is_key = false;
     const char *name = tenon_path_name(path);
-    bool opens = !(top->flags & TENON_FIND_LISTING) &&
-                 (path == top->path || tenon_rules_name_suggests_key(name));
+    bool is_top = !strcmp(path, top->path); /* and so not one of a walk's thousands */
+    bool opens =
+        !(top->flags & TENON_FIND_LISTING) && (is_top || tenon_rules_name_suggests_key(name));
     int error = opens ? tenon_rules_find_key(top, folder, name, &is_key) : 0;
     int found = is_key ? RULE_SECRET : 0;
     struct link link;
