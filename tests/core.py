@@ -45,8 +45,8 @@ def state_of(pid):
     if sys.platform == "win32":
         skip_on_windows("nothing tells whether a process is asleep")
     if sys.platform != "linux":
-        shown = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True)
-        return shown.stdout.strip()[:1] or "X"
+        shown = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True)
+        return shown.stdout.decode().strip()[:1] or "X"
     try:
         return pathlib.Path(f"/proc/{pid}/stat").read_text().rsplit(") ", 1)[1][0]
     except (FileNotFoundError, ProcessLookupError):

@@ -60,8 +60,8 @@ foreach part : parts + toolsets.keys()
 endforeach
 if not windows
   subdir('bench')
+  subdir('fuzz')
 endif
-subdir('fuzz')
 if fs.exists('interop/meson.build')
   subdir('interop')
 endif

@@ -76,7 +76,7 @@ def spelled(word):
 def windows_program(name):
     """The file of the Windows program that `name` means, or None."""
     path = os.fsdecode(name)
-    path = path.removeprefix("Z:") if WINE else path
+    path = path.removeprefix("Z:").replace("\\", "/") if WINE else path
     path = path if path.endswith(".exe") else path + ".exe"
     return path if os.path.isfile(path) else None
 

@@ -21,7 +21,7 @@ foreach name, toolset : fuzz_targets
     program = executable('fuzz-' + name, name + '.c',
       dependencies: [fuzz_main, toolsets.get(toolset, [])])
     fuzz_programs += program
-    test('fuzz-' + name, program, args: drive + meson.current_source_dir() / 'cases' / name,
+    test('fuzz-' + name, program, args: meson.current_source_dir() / 'cases' / name,
       suite: 'fuzz', protocol: 'tap', env: test_environment, timeout: 300)
   endif
 endforeach

@@ -1,37 +1,43 @@
 /* replay.c - a main in place of libFuzzer's: runs a folder of cases, and reports them as TAP. */
+#include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <uv.h>
 
 #include "fuzz.h"
 
-static void replay(const char *folder, const char *name) {
-    tenon_buffer path = {0}, file = {0};
-    tenon_buffer_printf(&path, "%s/%s", folder, name);
-    REQUIRE(!tenon_path_read(tenon_buffer_string(&path).data, SIZE_MAX, &file));
+static int is_case(const struct dirent *entry) {
+    return entry->d_name[0] != '.';
+}
 
-    /* Of its exact size, so that a sanitizer sees a read past the end. */
-    uint8_t *bytes = malloc(file.size ? file.size : 1);
-    REQUIRE(bytes);
-    memcpy(bytes, tenon_buffer_string(&file).data, file.size);
-    LLVMFuzzerTestOneInput(bytes, file.size);
-    free(bytes);
-    tenon_buffer_free(&file);
+static void replay(const char *folder, const char *name) {
+    tenon_buffer path = {0};
+    tenon_buffer_printf(&path, "%s/%s", folder, name);
+    FILE *file = fopen(tenon_buffer_string(&path).data, "rb");
+    struct stat status;
+    REQUIRE(file && fstat(fileno(file), &status) == 0);
+    size_t size = (size_t)status.st_size;
+    uint8_t *bytes = malloc(size ? size : 1);
+    REQUIRE(bytes && fread(bytes, 1, size, file) == size);
+    fclose(file);
     tenon_buffer_free(&path);
+
+    LLVMFuzzerTestOneInput(bytes, size);
+    free(bytes);
 }
 
 int main(int argc, char **argv) {
     REQUIRE(argc == 2);
-    uv_fs_t listing;
-    REQUIRE(uv_fs_scandir(NULL, &listing, argv[1], 0, NULL) > 0);
-    int count = 0;
-    for (uv_dirent_t entry; !uv_fs_scandir_next(&listing, &entry);) {
-        printf("# %s\n", entry.name);
-        fflush(stdout);
-        replay(argv[1], entry.name);
-        printf("ok %d - %s\n", ++count, entry.name);
-    }
+    struct dirent **cases;
+    int count = scandir(argv[1], &cases, is_case, alphasort);
+    REQUIRE(count > 0);
     printf("1..%d\n", count);
-    uv_fs_req_cleanup(&listing);
+    for (int i = 0; i < count; i++) {
+        printf("# %s\n", cases[i]->d_name);
+        fflush(stdout);
+        replay(argv[1], cases[i]->d_name);
+        printf("ok %d - %s\n", i + 1, cases[i]->d_name);
+        free(cases[i]);
+    }
+    free(cases);
     return EXIT_SUCCESS;
 }

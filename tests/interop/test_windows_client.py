@@ -27,9 +27,11 @@ def test_it_starts_the_entry_of_claude_desktop(tmp_path):
     with open(tmp_path / "plan") as stdin, open(tmp_path / "report", "w") as stdout, \
             open(tmp_path / "errors", "w") as stderr:
         done = subprocess.run([installed.windows_node(), installed.HERE / "typescript_client.js",
-                               "sdk-1"], stdin=stdin, stdout=stdout, stderr=stderr, timeout=PATIENCE)
+                               "sdk-1"], stdin=stdin, stdout=stdout, stderr=stderr,
+                              timeout=PATIENCE)
     assert done.returncode == 0, (tmp_path / "errors").read_text()
     report = json.loads((tmp_path / "report").read_bytes())
     assert (report["server"], report["complaints"]) == ("tenon", [])
     assert set(calls) < set(report["tools"])
-    assert text_of(report["answers"][1]) == text and (folder / "ü.txt").read_bytes() == text.encode()
+    assert text_of(report["answers"][1]) == text
+    assert (folder / "ü.txt").read_bytes() == text.encode()

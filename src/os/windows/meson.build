@@ -7,6 +7,7 @@ library_sources += files(
   'library.c',
   'local_time.c',
   'log.c',
+  'math.c',
   'signals.c',
   'streams.c',
   'system.c',

@@ -42,7 +42,7 @@ START_TEST(the_hosts_zone_stays_as_it_is) {
 }
 END_TEST
 
-static size_t allocations_left;
+static size_t allocations_left = SIZE_MAX;
 
 static void *failing_malloc(size_t size) {
     if (!allocations_left) {
@@ -64,7 +64,6 @@ static const struct {
 
 START_TEST(a_lack_of_memory_is_never_blamed_on_the_json) {
     tenon_registry *registry = tenon_registry_create(TENON_TOOLSETS(basics_toolset()), NULL);
-    json_set_alloc_funcs(failing_malloc, free);
     size_t granted = 0;
     for (bool answered = false; !answered; granted++) {
         allocations_left = granted;
@@ -77,12 +76,13 @@ START_TEST(a_lack_of_memory_is_never_blamed_on_the_json) {
         tenon_answer_free(answer);
     }
     ck_assert_uint_gt(granted, 5);
-    json_set_alloc_funcs(malloc, free);
+    allocations_left = SIZE_MAX;
     tenon_registry_free(registry);
 }
 END_TEST
 
 void unit_suite(TCase *tests) {
+    json_set_alloc_funcs(failing_malloc, free); /* before any text is parsed */
     tcase_add_test(tests, there_is_no_uuid_without_the_kernel);
     tcase_add_test(tests, the_hosts_zone_stays_as_it_is);
     tcase_add_loop_test(tests, a_lack_of_memory_is_never_blamed_on_the_json, 0,

@@ -238,7 +238,6 @@ START_TEST(a_lack_of_memory_never_changes_a_text_or_passes_for_bad_syntax) {
     const char *text = "[123456789012345,\"thirty letters and a backslash\\n\",{\"a key that is so "
                        "long that it needs a third and larger buffer to hold it\":1}]";
     json_t *expected = by_jansson(tenon_string_of(text), NULL);
-    json_set_alloc_funcs(failing_malloc, free);
     failure_lasts = _i;
     json_t *got = NULL;
     for (long survivors = 0; !got; survivors++) {
@@ -248,12 +247,15 @@ START_TEST(a_lack_of_memory_never_changes_a_text_or_passes_for_bad_syntax) {
         ck_assert(got ? json_equal(got, expected) && survivors > 5
                       : error.fault == TENON_JSON_NO_MEMORY);
     }
+    allocations_left = INT32_MAX;
     json_decref(got);
     json_decref(expected);
 }
 END_TEST
 
 void unit_suite(TCase *tests) {
+    json_set_alloc_funcs(failing_malloc, free); /* before any text is parsed */
+    allocations_left = INT32_MAX;
     tcase_add_test(tests, reads_and_refuses_what_jansson_does);
     tcase_add_test(tests, jansson_reads_back_what_is_written);
     tcase_add_test(tests, judges_utf8_as_jansson_does_and_writes_no_other);

@@ -107,6 +107,15 @@ static void feed(tenon_session *session, const char *members) {
 
 #define CALL(id, tool) "\"id\":" #id ",\"method\":\"tools/call\",\"params\":{\"name\":\"" tool "\"}"
 #define CANCEL(id) "\"method\":\"notifications/cancelled\",\"params\":{\"requestId\":" #id "}"
+#ifdef _WIN32
+#define URI_DRIVE "/C:"
+#define DRIVE "C:"
+#define SYSTEM_FOLDER "/ProgramData"
+#else
+#define URI_DRIVE ""
+#define DRIVE ""
+#define SYSTEM_FOLDER "/usr"
+#endif
 #define ROOTS(path) "\"id\":1,\"result\":{\"roots\":[{\"uri\":\"file://" path "\"}]}"
 
 /* Waits for the session's next line, which must hold `text`. */
@@ -141,11 +150,11 @@ START_TEST(each_has_its_own_roots_and_waits_only_for_those) {
     offer_roots(&second);
     feed(&first, CALL(7, "where"));
     feed(&second, CALL(7, "where"));
-    feed(&second, ROOTS("/usr"));
-    expect(&second, "in /usr.");
+    feed(&second, ROOTS(URI_DRIVE SYSTEM_FOLDER));
+    expect(&second, "in " DRIVE SYSTEM_FOLDER ".");
     expect_nothing(&first);
-    feed(&first, ROOTS("/"));
-    expect(&first, "in /.");
+    feed(&first, ROOTS(URI_DRIVE "/"));
+    expect(&first, "in " DRIVE "/.");
 }
 END_TEST
 

@@ -20,7 +20,7 @@ static bool is_public(const char *text) {
 /* Checks an IPv4 address by itself, and inside each kind of IPv6 address that carries one. */
 static void expect_ipv4(uint32_t address, bool expected) {
     char dotted[16], forms[4][64];
-    inet_ntop(AF_INET, &(struct in_addr){htonl(address)}, dotted, sizeof dotted);
+    uv_inet_ntop(AF_INET, &(uint32_t){htonl(address)}, dotted, sizeof dotted);
     snprintf(forms[0], sizeof *forms, "%s", dotted);
     snprintf(forms[1], sizeof *forms, "::ffff:%s", dotted);
     snprintf(forms[2], sizeof *forms, "64:ff9b::%s", dotted);

@@ -15,6 +15,7 @@ import pytest
 
 from harness import text_of
 from wire.basics.client import IN_LOCALE, answer, results
+from systems import not_under_wine
 
 
 @pytest.fixture
@@ -206,6 +207,7 @@ def random_expression(dice, depth):
     return operand() + "".join(symbol + operand() for symbol in symbols)
 
 
+@not_under_wine("its last digits are another libm's than Python's")
 def test_random_expressions_agree_with_python(basics):
     dice = random.Random(1)
     expressions = [random_expression(dice, dice.randint(0, 3)) for _ in range(5000)]

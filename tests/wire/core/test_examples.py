@@ -10,6 +10,7 @@ import pytest
 
 from core import EXAMPLES, error_type, receive_results
 from harness import PATIENCE, TENON, text_of, tool_call
+from systems import not_under_wine
 
 
 def test_the_examples_are_listed_in_order_and_described(examples):
@@ -113,6 +114,7 @@ def test_options_go_before_or_after_the_command(serve, tmp_path):
     assert json.loads(server.text("add", a=1, b=1)) == 2
 
 
+@not_under_wine("the account is not the one that runs the tests")
 def test_without_the_variable_a_tilde_is_the_accounts_home(monkeypatch):
     monkeypatch.delenv("HOME")
     outcome = run("call", "list_allowed_directories", "--root", "~")

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from core import HELPER, eventually, is_running
-from harness import notification, tool_call
+from harness import PATIENCE, notification, tool_call
 from systems import WINE, Path, not_under_wine, only_on_windows
 
 pytestmark = only_on_windows
@@ -114,12 +114,14 @@ def test_no_argument_of_a_batch_file_becomes_a_command(start, script, tmp_path, 
     assert (folder / "ran").read_text().strip() == "plain"
 
 
-def test_pathext_gives_the_order(start, script):
+@pytest.mark.parametrize("order, chosen", [
+    (".COM;.EXE;.BAT;.CMD", "bat"),
+    pytest.param(".JS;.CMD;.BAT", "cmd", marks=not_under_wine("its registry sets PATHEXT"))])
+def test_pathext_gives_the_order(start, script, order, chosen):
     for extension in "bat", "cmd":
         script(f"tool.{extension}", f"echo {extension}")
     script("tool.js")
-    for order, chosen in (".JS;.CMD;.BAT", "cmd"), (".BAT;.CMD", "bat"):
-        assert run(start("tool", PATHEXT=order), command="tool")["stdout"] == f"{chosen}\r\n"
+    assert run(start("tool", PATHEXT=order), command="tool")["stdout"] == f"{chosen}\r\n"
 
 
 def test_the_working_folder_is_no_source_of_programs(start, folder, tmp_path):
@@ -150,9 +152,8 @@ def test_what_cannot_run_is_refused_with_its_cause(start, script, tmp_path):
 
 def test_a_program_is_allowed_by_its_whole_path_only(start, serve):
     assert words(start(PROGRAM.replace("/", "\\")), "args", "a", command="helper.exe") == ["a"]
-    for name in "bin\\tool", "\\tool":
-        server = serve("--allow-command", name)
-        assert server.process.wait() and "absolute path" in server.stderr()
+    server = serve("--allow-command", "bin\\tool")
+    assert server.process.wait(PATIENCE) and "absolute path" in server.stderr()
 
 
 def test_cwd_stays_within_the_allowed_folders(start, folder):

@@ -9,7 +9,7 @@ import pytest
 
 from commands import need_toolsets
 from harness import PATIENCE, TENON, line_of, request, tool_call
-from systems import WINE, needs_pty, pty
+from systems import WINE, not_on_windows, pty
 
 
 def run(*options, input):
@@ -49,6 +49,7 @@ def test_each_line_has_its_time_and_process_at_once(serve, tmp_path):
     assert (tmp_path / "trace").read_bytes().endswith(b" note the input ended\n")
 
 
+@not_on_windows("a file has no mode")
 def test_the_trace_is_private_and_is_added_to(tmp_path):
     new, old = tmp_path / "new", tmp_path / "old"
     old.write_text("earlier\n")
@@ -82,7 +83,7 @@ def test_a_dash_is_stderr_whose_mode_is_not_the_servers_to_change(serve):
     assert stat.S_IMODE(os.fstat(server.errors.fileno()).st_mode) == 0o644
 
 
-@needs_pty
+@not_on_windows("a console is tested in wire/windows")
 def test_on_a_terminal_the_server_offers_a_line_that_works():
     keyboard, terminal = pty.openpty()
     with subprocess.Popen([TENON, "--tools", "examples"], stdin=terminal, stdout=subprocess.PIPE,

@@ -14,12 +14,12 @@ import pytest
 
 from core import HELPER
 from harness import PATIENCE, TENON
-from systems import IS_ROOT, LINUX, WINDOWS, Path, not_on_windows, only_on_windows, resource, skip_on_windows
+from systems import (IS_ROOT, LINUX, WINDOWS, Path, not_on_windows, only_on_windows,
+                     resource, skip_on_windows)
 
 SETTINGS = ("AppData/Roaming" if WINDOWS else
             "Library/Application Support" if sys.platform == "darwin" else ".config")
 COMMAND = str(Path(TENON)).replace("/", "\\") if WINDOWS else TENON
-TOP = str(Path(os.path.abspath("/")))
 FILES = {"claude-desktop": f"{SETTINGS}/Claude/claude_desktop_config.json",
          "claude-code": ".claude.json",
          "codex": ".codex/config.toml",
@@ -170,7 +170,7 @@ def test_a_mistake_is_refused_before_anything_is_written(user, words, message):
 
 @pytest.mark.parametrize("client, name, survives", [
     ("vscode", "${userHome}", False), ("claude-desktop", "${HOME}", True),
-    ("gemini", "$HOME", False), ("gemini", "$RECYCLE.BIN", True), ("cursor", "$HOME", True)])
+    ("gemini", "$PATH", False), ("gemini", "$RECYCLE.BIN", True), ("cursor", "$HOME", True)])
 def test_a_name_that_the_client_would_expand_is_not_written(user, client, name, survives):
     (user.work / name).mkdir()
     done = user.setup(client, name, "--write", status=0 if survives else 1)
@@ -196,9 +196,9 @@ def test_every_other_byte_stays_and_the_layout_is_followed(user, bom, line_end, 
     before = ('{\n>"z": [1.0, 1E2, 123456789012345678901234567890],\n>"mcp\\u0053ervers": {\n'
               '>>"other" : {"args": ["}", "\\"", "\\u00e9"], "tenon": 1}@\n>},\n>"a": null\n}\n\n')
     added = (f',\n>>"tenon": {{\n>>>"command": {json.dumps(COMMAND)},\n'
-             f'>>>"args": [\n>>>>"{TOP}"\n>>>]\n>>}}')
+             f'>>>"args": [\n>>>>"{user.work}"\n>>>]\n>>}}')
     file = user.file("cursor", laid_out(before.replace("@", "")))
-    user.setup("cursor", TOP, "--write")
+    user.setup("cursor", user.work, "--write")
     assert file.read_bytes() == laid_out(before.replace("@", added))
 
 
@@ -461,7 +461,8 @@ def test_claude_desktop_from_the_store_gets_the_file_that_it_reads(user, has_pla
                                                                    chosen):
     packages = user.home / "AppData/Local/Packages"
     files = {"plain": user.file("claude-desktop"),
-             "packaged": packages / "Claude_a1b2/LocalCache/Roaming/Claude/claude_desktop_config.json"}
+             "packaged": packages / "Claude_a1b2/LocalCache/Roaming/Claude"
+             / "claude_desktop_config.json"}
     (packages / "Other_a1b2").mkdir(parents=True)
     for file, exists in zip(files.values(), [has_plain, has_packaged]):
         file.parent.mkdir(parents=True)

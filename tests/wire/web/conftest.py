@@ -126,11 +126,11 @@ def site(sites):
 
 @pytest.fixture(scope="session")
 def certificate(tmp_path_factory):
-    """Self-signed, and for 127.0.0.1 only."""
+    """Self-signed, and for 127.0.0.1 only. With Schannel, an older libcurl reads only DNS names."""
     folder = tmp_path_factory.mktemp("tls")
     subprocess.run("openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes "
                    "-keyout key.pem -out cert.pem -days 2 -subj /CN=test "
-                   "-addext subjectAltName=IP:127.0.0.1".split(),
+                   "-addext subjectAltName=IP:127.0.0.1,DNS:127.0.0.1".split(),
                    cwd=folder, check=True, capture_output=True)
     return folder / "cert.pem"
 

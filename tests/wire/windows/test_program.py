@@ -10,6 +10,7 @@ import zoneinfo
 import pytest
 
 from commands import complaint, printed
+from core import eventually
 from harness import BUILD, PATIENCE, TENON, line_of, tool_call
 from systems import RUNNER, WINE, Path, needs_pty, only_on_windows, pty
 
@@ -56,6 +57,7 @@ def test_watch_is_refused():
 
 @needs_pty
 def test_a_console_takes_and_shows_any_character():
+    tty = pytest.importorskip("tty")
     ours, theirs = pty.openpty()
     with subprocess.Popen([TENON, "--tools", "examples"], stdin=theirs, stdout=theirs,
                           stderr=theirs) as process:
@@ -68,9 +70,10 @@ def test_a_console_takes_and_shows_any_character():
 
         try:
             read_until(b'list"}')
+            eventually(lambda: not tty.tcgetattr(ours)[tty.LFLAG] & tty.ICANON)  # wine is reading
             os.write(ours, line_of(tool_call(1, "echo", {"text": "éж"})).replace(b"\n", b"\r"))
             assert "éж" in read_until(b"}]").split("result")[1]
-            os.write(ours, b"\x1a\r")
+            os.write(ours, b"\x04")
             assert process.wait(PATIENCE) == 0
         finally:
             process.kill()
@@ -79,15 +82,13 @@ def test_a_console_takes_and_shows_any_character():
 
 
 @pytest.mark.skipif(not WINE, reason="only wine lets a test set the system's zone")
-@pytest.mark.parametrize("zone, name", [
-    ("Europe/Berlin", "Europe/Berlin"), ("Asia/Kolkata", "Asia/Kolkata"),
-    ("America/Los_Angeles", "America/Los_Angeles"), ("Australia/Sydney", "Australia/Sydney")])
-def test_local_is_the_systems_zone(zone, name):
+@pytest.mark.parametrize("zone", ["Asia/Kolkata", "Europe/Budapest", "America/St_Johns"])
+def test_local_is_the_systems_zone(zone):
     # Wine takes its zone from TZ, which cmd.exe then keeps from tenon.
-    script = f"set TZ=&& {Path(TENON)} call get_current_time timezone=local".replace("/", "\\")
+    script = f"set TZ=&& {Path(TENON)} call get_current_datetime timezone=local".replace("/", "\\")
     done = subprocess.run([RUNNER, "cmd", "/c", script], env={**os.environ, "TZ": zone},
                           capture_output=True, check=True, timeout=PATIENCE)
     answer = json.loads(done.stdout)
     now = datetime.datetime.fromisoformat(answer["datetime"])
     assert now.utcoffset() == now.astimezone(zoneinfo.ZoneInfo(zone)).utcoffset()
-    assert answer["timezone"] == name
+    assert answer["timezone"] == zone
