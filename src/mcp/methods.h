@@ -71,7 +71,6 @@ void tenon_write_cache_hints(tenon_buffer *out, const struct request *request);
 /* methods/listing.c */
 void tenon_mcp_list_tools(const struct message *message);
 void tenon_refuse_unknown(const struct request *request, const char *what, tenon_string name);
-void tenon_listings_free(tenon_server *server);
 
 /* methods/calls.c */
 void tenon_mcp_call_tool(const struct message *message);

@@ -34,7 +34,6 @@ int tenon_server_open(tenon_server *server, const tenon_service *service, uv_loo
 void tenon_server_note_new_tools(tenon_server *server, bool only_tools) {
     server->generation++;
     server->roles |= tenon_registry_roles(server->registry);
-    tenon_listings_free(server);
     LIST_EACH(link, &server->sessions) {
         tenon_session *session = ITEM_OF(link, tenon_session, link);
         tenon_announce_new_tools(session, only_tools);
@@ -105,6 +104,5 @@ void tenon_server_close(tenon_server *server) {
     tenon_live_detach(server->service->program->live);
     uv_close((uv_handle_t *)&server->timer, NULL);
     tenon_scheduler_close(&server->scheduler);
-    tenon_listings_free(server);
     tenon_registry_free(server->registry);
 }

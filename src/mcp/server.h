@@ -16,20 +16,14 @@ typedef struct tenon_service {
     tenon_registry *registry;
     const tenon_middleware *middleware;
     size_t middleware_count;
-    size_t page_size; /* 0 for one page */
-    bool reloads;     /* another program may take the session over */
+    size_t page_size;                  /* 0 for one page */
+    bool reloads;                      /* another program may take the session over */
     void (*on_wake)(tenon_pool *pool); /* see tenon_pool */
 } tenon_service;
 
 static inline bool tenon_service_can_change(const tenon_service *service) {
     return service->program->live || service->reloads;
 }
-
-/* A tools/list, rendered once for each registry and revision. */
-struct listing {
-    tenon_buffer entries; /* each followed by a comma */
-    tenon_buffer starts;  /* a size_t for each entry, and one for the end */
-};
 
 typedef struct tenon_server {
     const tenon_service *service;
@@ -39,7 +33,6 @@ typedef struct tenon_server {
 
     tenon_registry *registry; /* what the middleware admitted */
     size_t generation;        /* how many swaps there have been */
-    struct listing listings[REVISION_COUNT];
     unsigned roles; /* that any of its registries has had: a capability is never taken back */
     tenon_changes changes;
 } tenon_server;

@@ -86,7 +86,7 @@ bool tenon_uri_template_check(const tenon_tool *resource, tenon_error *error) {
                            uri);
 }
 
-void tenon_uri_decode(tenon_buffer *out, tenon_string text) {
+static void decode_percents(tenon_buffer *out, tenon_string text) {
     for (size_t i = 0; i < text.size; i++) {
         bool may_be_escape = text.data[i] == '%' && i + 2 < text.size;
         int high = may_be_escape ? tenon_ascii_hex_value(text.data[i + 1]) : -1;
@@ -107,7 +107,7 @@ struct match {
 
 static bool set_variable(struct match *match, tenon_string name, tenon_string escaped) {
     match->decoded.size = 0;
-    tenon_uri_decode(&match->decoded, escaped);
+    decode_percents(&match->decoded, escaped);
     tenon_string value = tenon_buffer_string(&match->decoded);
     if (match->decoded.failed)
         return true;

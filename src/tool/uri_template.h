@@ -15,7 +15,4 @@ bool tenon_uri_template_check(const tenon_tool *resource, tenon_error *error);
  * or NULL without memory. */
 bool tenon_uri_template_match(const char *pattern, tenon_string uri, json_t **variables);
 
-/* Appends `text` with each %XX as its byte. */
-void tenon_uri_decode(tenon_buffer *out, tenon_string text);
-
 #endif

@@ -83,33 +83,6 @@ void tenon_write_tool(tenon_buffer *out, const tenon_entry *entry, enum revision
     tenon_buffer_putc(out, '}');
 }
 
-static void free_listing(struct listing *listing) {
-    tenon_buffer_free(&listing->entries);
-    tenon_buffer_free(&listing->starts);
-}
-
-void tenon_listings_free(tenon_server *server) {
-    for (enum revision revision = 0; revision < REVISION_COUNT; revision++)
-        free_listing(&server->listings[revision]);
-}
-
-/* Returns NULL when memory runs out, never a partial list: a missing tool would go unnoticed. */
-static const struct listing *listing_of(tenon_server *server, enum revision revision) {
-    struct listing *listing = &server->listings[revision];
-    if (listing->starts.size)
-        return listing;
-    tenon_buffer_append(&listing->starts, &listing->entries.size, sizeof(size_t));
-    for (size_t i = 0; i < tenon_registry_count(server->registry); i++) {
-        tenon_write_tool(&listing->entries, tenon_registry_entry(server->registry, i), revision);
-        tenon_buffer_putc(&listing->entries, ',');
-        tenon_buffer_append(&listing->starts, &listing->entries.size, sizeof(size_t));
-    }
-    if (!listing->entries.failed && !listing->starts.failed)
-        return listing;
-    free_listing(listing);
-    return NULL;
-}
-
 /* A cursor names its registry too, so that one from before a swap skips no tool in silence. */
 const char *tenon_spell_cursor(char text[CURSOR_SIZE], const tenon_server *server,
                                struct cursor cursor) {
@@ -153,7 +126,7 @@ static void end_page(struct envelope *envelope, size_t next, size_t end) {
 
 void tenon_mcp_list_tools(const struct message *message) {
     const struct request *request = &message->request;
-    tenon_server *server = request->session->server;
+    const tenon_server *server = request->session->server;
     struct cursor cursor;
     if (!tenon_read_cursor(message, "tools", &cursor))
         return;
@@ -163,20 +136,16 @@ void tenon_mcp_list_tools(const struct message *message) {
         tenon_refuse_cursor(request, "tools");
         return;
     }
-    const struct listing *listing = listing_of(server, request->revision);
-    if (!listing) {
-        tenon_reply_no_memory(request);
-        return;
-    }
 
     size_t end = page && page < count - first ? first + page : count;
-    const size_t *starts = (const void *)listing->starts.data;
     struct envelope envelope = tenon_result_begin(request);
     tenon_json_write_key(envelope.out, "tools");
     tenon_buffer_putc(envelope.out, '[');
-    if (end > first)
-        tenon_buffer_append(envelope.out, listing->entries.data + starts[first],
-                            starts[end] - starts[first] - 1);
+    for (size_t i = first; i < end; i++) {
+        json_write_comma(envelope.out);
+        tenon_write_tool(envelope.out, tenon_registry_entry(server->registry, i),
+                         request->revision);
+    }
     end_page(&envelope, end, count);
 }
 
