@@ -187,9 +187,9 @@ def test_cwd_stays_within_the_allowed_folders(serve, server, tmp_path, folder):
 
 def test_the_environment_is_only_what_is_listed(serve, folder):
     kept = {"PATH": "/usr/bin:/bin", "HOME": os.environ["HOME"], "USER": "u", "LOGNAME": "u",
-            "LANG": "C", "LC_TIME": "C", "TZ": "UTC", "TMPDIR": str(folder), "PASSED": "a=b"}
+            "LANG": "C", "LC_TIME": "C", "TZ": "UTC", "TMPDIR": str(folder), "PASSED": "a=b" * 999}
     dropped = {"API_KEY": "secret", "PATHS": "1", "PAT": "1", "PASSED_TOO": "1", "LCX": "1",
-               "PASS": "1", "US": "1", "TERM": "xterm", "NO_COLOR": ""}
+               "LC_KEY": "1", "PASS": "1", "US": "1", "TERM": "xterm", "NO_COLOR": ""}
     server = serve(*allowing("env"), "--pass-env", "PASSED", "--pass-env", "UNSET", "--pass-env",
                    "TERM", "--pass-env", "HOME", folder, env=kept | dropped)
     assert sorted(run(server, "env")["stdout"].splitlines()) == sorted(
