@@ -7,7 +7,6 @@
 #ifdef __APPLE__
 #include <sys/mount.h>
 #else
-#include <mntent.h>
 #include <sys/syscall.h>
 #endif
 
@@ -96,6 +95,23 @@ int tenon_folder_sync(tenon_file folder) {
     return error == EACCES || is_not_supported(error) ? 0 : error;
 }
 
+#ifndef __APPLE__
+/* The line's second word, with escapes such as \040 undone. musl's getmntent leaves them. */
+static const char *mount_point(char *line) {
+    char *to = line;
+    for (const char *at = line + strcspn(line, " "); *at && *++at && *at != ' '; to++) {
+        if (*at == '\\' && strspn(at + 1, "01234567") >= 3) {
+            *to = (char)((at[1] - '0') * 64 + (at[2] - '0') * 8 + at[3] - '0');
+            at += 3;
+        } else {
+            *to = *at;
+        }
+    }
+    *to = '\0';
+    return line;
+}
+#endif
+
 int tenon_folder_holds_mount(const char *path, bool *holds) {
     *holds = false;
 #ifdef __APPLE__
@@ -106,14 +122,15 @@ int tenon_folder_holds_mount(const char *path, bool *holds) {
     free(mounts);
     return error;
 #else
-    FILE *mounts = setmntent("/proc/self/mounts", "re");
+    FILE *mounts = fopen("/proc/self/mounts", "re");
     if (!mounts)
         return errno;
-    char line[3 * TENON_PATH_MAX];
-    for (struct mntent mount; getmntent_r(mounts, &mount, line, sizeof line);)
-        *holds |= tenon_path_is_within(mount.mnt_dir, path);
-    int error = ferror(mounts) ? EIO : 0;
-    endmntent(mounts);
+    char *line = NULL;
+    for (size_t room = 0; getline(&line, &room, mounts) > 0;)
+        *holds |= tenon_path_is_within(mount_point(line), path);
+    int error = feof(mounts) ? 0 : errno;
+    free(line);
+    fclose(mounts);
     return error;
 #endif
 }
