@@ -50,9 +50,8 @@ static tenon_result ask(const struct target *target, int fault, tenon_result ref
                            : "Other programs may take that file for a key or a login.";
     struct approval approval;
     tenon_response response;
-    /* With the action as its key, even an answer that a client sends ahead is for nothing else. */
-    TENON_STEP(tenon_ask(target->call, action, TENON_FORM(approval), &approval, &response,
-                         "Allow the model to %s?\n%s", action, risk));
+    TENON_ASK(target->call, approval, &approval, &response, "Allow the model to %s?\n%s", action,
+              risk);
     if (response == TENON_CANNOT_ASK)
         return refusal;
     return approval.allow ? tenon_done()

@@ -99,6 +99,12 @@ bool tenon_tool_call_redirect(struct tool_call *tool_call, const struct message 
     return true;
 }
 
+/* An answer with no requestState may be an old one, or one that nobody gave. So it must not repeat
+ * an effect, or open a protected file. */
+static bool takes_answers_ahead(const tenon_entry *entry) {
+    return entry->tool->effect == TENON_READS && !entry->mount->toolset.needs_folders;
+}
+
 /* Gives the call what its client can do and has sent. Returns false if it has replied instead. */
 static bool take_inputs(struct tool_call *tool_call, const struct message *message,
                         const tenon_entry *entry) {
@@ -115,7 +121,8 @@ static bool take_inputs(struct tool_call *tool_call, const struct message *messa
     if (!tenon_roots_take(message, entry, job))
         return false;
     job->forms = tenon_forms_of(message_capabilities(message), request->revision);
-    tool_call->responses = json_incref(json_object_get(message->params, "inputResponses"));
+    if (takes_answers_ahead(entry))
+        tool_call->responses = json_incref(json_object_get(message->params, "inputResponses"));
     return true;
 }
 

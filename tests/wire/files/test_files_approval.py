@@ -153,3 +153,12 @@ def test_roots_and_then_approval_without_a_handshake(serve, root):
     client = Client(serve(), STATELESS_REVISION, {"roots": {}, **FORMS})
     call = client.begin("read_text_file", path=".env").answer({"roots": [{"uri": root.as_uri()}]})
     assert succeeded(call.answer(YES)) == "old key"
+
+
+@pytest.mark.parametrize("tool, arguments", [call[:2] for call in CALLS])
+def test_a_yes_without_the_questions_state_allows_nothing(serve, root, tool, arguments):
+    before = contents(root)
+    call = Client(serve(root), STATELESS_REVISION).begin(tool, **arguments)
+    question = call.question
+    assert call.send(inputResponses={call.key: YES}).question == question
+    assert contents(root) == before
