@@ -74,7 +74,17 @@ tenon_result tenon_call_run(tenon_call *call) {
     return tenon_call_is_later(call) ? result : tenon_call_conclude(call, result);
 }
 
+/* A writer that went on past its question has acted, and a misreading fails any run. */
+static bool can_run_again(const tenon_call *call, tenon_result result) {
+    return call->misreading.outcome == TENON_OK &&
+           (result.outcome != TENON_OK || call->tool->effect == TENON_READS);
+}
+
 tenon_result tenon_call_conclude(tenon_call *call, tenon_result result) {
+    if (call->asking.question && !can_run_again(call, result)) {
+        json_decref(call->asking.question);
+        call->asking.question = NULL;
+    }
     result = tenon_call_settle(call, result);
     bool has_message = result.outcome != TENON_OK && result.block_count;
     if (call->out && !has_message)

@@ -80,10 +80,13 @@ static void answer(struct question *question, const json_t *result) {
                      json_is_object(content) ? content : NULL);
 }
 
-/* A request that is still open gets its reply, from a handler that is told why. */
+/* A request that is still open gets its reply, from a handler that is told why. One that goes on
+ * where nobody can be asked must not where somebody was, and has not decided. */
 static void withdraw(struct question *question) {
     if (question->stage == SENT_AS_RESULT || question->tool_call->request.session->abandoned)
         tenon_job_cancel(close_question(question));
+    else if (question->stage == SENT_AS_REQUEST)
+        tenon_job_resume(close_question(question), TENON_DISMISSED, NULL);
     else
         answer(question, NULL);
 }

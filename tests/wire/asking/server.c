@@ -57,6 +57,20 @@ static tenon_result wipe(tenon_call *call, struct record *record) {
 }
 TENON_TOOL(wipe, (writes, uses(record)), "Asks in words that can change.");
 
+static tenon_result heedless(tenon_call *call, struct record *record) {
+    (void)wipe(call, record);
+    tenon_buffer_puts(&record->effects, "[heedless]");
+    return tenon_text(call, "done");
+}
+TENON_TOOL(heedless, (writes, uses(record)), "Drops the result of the function that asks.");
+
+static tenon_result misreads(tenon_call *call, void *data, const tenon_args *args) {
+    (void)data;
+    struct person person;
+    TENON_ASK(call, person, &person, NULL, "Drop %s?", tenon_args_string(args, "nothing").data);
+    return tenon_text(call, "dropped");
+}
+
 static tenon_result effects(tenon_call *call, const struct record *record) {
     tenon_string text = {record->effects.data, record->effects.size};
     return tenon_text_of(call, tenon_copy(call, text));
@@ -131,7 +145,7 @@ TENON_RESOURCE(card, (reads, takes(card_args)), "card:{kind}", "A card with the 
 TENON_TOOLSET(asking, (uses(record)), "Asks", tool(on_loop), tool(on_worker), tool(apart),
     tool(wipe), tool(effects), tool(counts), tool(ask_single), tool(ask_multiple), tool(ask_nested),
     tool(ask_texts), tool(ask_mislabelled), tool(cached), tool(invoked), tool(finished_later),
-    resource(card));
+    tool(heedless), resource(card));
 
 static bool before(void *state, const tenon_request *request, tenon_call *call, void **note,
                    tenon_result *answer) {
@@ -151,14 +165,22 @@ static void after(void *state, const tenon_request *request, void *note,
 
 int main(int argc, char **argv) {
     struct record record = {0};
+    tenon_builder *builder = tenon_builder_create("misreads", TENON_READS, "Misreads.", NULL);
+    tenon_builder_handler(builder, misreads, NULL, NULL);
+    tenon_tool *built = tenon_builder_finish_take(builder, NULL);
+    if (!built)
+        return 1;
+    const tenon_toolset made = {
+        .name = "made", .doc = "Made", .tools = &(const tenon_tool *){built}, .tool_count = 1};
     const tenon_program program = {
         .name = "asking-server",
         .version = "1",
-        .toolsets = TENON_TOOLSETS(asking_toolset(&record)),
+        .toolsets = TENON_TOOLSETS(asking_toolset(&record), made),
         .middleware = &(tenon_middleware){.before = before, .after = after},
         .middleware_count = 1,
     };
     int status = tenon_main(&program, argc, argv);
     tenon_buffer_free(&record.effects);
+    tenon_tool_free(built);
     return status;
 }

@@ -174,7 +174,7 @@ def test_the_end_of_input_answers_what_is_open_and_nothing_else(shaken, stateles
     stateless.begin("on_worker")
     call = shaken.begin("on_worker", times=2)
     (reply,) = shaken.server.close()
-    assert (reply["id"], text_of(reply["result"])) == (call.id, "cannot ask, cannot ask")
+    assert (reply["id"], text_of(reply["result"])) == (call.id, "dismissed, cannot ask")
 
 
 def test_a_last_stateless_line_still_shows_its_question(stateless):
@@ -212,10 +212,25 @@ def test_a_missing_answer_is_asked_for_again_under_a_new_state(stateless):
     assert text_of(call.answer(ADA).result) == "accepted Ada 30"
 
 
-def test_an_answer_sent_ahead_serves_one_question(stateless):
-    call = Call(stateless, {"name": "on_loop", "arguments": {"times": 2}, "_meta": stateless.meta,
-                            "inputResponses": {"person": ADA, "other": 7}})
-    assert text_of(call.answer(DECLINE).result) == "accepted Ada 30, declined"
+def test_an_answer_with_no_state_serves_a_reader(stateless):
+    call = Call(stateless, {"uri": "card:id", "_meta": stateless.meta,
+                            "inputResponses": {"person": ADA, "other": 7}}, "resources/read")
+    assert call.result["contents"][0]["text"] == "id of Ada"
+
+
+def test_an_answer_with_no_state_does_not_repeat_an_effect(stateless):
+    call = stateless.begin("on_worker").answer(ADA)
+    assert call.send(inputResponses={"person": ADA}).question
+    assert stateless.server.text("effects") == "[accepted Ada 30]"
+
+
+def test_a_writer_that_went_on_past_its_question_does_not_act_twice(client):
+    assert text_of(client.result("heedless")) == "done"
+    assert client.server.text("effects") == "[heedless]"
+
+
+def test_a_question_made_of_misread_arguments_is_not_asked(client):
+    assert "reads 'nothing' as a string" in text_of(client.result("misreads"))
 
 
 def test_progress_goes_to_the_latest_request_and_still_rises(stateless):
@@ -233,5 +248,5 @@ def test_the_oldest_question_gives_way_at_the_limit(shaken, stateless):
     messages = [server.receive() for _ in range(1026)]
     others = [m for m in messages if not isinstance(m.get("id"), int)]
     assert others[0] == notification("notifications/cancelled", {"requestId": oldest.asked_with})
-    assert text_of(others[1]["result"]) == "cannot ask"
+    assert text_of(others[1]["result"]) == "dismissed"
     assert forgotten.answer(ADA).error["code"] == -32602
