@@ -88,8 +88,7 @@ void tenon_server_advance(tenon_server *server) {
         time_client_requests(&server->timer);
         tenon_scheduler_advance(&server->scheduler);
     } while (serve_sessions(server));
-    if (server->changes.are_waiting)
-        tenon_announce_changes(server);
+    tenon_announce_changes(server);
 }
 
 void tenon_server_flush(const tenon_server *server) {

@@ -43,6 +43,7 @@ void tenon_session_close(tenon_session *session) {
     tenon_held_calls_cancel(session, NULL);
     tenon_questions_cancel(session, NULL);
     tenon_subscriptions_end(session);
+    json_decref(session->changed_uris);
     tenon_roots_forget(session);
     tenon_client_close(&session->client);
     list_remove(&session->link);

@@ -51,6 +51,7 @@ struct tenon_session {
     unsigned announced_roles; /* the server's, at the handshake */
     struct link client_requests, subscriptions;
     size_t subscription_count;
+    json_t *changed_uris; /* as keys, while the client is too far behind to be told; or NULL */
     int64_t last_request_id;
     struct client_request roots_request; /* the latest; its id is 0 before the first */
     json_t *stateless_roots;             /* the paths that a request last came with, or NULL */

@@ -256,20 +256,30 @@ static void announce_update(tenon_session *session, const char *uri) {
     }
 }
 
-/* While a client is not reading, changes wait where repeats take no more room. */
-void tenon_announce_changes(tenon_server *server) {
-    LIST_EACH(link, &server->sessions)
-        if (tenon_session_is_backed_up(ITEM_OF(link, tenon_session, link)))
-            return;
-    json_t *uris = tenon_changes_take(&server->changes);
+static void announce_changes_to(tenon_session *session) {
+    json_t *uris = session->changed_uris;
     for (void *at = json_object_iter(uris); at; at = json_object_iter_next(uris, at)) {
-        LIST_EACH(link, &server->sessions) {
-            tenon_session *session = ITEM_OF(link, tenon_session, link);
-            if (*json_object_iter_key(at))
-                announce_update(session, json_object_iter_key(at));
-            else
-                announce_list(session, TENON_ROLE_RESOURCE);
-        }
+        if (*json_object_iter_key(at))
+            announce_update(session, json_object_iter_key(at));
+        else
+            announce_list(session, TENON_ROLE_RESOURCE);
+    }
+    json_decref(uris);
+    session->changed_uris = NULL;
+}
+
+/* While a client is not reading, its changes wait where repeats take no more room. Without memory
+ * they are lost, as in tenon_resource_changed. */
+void tenon_announce_changes(tenon_server *server) {
+    json_t *uris = server->changes.are_waiting ? tenon_changes_take(&server->changes) : NULL;
+    LIST_EACH(link, &server->sessions) {
+        tenon_session *session = ITEM_OF(link, tenon_session, link);
+        if (uris && !session->changed_uris)
+            session->changed_uris = json_object();
+        if (uris)
+            json_object_update(session->changed_uris, uris);
+        if (session->changed_uris && !tenon_session_is_backed_up(session))
+            announce_changes_to(session);
     }
     json_decref(uris);
 }

@@ -205,6 +205,41 @@ START_TEST(a_worker_has_a_main_threads_stack_or_what_the_program_asks) {
 }
 END_TEST
 
+static tenon_result news(tenon_call *call) {
+    return tenon_text(call, "none");
+}
+TENON_RESOURCE(news, (reads), "news:today", "The news.");
+TENON_TOOLSET(press, (stateless), "News", resource(news));
+
+START_TEST(a_client_that_does_not_read_delays_only_its_own_change_notices) {
+    const tenon_string subscribe =
+        tenon_string_of("{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"resources/subscribe\","
+                        "\"params\":{\"uri\":\"news:today\"}}\n");
+    const tenon_string ping =
+        tenon_string_of("{\"jsonrpc\":\"2.0\",\"id\":2,\"method\":\"ping\"}\n");
+    start((tenon_program){.toolsets = TENON_TOOLSETS(press_toolset())}, (tenon_host){0});
+    tenon_connection *slow = tenon_connection_open(host.server);
+    tenon_connection_feed(host.client, subscribe);
+    tenon_connection_feed(slow, subscribe);
+    for (int i = 0; i < 40000; i++)
+        tenon_connection_feed(slow, ping);
+    host_run(&host);
+    size_t unread = tenon_connection_output(slow).size;
+
+    tenon_resource_changed("news:today");
+    assert_holds(host_run(&host), "resources/updated");
+    ck_assert_uint_eq(tenon_connection_output(slow).size, unread);
+    tenon_connection_note_sent(slow, unread);
+    host_run(&host);
+    tenon_buffer notice = {0};
+    tenon_string output = tenon_connection_output(slow);
+    tenon_buffer_append(&notice, output.data, output.size);
+    assert_holds(tenon_buffer_string(&notice).data, "resources/updated");
+    tenon_buffer_free(&notice);
+    host_close(&host);
+}
+END_TEST
+
 void unit_suite(TCase *tests) {
     tcase_add_loop_test(tests, handlers_run_where_the_host_chose_and_warn_through_it, 0, 2);
     tcase_add_test(tests, input_can_be_cut_anywhere_and_is_answered_after_its_end);
@@ -213,6 +248,7 @@ void unit_suite(TCase *tests) {
     tcase_add_test(tests, a_hung_handler_keeps_its_state_and_the_host_hears_no_more);
     tcase_add_test(tests, a_write_outlives_its_connection_and_others_wait_for_it);
     tcase_add_test(tests, a_swap_wakes_the_host);
+    tcase_add_test(tests, a_client_that_does_not_read_delays_only_its_own_change_notices);
     tcase_add_test(tests, bad_options_are_an_error_and_missing_ones_a_warning);
     tcase_add_loop_test(tests, a_worker_has_a_main_threads_stack_or_what_the_program_asks, 0, 2);
 }
