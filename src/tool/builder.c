@@ -32,8 +32,11 @@ struct tenon_builder {
 static tenon_result invoke(tenon_call *call, void *state, const void *value, void *out) {
     (void)state, (void)out;
     const tenon_builder *builder = (const tenon_builder *)call->tool;
-    const tenon_args args = {.call = call, .type = &builder->root.type, .value = value};
-    return builder->handler(call, builder->data, &args);
+    tenon_args *args = tenon_alloc(call, 1, sizeof *args); /* a callback may read them later */
+    if (!args)
+        return tenon_no_memory(call);
+    *args = (tenon_args){.call = call, .type = &builder->root.type, .value = value};
+    return builder->handler(call, builder->data, args);
 }
 
 static const char *copy(tenon_builder *builder, const char *text) {

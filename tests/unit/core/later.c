@@ -268,7 +268,38 @@ START_TEST(invoke_returns_at_the_deadline_and_the_call_outlives_it) {
 }
 END_TEST
 
+static const tenon_args *kept_args[2];
+
+static tenon_result keep_args(tenon_call *call, void *data, const tenon_args *args) {
+    (void)data;
+    int64_t number = tenon_args_integer(args, "number");
+    kept_args[number] = args;
+    parked[number] = call;
+    return tenon_later(call, NULL, NULL);
+}
+
+START_TEST(the_arguments_of_a_tool_made_at_run_time_last_until_it_is_finished) {
+    tenon_builder *builder = tenon_builder_create("keep", TENON_READS, "Keeps them.", NULL);
+    tenon_builder_add(builder, NULL, TENON_REQUIRED, "number", TENON_KIND_INTEGER, "Which one");
+    tenon_builder_handler(builder, keep_args, NULL, NULL);
+    tenon_tool *tool = tenon_builder_finish_take(builder, NULL);
+    const tenon_toolset made = {
+        .name = "made", .doc = "Made", .tools = &(const tenon_tool *){tool}, .tool_count = 1};
+    host_open(&host, (tenon_program){.toolsets = {&made, 1}}, (tenon_host){.runs_handlers = true});
+    host_call(host.client, 1, "keep", "\"number\":0");
+    host_call(host.client, 2, "keep", "\"number\":1");
+    host_run(&host);
+    for (int i = 0; i < 2; i++) {
+        ck_assert_int_eq(tenon_args_integer(kept_args[i], "number"), i);
+        tenon_finish(parked[i], tenon_done());
+    }
+    host_close(&host);
+    tenon_tool_free(tool);
+}
+END_TEST
+
 void unit_suite(TCase *tests) {
+    tcase_add_test(tests, the_arguments_of_a_tool_made_at_run_time_last_until_it_is_finished);
     tcase_add_loop_test(tests, ten_thousand_wait_at_once, 0, 2);
     tcase_add_loop_test(tests, a_finish_can_race_with_the_handler_a_cancellation_and_the_close, 0,
                         2);
