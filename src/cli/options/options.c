@@ -107,21 +107,46 @@ static void note_argument(tenon_command_line *line, const tenon_field *field, co
     line->arguments[line->argument_count++] = (tenon_argument){field, copy};
 }
 
+/* The option that can be repeated, of which `name` is the plural. */
+static const tenon_field *find_singular(const struct table *table, tenon_string name) {
+    bool is_plural = name.size && name.data[name.size - 1] == 's';
+    const tenon_field *field =
+        is_plural ? find_option(table, (tenon_string){name.data, name.size - 1}) : NULL;
+    return field && field->type->kind == TENON_KIND_ARRAY ? field : NULL;
+}
+
+/* A list is as a person fills in a form: it has commas, perhaps spaces too, and may be blank. */
+static void note_list(tenon_command_line *line, const tenon_field *field, const char *list) {
+    while (*(list += strspn(list, ", "))) {
+        tenon_string item = {list, strcspn(list, ",")};
+        list += item.size;
+        while (item.data[item.size - 1] == ' ')
+            item.size--;
+        note_argument(line, field, tenon_arena_copy(&line->settings->arena, item).data);
+    }
+}
+
 /* Reads --name, --name=VALUE or --name VALUE, and moves `at` to the last word that it took. */
 static bool read_option(tenon_command_line *line, const struct table *table, int argc, char **argv,
                         int *at, tenon_error *error) {
     tenon_string name = {argv[*at] + 2, strcspn(argv[*at] + 2, "=")};
     const tenon_field *field = find_option(table, name);
-    if (!field)
+    bool is_list = !field;
+    if (is_list && !(field = find_singular(table, name)))
         return refuse_option(line, table, name, error);
     bool is_flag = field->type->kind == TENON_KIND_BOOLEAN;
     const char *value = name.data[name.size] ? name.data + name.size + 1 : NULL;
     if (!is_flag && !value && *at + 1 < argc)
         value = argv[++*at];
-    if (is_flag ? value != NULL : !value)
+    if (is_flag && value && strcmp(value, "false") == 0)
+        return true;
+    if (is_flag ? value && strcmp(value, "true") != 0 : !value)
         return tenon_error_set(error, "--%.*s %s", (int)name.size, name.data,
-                               is_flag ? "takes no value" : "needs a value");
-    note_argument(line, field, is_flag ? "true" : value);
+                               is_flag ? "takes no value but true or false" : "needs a value");
+    if (is_list)
+        note_list(line, field, value);
+    else
+        note_argument(line, field, is_flag ? "true" : value);
     return true;
 }
 
@@ -270,7 +295,11 @@ bool tenon_command_line_read(tenon_command_line *line, tenon_toolsets toolsets,
     tenon_settings *settings = line->settings;
     if (!settings)
         return tenon_error_set(error, "out of memory");
-    line->arguments = tenon_arena_alloc(&settings->arena, (size_t)argc, sizeof *line->arguments);
+    size_t most = (size_t)argc;
+    for (int i = 0; i < argc; i++)
+        for (const char *at = argv[i]; *at; at++)
+            most += *at == ',';
+    line->arguments = tenon_arena_alloc(&settings->arena, most, sizeof *line->arguments);
     const void **decoded =
         tenon_arena_alloc(&settings->arena, tenon_option_owner_count(line), sizeof *decoded);
     if (!line->arguments || !decoded)

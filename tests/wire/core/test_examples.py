@@ -102,6 +102,16 @@ def test_wrong_usage_is_explained(arguments, words):
     assert (outcome.returncode, outcome.stdout) == (2, "") and words in outcome.stderr
 
 
+@pytest.mark.parametrize("filled_in, plain", [
+    (["--read-only=true"], ["--read-only"]),
+    (["--read-only=false", "--denys=", "--allows= , "], []),
+    (["--denys", " echo ,,add"], ["--deny", "echo", "--deny", "add"]),
+])
+def test_options_take_what_a_form_gives(filled_in, plain):
+    got, wanted = (run("list", "--tools", "examples", *words) for words in (filled_in, plain))
+    assert (got.returncode, got.stdout) == (0, wanted.stdout)
+
+
 def test_a_toolset_with_only_commands_cannot_be_served():
     outcome = run("--tools", "new")
     assert outcome.returncode == 2 and "unknown toolset 'new'" in outcome.stderr
