@@ -6,6 +6,7 @@ import io
 import lzma
 import pathlib
 import random
+import shutil
 import sqlite3
 import sys
 import tarfile
@@ -14,6 +15,8 @@ import zipfile
 
 import pytest
 
+from harness import outside_data
+from systems import not_on_windows
 OFFICE = "application/vnd.openxmlformats-officedocument."
 UNKNOWN = "application/octet-stream"
 
@@ -125,3 +128,19 @@ def test_a_name_is_escaped_and_a_size_is_limited(files, root):
     assert len(base64.b64decode(most["resource"]["blob"])) == 7 << 20
     (root / "over").write_bytes(bytes((7 << 20) + 1))
     assert "7 MiB" in files.error("read_media_file", path="over")
+
+
+@not_on_windows("poppler is not installed there")
+def test_a_page_of_a_pdf_is_an_image(files, root):
+    shutil.copy(outside_data("documents/markitdown/REPAIR-2022-INV-001_multipage.pdf"), root / "a")
+    pages = [files.call("read_media_file", path="a", page=page)["content"][0] for page in (1, 2)]
+    assert pages[0] != pages[1]
+    for block in pages:
+        assert (block["type"], block["mimeType"]) == ("image", "image/jpeg")
+        assert base64.b64decode(block["data"]).startswith(b"\xff\xd8") and len(block["data"]) < 1e6
+    assert "last page (3)" in files.error("read_media_file", path="a", page=99)
+
+
+def test_only_a_pdf_has_pages(files, root):
+    (root / "a.pdf").write_text("text")
+    assert "not a PDF" in files.error("read_media_file", path="a.pdf", page=1)
