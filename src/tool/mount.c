@@ -91,7 +91,7 @@ bool tenon_setup_add_take(tenon_setup *setup, tenon_builder *builder) {
 /* No shell reads a client's configuration, so a ~ arrives as it is. */
 const char *tenon_setup_path(tenon_setup *setup, const char *chosen, enum tenon_user_folder folder,
                              const char *usual) {
-    if (chosen && strncmp(chosen, "~/", 2) != 0)
+    if (chosen && !(*chosen == '~' && chosen[1] && strchr(tenon_path_separators, chosen[1])))
         return chosen;
     char path[TENON_PATH_MAX];
     int error = tenon_user_folder(chosen ? TENON_USER_HOME : folder, path);
