@@ -24,38 +24,60 @@ int tenon_native_tag(HANDLE handle, FILE_ATTRIBUTE_TAG_INFORMATION *tag) {
     return other || !(basic.FileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) ? other : error;
 }
 
-/* Both answers end in a name, for which there is neither room nor need. */
-static int unless_cut_short(NTSTATUS status) {
-    return status == NT_BUFFER_OVERFLOW ? 0 : errno_of_status(status);
+/* Asking for a volume's number can cost more than all the rest, and a call looks at a file several
+ * times. Files of two volumes never agree in their ids and in all their times. */
+static ULONG volume_of(HANDLE handle, uint64_t inode, const FILE_BASIC_INFORMATION *basic) {
+    static SRWLOCK lock = SRWLOCK_INIT;
+    static struct known_file {
+        int64_t key[4];
+        ULONG volume;
+    } known[61];
+    struct known_file *slot = &known[inode % TENON_COUNT(known)], last;
+    struct known_file file = {.key = {(int64_t)inode, basic->CreationTime.QuadPart,
+                                      basic->LastWriteTime.QuadPart, basic->ChangeTime.QuadPart}};
+    AcquireSRWLockShared(&lock);
+    last = *slot;
+    ReleaseSRWLockShared(&lock);
+    /* No copy keeps the time of the last change, but FAT has none. */
+    if (basic->ChangeTime.QuadPart && !memcmp(last.key, file.key, sizeof file.key))
+        return last.volume;
+
+    /* This fills in the number even where it has no room for the label. A disk without one is 0. */
+    FILE_FS_VOLUME_INFORMATION volume = {0};
+    NtQueryVolumeInformationFile(handle, &(IO_STATUS_BLOCK){0}, &volume, sizeof volume,
+                                 FileFsVolumeInformation);
+    file.volume = volume.VolumeSerialNumber;
+    AcquireSRWLockExclusive(&lock);
+    *slot = file;
+    ReleaseSRWLockExclusive(&lock);
+    return file.volume;
 }
 
 static int describe(HANDLE handle, tenon_file_info *info) {
-    IO_STATUS_BLOCK io;
-    FILE_ALL_INFORMATION all;
-    FILE_FS_VOLUME_INFORMATION volume = {0};
+    FILE_BASIC_INFORMATION basic;
+    FILE_STANDARD_INFORMATION standard;
     FILE_ATTRIBUTE_TAG_INFORMATION tag = {0};
-    int error =
-        unless_cut_short(NtQueryInformationFile(handle, &io, &all, sizeof all, FileAllInformation));
-    if (error)
+    uint64_t inode;
+    int error = query_information(handle, FileBasicInformation, &basic, sizeof basic);
+    if (error ||
+        (error = query_information(handle, FileStandardInformation, &standard, sizeof standard)) ||
+        (error = query_information(handle, FileInternalInformation, &inode, sizeof inode)))
         return error;
-    ULONG attributes = all.BasicInformation.FileAttributes;
+    ULONG attributes = basic.FileAttributes;
     if ((attributes & FILE_ATTRIBUTE_REPARSE_POINT) && (error = tenon_native_tag(handle, &tag)))
         return error;
-    /* A disk that has no number is known as 0. */
-    NtQueryVolumeInformationFile(handle, &io, &volume, sizeof volume, FileFsVolumeInformation);
 
     enum tenon_file_type type = tenon_native_type(attributes, tag.ReparseTag);
-    *info = (tenon_file_info){
-        .type = type,
-        .mode = type == TENON_FILE_FOLDER              ? 0777 /* whatever its attributes */
-                : attributes & FILE_ATTRIBUTE_READONLY ? 0444
-                                                       : 0666,
-        .links = all.StandardInformation.NumberOfLinks,
-        .size = all.StandardInformation.EndOfFile.QuadPart,
-        .size_on_disk = all.StandardInformation.AllocationSize.QuadPart,
-        .id = {volume.VolumeSerialNumber, (uint64_t)all.InternalInformation.IndexNumber.QuadPart},
-        .modified = time_of(all.BasicInformation.LastWriteTime),
-        .accessed = time_of(all.BasicInformation.LastAccessTime)};
+    *info = (tenon_file_info){.type = type,
+                              .mode = type == TENON_FILE_FOLDER ? 0777 /* whatever its attributes */
+                                      : attributes & FILE_ATTRIBUTE_READONLY ? 0444
+                                                                             : 0666,
+                              .links = standard.NumberOfLinks,
+                              .size = standard.EndOfFile.QuadPart,
+                              .size_on_disk = standard.AllocationSize.QuadPart,
+                              .id = {volume_of(handle, inode, &basic), inode},
+                              .modified = time_of(basic.LastWriteTime),
+                              .accessed = time_of(basic.LastAccessTime)};
     return 0;
 }
 
