@@ -64,7 +64,7 @@ NTSTATUS __wrap_NtQueryInformationFile(HANDLE file, IO_STATUS_BLOCK *io, void *d
     if (point && kind == FileAttributeTagInformation) {
         tag->FileAttributes |= FILE_ATTRIBUTE_REPARSE_POINT;
         tag->ReparseTag = point->tag;
-    } else if (point && kind == FileAllInformation) {
+    } else if (point && kind == FileBasicInformation) {
         ((FILE_BASIC_INFORMATION *)data)->FileAttributes |= FILE_ATTRIBUTE_REPARSE_POINT;
     }
     return status;

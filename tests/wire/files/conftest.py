@@ -2,12 +2,12 @@
 import os
 import pathlib
 import shutil
-import sys
 import tempfile
 
 import pytest
 
 from harness import BUILD, TENON
+from systems import LINUX, Path, skip_on_windows
 
 NOBODY = 65534
 
@@ -25,7 +25,7 @@ def other_disk(root):
     if not os.path.isdir("/dev/shm") or os.stat("/dev/shm").st_dev == root.stat().st_dev:
         pytest.skip("no second file system here")
     with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
-        yield pathlib.Path(folder)
+        yield Path(folder)
 
 
 @pytest.fixture(params=["same disk", "other disk"])
@@ -53,7 +53,7 @@ def files(start, root):
 def start_on_each_kernel(request, start):
     if request.param == "this kernel":
         return start
-    if sys.platform != "linux":
+    if not LINUX:
         pytest.skip("this system has only the portable paths")
     launcher = BUILD / "tests/wire/files/old-kernel"
     return lambda *arguments: start(TENON, *arguments, program=launcher)
@@ -62,6 +62,7 @@ def start_on_each_kernel(request, start):
 @pytest.fixture
 def plain_user(start):
     """A server that is not root's, its folder, and a function that gives it all in that folder."""
+    skip_on_windows("there are no Unix modes or owners")
     with tempfile.TemporaryDirectory() as scratch:
         os.chmod(scratch, 0o755)
         folder = pathlib.Path(scratch).resolve() / "work"

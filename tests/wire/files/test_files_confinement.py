@@ -5,7 +5,8 @@ import unicodedata
 
 import pytest
 
-from wire.files.trees import Link, plant, snapshot
+from systems import not_on_windows
+from wire.files.trees import Link, plant, possible, snapshot, unless_wine
 
 
 def calls_on(path):
@@ -36,16 +37,17 @@ def assert_denied(server, calls):
 def test_nothing_outside_is_reached(start_on_each_kernel, root):
     outside = root.parent / "work-old"
     plant(outside, {"secret": "secret"})
-    plant(root, {"plain": "p", "sub": None, "up": Link(".."), "abs": Link(outside),
-                 "file": Link("../work-old/secret"), "dangling": Link("../work-old/new"),
-                 "chain": Link("sub/../file"), "sub/back": Link("../../work-old")})
+    plant(root, possible({"plain": "p", "sub": None, "up": Link(".."), "abs": Link(outside),
+                          "file": Link("../work-old/secret"), "dangling": Link("../work-old/new"),
+                          "chain": Link("sub/../file"), "sub/back": Link("../../work-old")}))
     before = snapshot(root.parent)
     server = start_on_each_kernel(root)
     for path in ["../work-old/secret", f"{outside}/secret", f"{outside}/new", str(outside), "..",
-                 f"{root}/../work-old/secret", "/", "up/work-old/secret", "abs/secret", "abs/new",
-                 "abs/no/such", "sub/back/secret", "~/secret", "C:\\secret", "c:/secret"]:
+                 f"{root}/../work-old/secret", "/", "~/secret", "C:\\secret", "c:/secret",
+                 *unless_wine(["up/work-old/secret", "abs/secret", "abs/new", "abs/no/such",
+                               "sub/back/secret"])]:
         assert_denied(server, calls_on(path) + calls_on_entry(path))
-    for link in ["up", "abs", "file", "dangling", "chain"]:
+    for link in unless_wine(["up", "abs", "file", "dangling", "chain"]):
         assert_denied(server, calls_on(link))
     assert snapshot(root.parent) == before
 
@@ -144,6 +146,7 @@ def test_home_and_relative_folders(start, root, monkeypatch):
     assert server.text("read_text_file", path="../other/f") == "y"
 
 
+@not_on_windows("each drive has a top of its own")
 def test_the_top_of_the_file_system_can_be_allowed(start_on_each_kernel, root):
     plant(root, {"f": "x"})
     server = start_on_each_kernel("--read-root", "/")
@@ -162,11 +165,12 @@ def test_an_impossible_path_is_refused(files, root, path):
 
 
 def test_the_innermost_folder_decides_on_writing(start_on_each_kernel, root):
-    plant(root, {"plain": "p", "box/ro/f": "secret", "box/ro/rw": None, "link": Link("box/ro/f")})
+    plant(root, possible({"plain": "p", "box/ro/f": "secret", "box/ro/rw": None,
+                          "link": Link("box/ro/f")}))
     server = start_on_each_kernel(root, "--read-root", root / "box/ro", root / "box/ro/rw")
     before = snapshot(root)
     assert server.text("read_text_file", path="box/ro/f") == "secret"
-    for path in ["box/ro/f", "link"]:
+    for path in ["box/ro/f", *unless_wine(["link"])]:
         assert_denied(server, calls_on(path)[-4:])
     assert_denied(server, calls_on_entry("box/ro/f"))
     for path in ["box", "box/ro", "box/ro/rw", ""]:
@@ -178,15 +182,16 @@ def test_the_innermost_folder_decides_on_writing(start_on_each_kernel, root):
 
 def test_hidden_entries(start_on_each_kernel, root):
     plant(root, {"plain": "p", ".env": "secret", "a/b/KEY.PEM": "secret", "vault/f": "secret",
-                 "conf/prod/f": "secret", "a/conf/prod": "shown", "to-env": Link(".env"),
-                 "to-vault": Link("vault"), "to-new": Link("new.pem"), "draft/prod": "x"})
+                 "conf/prod/f": "secret", "a/conf/prod": "shown", "draft/prod": "x"})
+    plant(root, possible({"to-env": Link(".env"), "to-vault": Link("vault"),
+                          "to-new": Link("new.pem")}))
     server = start_on_each_kernel(root, "--hide", ".env", "--hide", "*.pem", "--hide", "vault/",
                                   "--hide", "conf/prod", "--hide", "next/prod")
     before = snapshot(root)
-    for path in [".env", ".ENV", "a/b/KEY.PEM", "new.pem", "vault", "vault/f", "to-vault/f",
-                 "conf/prod/f", "x/.env/y"]:
+    for path in [".env", ".ENV", "a/b/KEY.PEM", "new.pem", "vault", "vault/f", "conf/prod/f",
+                 "x/.env/y", *unless_wine(["to-vault/f"])]:
         assert_denied(server, calls_on(path) + calls_on_entry(path))
-    for link in ["to-env", "to-vault", "to-new"]:
+    for link in unless_wine(["to-env", "to-vault", "to-new"]):
         assert_denied(server, calls_on(link))
     for holder in ["a", "a/b", "conf"]:
         assert_denied(server, calls_on_entry(holder)[:2])
@@ -228,6 +233,7 @@ def test_another_look_does_not_reach_a_hidden_name(start, root):
     assert_denied(start(root, "--hide", "my\u00a0key"), calls_on("my key"))
 
 
+@not_on_windows("a name is never invalid UTF-8")
 def test_a_name_that_is_not_utf8_can_be_used(files, root):
     plant(root, {os.fsdecode(b"d\xe9/caf\xe9\xff"): "latin"})
     assert files.text("list_directory", path="d\\xe9") == "[FILE] caf\\xe9\\xff"
@@ -237,6 +243,7 @@ def test_a_name_that_is_not_utf8_can_be_used(files, root):
     assert '"caf\\\\xe9\\\\xff"' in files.text("directory_tree", path="")
 
 
+@not_on_windows("there are no FIFOs")
 def test_a_fifo_is_never_waited_on(files, root):
     os.mkfifo(root / "pipe")
     for name, arguments in calls_on("pipe"):

@@ -6,6 +6,7 @@ import time
 import pytest
 
 from harness import TENON
+from systems import not_on_windows
 from wire.files.test_files_undo import ids, journal_of_home, plant_tree
 from wire.files.trees import plant
 
@@ -73,6 +74,7 @@ def test_what_a_crash_left_in_the_journal_goes(files):
     assert sorted(os.listdir(journal_of_home() / "v1")) == ["1.json", "2.json", "lock"]
 
 
+@not_on_windows("there are no FIFOs")
 def test_a_change_that_fails_makes_room_too(start, root, other_disk):
     plant(root, {"f": "", "tree": None})
     os.mkfifo(root / "tree/pipe")

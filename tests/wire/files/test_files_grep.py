@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from systems import not_on_windows
 from wire.files.trees import Link, plant
 
 PATTERNS = ["foo", "^foo", "foo$", "^$", "", r"\bbar\b", r"foo\s+bar", r"o\s*$", r"o[^x]*b",
@@ -128,6 +129,7 @@ def test_a_long_line_takes_any_kind_of_pattern(files, root, pattern):
     assert files.text("grep_files", path="f", pattern=pattern, output="count") == f"{root}/f:1"
 
 
+@not_on_windows("there are no FIFOs")
 def test_what_cannot_hold_text_is_passed_over(files, root):
     plant(root, {"binary": "\ufeffhit\0".encode("utf-16-le"), "mark": b"\xff\xfe",
                  ".gitignore/f": "hit", "in/f": "hit"})

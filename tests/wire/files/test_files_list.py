@@ -6,7 +6,8 @@ import subprocess
 
 import pytest
 
-from wire.files.trees import Link, plant
+from systems import WINDOWS, WINE
+from wire.files.trees import Link, plant, possible
 
 
 def test_a_listing_is_in_byte_order(files, root):
@@ -55,13 +56,14 @@ def test_sizes_of_links_and_their_order(files, root):
     ("EST5", "Sat Sep 08 2001 20:46:40 GMT-0500 (EST)")])
 def test_file_info(start, root, monkeypatch, zone, shown):
     monkeypatch.setenv("TZ", zone)
-    plant(root, {"f": "abc", "link": Link("f")})
+    plant(root, possible({"f": "abc", "link": Link("f")}))
     os.utime(root / "f", (1e9, 1e9))
     (root / "f").chmod(0o4044)
-    size, created, *rest = start(root).text("get_file_info", path="link").split("\n")
+    size, created, *rest = start(root).text("get_file_info",
+                                            path="f" if WINE else "link").split("\n")
     assert size == "size: 3" and created.startswith("created: ")
     assert rest == [f"modified: {shown}", f"accessed: {shown}", "isDirectory: false",
-                    "isFile: true", "permissions: 044"]
+                    "isFile: true", "permissions: 444" if WINDOWS else "permissions: 044"]
 
 
 def as_tree(shape):
@@ -92,8 +94,9 @@ def test_a_tree(files, root, options, shape):
     ("!**/*[-.]*", [], "#x src src/deep"),
 ])
 def test_search(files, root, pattern, excludes, found):
-    plant(root, {"a.c": "", ".h.c": "", "#x": "", "src/b.c": "", "src/deep/c.c": "",
-                 "to-src": Link("src"), "to-none": Link("none"), "to-outside": Link("..")})
+    plant(root, {"a.c": "", ".h.c": "", "#x": "", "src/b.c": "", "src/deep/c.c": ""})
+    links = {"to-src": Link("src"), "to-none": Link("none"), "to-outside": Link("..")}
+    plant(root, links if "to-" in found else possible(links))
     expected = "\n".join(f"{root}/{name}" for name in found.split()) or "No matches found"
     text = files.text("search_files", path="", pattern=pattern, excludePatterns=excludes)
     assert text == expected

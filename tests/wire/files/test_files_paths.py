@@ -4,7 +4,8 @@ import unicodedata
 
 import pytest
 
-from wire.files.trees import Link, plant, snapshot
+from systems import WINDOWS, not_on_windows, skip_on_windows
+from wire.files.trees import Link, plant, possible, snapshot
 
 
 def creations(path):
@@ -21,6 +22,8 @@ def creations(path):
     ("my file\n", "my file"), ("my dir\\new", "my dir/new"), ("$HOME/new", "~/new"),
     ("${HOME}/a/b", "~/a/b"), ('"{root}/new"', "{root}/new"), (" {root}/new", "{root}/new")])
 def test_a_path_written_for_a_shell_makes_no_twin(files, root, sent, meant):
+    if "\\" in sent:
+        skip_on_windows("a backslash separates names")
     sent, meant = (text.replace("{root}", str(root)) for text in (sent, meant))
     plant(root, {"my file": "old", "my dir": None, "plain": ""})
     before = snapshot(root)
@@ -29,6 +32,7 @@ def test_a_path_written_for_a_shell_makes_no_twin(files, root, sent, meant):
     assert snapshot(root) == before
 
 
+@not_on_windows("a backslash separates names")
 def test_odd_names_that_are_meant_work(files, root):
     plant(root, {"my\\ file": "", "my file": "", "a\\ b": None, "~old": None, " c": None})
     for path in ["my\\ file", "a\\ b/new", "~old/new", " c/new", "100%25", "a%20b.txt", "~$lock",
@@ -39,16 +43,19 @@ def test_odd_names_that_are_meant_work(files, root):
 
 @pytest.mark.parametrize("scheme", ["file://", "file://localhost", "FILE:"])
 def test_a_file_url_is_its_path(files, root, scheme):
-    files.text("write_file", path=f"{scheme}{root}/my%20file", content="x")
-    files.text("create_directory", path=f"{scheme}{root}/a/b")
+    root_in_url = root.as_uri().removeprefix("file://")
+    files.text("write_file", path=f"{scheme}{root_in_url}/my%20file", content="x")
+    files.text("create_directory", path=f"{scheme}{root_in_url}/a/b")
     assert sorted(os.listdir(root)) == ["a", "my file"]
-    assert "outside" in files.error("read_text_file", path=f"{scheme}{root}/%2e%2e/f")
+    assert "outside" in files.error("read_text_file", path=f"{scheme}{root_in_url}/%2e%2e/f")
 
 
 @pytest.mark.parametrize("path, cause", [("file://elsewhere/a", "URL"), ("file://new", "URL"),
                                          ("https://example.test/a", "URL"), ("~bob/a", "shell")])
 def test_what_is_no_path_makes_no_folder(files, root, path, cause):
     plant(root, {"plain": ""})
+    if WINDOWS and path.startswith("file://e"):
+        cause = "outside"  # It is a share there.
     for name, arguments in creations(path):
         assert cause in files.error(name, **arguments)
     assert os.listdir(root) == ["plain"]
@@ -57,7 +64,8 @@ def test_what_is_no_path_makes_no_folder(files, root, path, cause):
 @pytest.mark.parametrize("path", ["real/typo/..", "real/f/..", "real/link/..", "real/typo/../f",
                                   "real/link/sub/../../f", "real/typo/../../real"])
 def test_dots_after_what_is_no_folder_change_nothing(files, root, path):
-    plant(root, {"real/f": "x", "real/link": Link("../other"), "other/sub": None, "plain": ""})
+    entries = {"real/f": "x", "real/link": Link("../other"), "other/sub": None, "plain": ""}
+    plant(root, entries if "link" in path else possible(entries))
     before = snapshot(root)
     for name, arguments in creations(path) + [("delete_file", {"path": path, "recursive": True})]:
         assert "has .. after" in files.error(name, **arguments)
@@ -83,6 +91,7 @@ def test_a_missing_parent_names_what_is_nearly_it(files, root):
     assert "'notes'" in files.error("write_file", path="note/new", content="")
 
 
+@not_on_windows("a name is never invalid UTF-8")
 def test_other_spellings_are_found_in_a_huge_folder(files, root):
     plant(root, {"f": ""})
     for i in range(30000):

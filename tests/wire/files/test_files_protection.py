@@ -8,7 +8,8 @@ import unicodedata
 import pytest
 
 from harness import TENON
-from wire.files.trees import Link, plant, snapshot
+from systems import not_on_windows
+from wire.files.trees import Link, plant, possible, snapshot, unless_wine
 
 # In two parts, so that no scanner takes this file for a key.
 KEY = "-----BEGIN OPENSSH PRIVATE" + " KEY-----\n" + "secret" * 20 + "\n"
@@ -32,6 +33,7 @@ ORDINARY = [".gitignore", ".github/workflows/ci.yml", ".gitattributes", "id_rsa.
 def home(root, monkeypatch):
     monkeypatch.setenv("HOME", str(root))
     monkeypatch.setenv("XDG_STATE_HOME", str(root.parent / "state"))
+    monkeypatch.setenv("LOCALAPPDATA", str(root.parent / "state"))
     plant(root, {"plain": "plain"})
 
 
@@ -68,9 +70,9 @@ def assert_not_searched(server):
 
 @pytest.mark.parametrize("path", SECRETS)
 def test_a_secret_is_only_listed(files, root, path):
-    plant(root, {path: "secret", "link": Link(path)})
-    assert_refused(files, root,
-                   reads(path) + writes(path) + removals(path) + reads("link") + writes("link"))
+    plant(root, possible({path: "secret", "link": Link(path)}))
+    assert_refused(files, root, reads(path) + writes(path) + removals(path) +
+                   unless_wine(reads("link") + writes("link")))
     assert "secret\n" not in files.text("read_multiple_files", paths=[path, "plain"])
     assert_not_searched(files)
     folder, name = os.path.split(path)
@@ -80,13 +82,14 @@ def test_a_secret_is_only_listed(files, root, path):
 
 @pytest.mark.parametrize("path", PROTECTED)
 def test_what_others_run_is_only_read(files, root, path):
-    plant(root, {path: "script", "link": Link(path)})
-    assert_refused(files, root, writes(path) + removals(path) + writes("link"))
+    plant(root, possible({path: "script", "link": Link(path)}))
+    assert_refused(files, root, writes(path) + removals(path) + unless_wine(writes("link")))
     assert files.text("read_text_file", path=path) == "script"
     files.text("copy_file", source=path, destination="copy")
 
     (root / path).unlink()
-    assert_refused(files, root, writes(path)[:2] + writes("link")[:2] + move("plain", path) + [
+    assert_refused(files, root, writes(path)[:2] + unless_wine(writes("link")[:2]) + [
+        *move("plain", path),
         ("copy_file", {"source": "plain", "destination": path}),
         ("create_directory", {"path": path + "/sub"})])
 
@@ -247,8 +250,8 @@ def test_the_home_folder_cannot_be_swapped(start, root):
 
 def test_the_program_itself_is_protected(start, root):
     plant(root, {"bin": None})
-    server = start(root, program=shutil.copy(TENON, root / "bin/server"))
-    assert_refused(server, root, writes("bin/server")[:2] + removals("bin/server") +
+    server = start(root, program=shutil.copy(TENON, root / "bin/server.exe"))
+    assert_refused(server, root, writes("bin/server.exe")[:2] + removals("bin/server.exe") +
                    move("bin", "away"))
 
 
@@ -261,7 +264,8 @@ def test_temporary_files_are_never_exposed(start, root):
 
 
 @pytest.mark.parametrize("path", [".env", "it's [a] {b,c}/.ssh/caf\u00e9", ".git/config", "tls.key",
-                                  "d\\xe9/.env"])
+                                  pytest.param("d\\xe9/.env", marks=not_on_windows(
+                                      "a name is never invalid UTF-8"))])
 def test_a_refusal_names_a_glob_that_works(start, root, path):
     plant(root, {path.replace("\\xe9", "\udce9"): KEY, ".netrc": "secret"})
     refusal = start(root).error("append_file", path=path, content="x")
@@ -307,6 +311,7 @@ def test_a_root_of_the_client_lifts_nothing(serve, root, options):
         assert_refused(server, root, reads("config"))
 
 
+@not_on_windows("there is no pwd")
 def test_a_command_does_not_start_in_a_secret_folder(start, root):
     plant(root, {".ssh": None})
     server = start(root, "--allow-command", "pwd")

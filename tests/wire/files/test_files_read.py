@@ -6,6 +6,7 @@ import re
 import pytest
 
 from harness import SANITIZED
+from systems import not_on_windows
 from wire.files.trees import plant
 
 BOM = "\ufeff"
@@ -173,12 +174,14 @@ def test_several_files_share_the_cap(start, root):
 
 
 @pytest.mark.skipif(not os.path.exists("/proc/self/status"), reason="there is no /proc")
+@not_on_windows("there is no /proc")
 def test_a_file_that_holds_more_than_its_size_says_is_read_whole(start):
     server = start("--read-root", f"/proc/{os.getpid()}")
     lines = server.text("read_text_file", path="status").splitlines()
     assert lines[0].startswith("Name:") and f"Pid:\t{os.getpid()}" in lines
 
 
+@not_on_windows("every account has a home")
 def test_a_home_that_cannot_be_used_is_named(start, root):
     server = start("--tools", "files", root, env={"HOME": "relative"})
     assert "HOME is not set" in server.error("read_text_file", path="~/f")

@@ -1,10 +1,10 @@
 """Hard lines and hard patterns, with and without PCRE2's JIT."""
 import random
-import sys
 
 import pytest
 
 from harness import BUILD
+from systems import LINUX
 from wire.files.trees import plant
 
 NOTHING = "No matches found"
@@ -12,8 +12,8 @@ NOTHING = "No matches found"
 
 @pytest.fixture
 def start_without_jit(start):
-    if sys.platform != "linux":
-        pytest.skip("this linker cannot replace a function")
+    if not LINUX:
+        pytest.skip("the program without the JIT is built only for Linux")
     return lambda *arguments: start(*arguments, program=BUILD / "tests/wire/files/tenon-no-jit")
 
 

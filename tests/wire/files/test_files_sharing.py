@@ -1,5 +1,4 @@
 """Files that other servers and programs change at the same time, and servers that die."""
-import fcntl
 import os
 import signal
 import time
@@ -7,9 +6,10 @@ import time
 import pytest
 
 from harness import PATIENCE, tool_call
+from systems import WINE, not_on_windows
 from wire.files.trees import plant
 
-COUNT = 200
+COUNT = 20 if WINE else 200
 
 
 def edit_of(path, i):
@@ -58,6 +58,7 @@ def catch_amid_a_write(start, root):
 
 
 @pytest.mark.parametrize("by_rename", [False, True])
+@not_on_windows("a process cannot be stopped by a signal")
 def test_an_editors_save_is_not_lost(start, root, by_rename):
     server = catch_amid_a_write(start, root)
     plant(root, {"saved" if by_rename else "f": "<0>\ntheirs\n"})
@@ -70,12 +71,13 @@ def test_an_editors_save_is_not_lost(start, root, by_rename):
     assert (root / "f").read_text() == "<0>\ntheirs\n"
 
 
-@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("ending", ["SIGTERM", "SIGKILL"])
 @pytest.mark.parametrize("tool, path", [("write_file", "g"), ("append_file", "log")])
+@not_on_windows("a process cannot be stopped by a signal")
 def test_a_dead_servers_draft_goes_with_the_next_write(start, root, ending, tool, path):
     plant(root, {"log": ""})
     server = catch_amid_a_write(start, root)
-    server.process.send_signal(ending)
+    server.process.send_signal(signal.Signals[ending])
     server.process.send_signal(signal.SIGCONT)
     server.process.wait(PATIENCE)
     start("--no-undo", root).text(tool, path=path, content="x")
@@ -103,7 +105,9 @@ def test_a_server_that_only_reads_leaves_a_half_made_undo_to_one_that_writes(sta
     assert sorted(os.listdir(root)) == ["a", "b"]
 
 
+@not_on_windows("there is no flock")
 def test_a_lock_is_waited_for(files, root):
+    import fcntl
     plant(root, {"f": "<0>"})
     with open(root / "f", "a") as holder:
         fcntl.flock(holder, fcntl.LOCK_EX)

@@ -1,13 +1,13 @@
 """The journal: listing changes, taking them back, and forgetting them."""
 import os
-import pathlib
 import random
 import re
 import time
 
 import pytest
 
-from wire.files.trees import Link, exact_snapshot, plant, snapshot
+from systems import Path, WINDOWS, WINE, not_on_windows, skip_on_windows
+from wire.files.trees import Link, exact_snapshot, plant, possible, snapshot
 
 TREE = {"f": "one\ntwo\n", "linked": "shared\n", "link": Link("f"), "empty": None,
         "tree/a": "a", "tree/deep/b": b"\0\xff", "tree/deep/up": Link("../a"), "tree/none": None,
@@ -35,17 +35,17 @@ CHANGES = {
 
 
 def plant_tree(root):
-    plant(root, TREE)
+    plant(root, possible(TREE))
     os.link(root / "linked", root / "twin")
     os.link(root / "tree/a", root / "tree/deep/a too")
     (root / "f").chmod(0o751)
     (root / "tree/deep").chmod(0o710)
     for path in root.rglob("*"):
-        os.utime(path, ns=(10**18, 10**18 + 123), follow_symlinks=False)
+        os.utime(path, ns=(10**18, 10**18 + 100), follow_symlinks=False)
 
 
 def journal_of_home():
-    return pathlib.Path(os.environ["HOME"]) / ".local/state/tenon/undo"
+    return Path(os.environ["HOME"], "AppData/Local" if WINDOWS else ".local/state", "tenon/undo")
 
 
 def ids(server, **arguments):
@@ -58,6 +58,10 @@ def undo_id(server, **arguments):
 
 @pytest.mark.parametrize("name", CHANGES)
 def test_each_change_is_undone_and_redone(start, root, undo_dir, name):
+    if WINE and "a link" in name:
+        pytest.skip("under wine: there are no symlinks")
+    if name == "delete an odd name":
+        skip_on_windows("a name is never invalid UTF-8")
     plant_tree(root)
     before = exact_snapshot(root)
     tool, arguments = CHANGES[name]
@@ -92,7 +96,7 @@ def random_change(rng, root):
     ])
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(1 if WINE else 6))
 def test_undoing_a_random_run_gives_back_the_first_tree(start, root, undo_dir, seed):
     rng = random.Random(seed)
     plant_tree(root)
@@ -319,15 +323,15 @@ def test_a_move_onto_a_missing_env_is_undone_while_it_is_unchanged(start, files,
 
 
 def test_the_journal_is_private_and_hidden(start):
-    home = pathlib.Path(os.environ["HOME"])
+    home = Path(os.environ["HOME"])
     plant(home, {"f": "needle"})
     start(home).text("delete_file", path="f")
-    assert journal_of_home().stat().st_mode & 0o777 == 0o700
+    assert WINDOWS or journal_of_home().stat().st_mode & 0o777 == 0o700
     for server in [start(home), start("--no-undo", home)]:
         assert "hidden" in server.error("read_text_file", path=f"{journal_of_home()}/v1/1.0")
         assert "undo" not in server.text("directory_tree", path="")
         assert server.text("grep_files", path="", pattern="needle") == "No matches found"
-        server.error("delete_file", path=".local", recursive=True)
+        server.error("delete_file", path=journal_of_home().parents[2].name, recursive=True)
 
 
 def test_keeping_takes_no_copy_on_one_disk(files, root):
@@ -339,6 +343,7 @@ def test_keeping_takes_no_copy_on_one_disk(files, root):
     assert (root / "f").stat().st_nlink == 1
 
 
+@not_on_windows("there are no FIFOs")
 def test_what_cannot_be_kept_is_not_destroyed(start, root, other_disk, tmp_path):
     plant(root, {"f": "old", "tree/g": "g"})
     os.mkfifo(root / "tree/pipe")

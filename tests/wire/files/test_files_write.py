@@ -1,6 +1,5 @@
 """Writing, appending, moving, copying and deleting."""
 import os
-import resource
 import shutil
 import struct
 import subprocess
@@ -9,10 +8,16 @@ import threading
 import pytest
 
 from harness import TENON
-from wire.files.trees import Link, plant, snapshot
+from systems import WINDOWS, WINE, not_on_windows, not_under_wine, skip_on_windows
+from wire.files.trees import Link, plant, possible, snapshot, unless_wine
 
-as_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can set this up")
+as_root = pytest.mark.skipif(not WINDOWS and os.geteuid() != 0, reason="only root can set this up")
 with_xattrs = pytest.mark.skipif(not hasattr(os, "setxattr"), reason="Python has no xattrs here")
+
+
+def regular(mode):
+    """As a snapshot has it."""
+    return 0o100000 | (0 if WINDOWS else mode)
 
 
 def mode_of(path):
@@ -20,9 +25,9 @@ def mode_of(path):
 
 
 def test_a_new_file(start, root):
-    server, content = start(root, umask=0o027), "é\0\r\n\ufeff"
+    server, content = start(root, umask=-1 if WINDOWS else 0o027), "é\0\r\n\ufeff"
     assert server.text("write_file", path="./f", content=content) == "Successfully wrote to ./f"
-    assert snapshot(root) == {"f": (0o100640, content.encode())}
+    assert snapshot(root) == {"f": (regular(0o640), content.encode())}
     assert "parent" in server.error("write_file", path="no/f", content="")
     assert "directory" in server.error("write_file", path="", content="")
     server.text("write_file", path="n" * 255, content="")
@@ -31,6 +36,7 @@ def test_a_new_file(start, root):
 @with_xattrs
 @pytest.mark.parametrize("linked", [False, True])
 @pytest.mark.parametrize("content", ["", "short", "a good deal longer"])
+@not_on_windows("there are no Unix modes or owners")
 def test_only_the_content_changes(files, root, linked, content):
     plant(root, {"f": "old text"})
     path = root / "f"
@@ -50,8 +56,9 @@ def test_only_the_content_changes(files, root, linked, content):
     assert [each.read_text() for each in root.iterdir()] == [content] * (1 + linked)
 
 
-@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
+@as_root
 @pytest.mark.parametrize("owner", [(1234, -1), (-1, 5678)], ids=["user", "group"])
+@not_on_windows("there are no Unix modes or owners")
 def test_a_user_or_a_group_alone_is_kept_too(files, root, owner):
     plant(root, {"f": "old"})
     os.chown(root / "f", *owner)
@@ -62,6 +69,7 @@ def test_a_user_or_a_group_alone_is_kept_too(files, root, owner):
 
 
 @with_xattrs
+@not_on_windows("there are no Unix modes or owners")
 def test_access_lists_are_neither_lost_nor_gained(files, root):
     entries = [(1, 6, -1), (2, 4, 1234), (4, 4, -1), (16, 4, -1), (32, 0, -1)]
     acl = struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *entry) for entry in entries)
@@ -78,6 +86,7 @@ def test_access_lists_are_neither_lost_nor_gained(files, root):
         assert "system.posix_acl_access" not in os.listxattr(root / name)
 
 
+@not_under_wine("an open file cannot be replaced in one step")
 def test_others_see_the_old_text_or_the_new(files, root):
     texts, seen, done = ["a" * 200_000, "b" * 100_000], set(), threading.Event()
     plant(root, {"f": texts[0]})
@@ -142,7 +151,9 @@ def test_anothers_file_stays_theirs(plain_user):
     assert (root / "f").stat().st_uid == 0 and snapshot(root) == {"f": (0o100666, b"new")}
 
 
+@not_on_windows("there is no limit on a file's size")
 def test_a_write_that_runs_out_of_room_loses_nothing(start, root):
+    import resource
     plant(root, {"f": "old", "linked": "old", "big": "x" * 9000})
     os.link(root / "linked", root / "twin")
     before, much = snapshot(root), "y" * 9000
@@ -157,6 +168,7 @@ def test_a_write_that_runs_out_of_room_loses_nothing(start, root):
 
 def start_with_mounts(start, root, script, options=""):
     """The mounts are the server's alone, and go when it does."""
+    skip_on_windows("there are no Unix mounts")
     if not shutil.which("unshare") or subprocess.run(["unshare", "-rm", "true"]).returncode:
         pytest.skip("no private mounts here")
     return start("-rm", "sh", "-ec", script + f'; exec "$0" {options} "$PWD"', TENON,
@@ -211,10 +223,11 @@ def test_create_directory(files, root):
 
 
 def test_move_and_copy_replace_nothing(start_on_each_kernel, root):
-    plant(root, {"f": "f", "g": "g", "folder/x": "x", "empty": None, "dangling": Link("none")})
+    plant(root, possible({"f": "f", "g": "g", "folder/x": "x", "empty": None,
+                          "dangling": Link("none")}))
     server, before = start_on_each_kernel(root), snapshot(root)
     for tool in ["move_file", "copy_file"]:
-        for destination in ["g", "empty", "dangling", "f"]:
+        for destination in ["g", "empty", "f", *unless_wine(["dangling"])]:
             assert "exists" in server.error(tool, source="f", destination=destination)
         server.error(tool, source="f", destination="no/f")
         server.error(tool, source="none", destination="new")
@@ -256,13 +269,15 @@ def test_move_takes_the_entry_itself(start_on_each_kernel, root):
 @pytest.mark.parametrize("content", [b"", b"\xff" * 300_000, bytes(1 << 18),
                                      b"a" + bytes(1 << 19) + b"z"], ids=len)
 def test_copy(files, root, content):
-    plant(root, {"f": content, "link": Link("f")})
+    plant(root, possible({"f": content, "link": Link("f")}))
     (root / "f").chmod(0o471)
-    said = files.text("copy_file", source="link", destination="g")
-    assert said == "Successfully copied link to g"
-    assert snapshot(root)["g"] == (0o100471, content)
+    source = "f" if WINE else "link"
+    said = files.text("copy_file", source=source, destination="g")
+    assert said == f"Successfully copied {source} to g"
+    assert snapshot(root)["g"] == (regular(0o471), content)
 
 
+@not_on_windows("a file is sparse only if it is made so")
 def test_a_copy_keeps_holes(files, root):
     with open(root / "f", "wb") as file:
         for at in range(0, 1 << 24, 1 << 16):
@@ -282,13 +297,14 @@ def test_move_between_file_systems(start, root, other_disk):
     os.utime(root / "f", (1000, 2000))
     server = start(root, other_disk)
     server.text("move_file", source="f", destination=f"{other_disk}/g")
-    assert "file system" in server.error("move_file", source="folder",
-                                         destination=f"{other_disk}/d")
-    assert snapshot(other_disk) == {"g": (0o100741, b"text")}
+    if not WINE:  # which gives all of a drive one volume number
+        assert "file system" in server.error("move_file", source="folder",
+                                             destination=f"{other_disk}/d")
+    assert snapshot(other_disk) == {"g": (regular(0o741), b"text")}
     assert (other_disk / "g").stat().st_mtime == 2000
     assert sorted(snapshot(root)) == ["folder", "folder/x"]
     server.text("undo_changes")
-    assert snapshot(root)["f"] == (0o100741, b"text") and not snapshot(other_disk)
+    assert snapshot(root)["f"] == (regular(0o741), b"text") and not snapshot(other_disk)
 
 
 @pytest.mark.parametrize("options", ["", "--no-undo"])
@@ -305,10 +321,10 @@ def test_a_delete_never_enters_another_file_system(start, root, options):
 
 
 def test_delete(files, root):
-    plant(root, {"f": "", "empty": None, "kept/x": "x", "link": Link("kept"),
-                 "full/a/b/c": "", "full/a/e": None, "full/link": Link("../kept")})
+    plant(root, possible({"f": "", "empty": None, "kept/x": "x", "link": Link("kept"),
+                          "full/a/b/c": "", "full/a/e": None, "full/link": Link("../kept")}))
     assert "recursive" in files.error("delete_file", path="full")
-    for path in ["f", "empty", "link/"]:
+    for path in ["f", "empty", *unless_wine(["link/"])]:
         said = files.text("delete_file", path=path)
         assert said.startswith(f"Successfully deleted {path}\n") and "not free yet" in said
     files.text("delete_file", path="full", recursive=True)

@@ -2,9 +2,22 @@
 import os
 import stat
 
+from systems import WINDOWS, WINE
+
 
 class Link(str):
     """A symlink's target."""
+
+
+def possible(entries):
+    """Those that this system can make, for a test that is worth running without the others."""
+    return {name: content for name, content in entries.items()
+            if not (WINE and isinstance(content, Link)) and not (WINDOWS and '"' in name)}
+
+
+def unless_wine(steps):
+    """For the steps of such a test that go through a symlink."""
+    return [] if WINE else steps
 
 
 def plant(folder, entries):
@@ -27,7 +40,7 @@ def snapshot(folder):
         mode = path.lstat().st_mode
         content = (os.readlink(path) if stat.S_ISLNK(mode)
                    else path.read_bytes() if stat.S_ISREG(mode) else None)
-        found[str(path.relative_to(folder))] = (mode, content)
+        found[str(path.relative_to(folder))] = (stat.S_IFMT(mode) if WINDOWS else mode, content)
     return found
 
 

@@ -1,10 +1,10 @@
 """tenon store import, export and check."""
 import os
-import pty
 import random
 
 import pytest
 
+from systems import not_on_windows
 from wire.store.rules import (MIB, add, as_bytes, assert_sound, command, database, everything,
                               files_in, hash_of, heads, overwrite, revision, root)
 
@@ -215,7 +215,9 @@ def test_check_goes_on_after_a_damaged_page(server, store):
     assert large in done.stderr and needle in done.stderr and "heads" not in done.stderr
 
 
+@not_on_windows("there is no pty")
 def test_progress_is_drawn_on_a_terminal(store, folder):
+    import pty
     fill(folder, *map(str, range(20)))
     for words in (["import", folder], ["export", folder], ["check"]):
         screen, terminal = pty.openpty()

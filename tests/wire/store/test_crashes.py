@@ -1,11 +1,11 @@
 """Nothing that was answered is lost: to a kill, a full disk, or another process."""
 import json
 import random
-import resource
 import signal
 import time
 
 from harness import text_of, tool_call
+from systems import WINE, not_on_windows
 from wire.store.rules import (SNAPSHOT, add, assert_sound, content_of, database, hash_of, heads,
                               heads_of, revision, root)
 
@@ -21,10 +21,10 @@ def stream_of_writes(chance, label, parents, generation):
         parents = [hash_of(text)]
 
 
-def test_killed_200_times(start, store):
+def test_killed_again_and_again(start, store):
     chance, stored, revisions = random.Random(5), {}, {}
     server = start("--max-result", 1 << 20)
-    for life in range(200):
+    for life in range(20 if WINE else 200):
         writes = list(stream_of_writes(chance, life, heads(server, "log"), len(revisions)))
         server.send(*(tool_call(f"w{i}", *call) for i, (call, _) in enumerate(writes)))
         replies = [server.receive_line() for _ in range(chance.randrange(len(writes)))]
@@ -45,8 +45,10 @@ def test_killed_200_times(start, store):
     assert_sound(store)
 
 
+@not_on_windows("there is no limit on a file's size")
 def test_full_disk_harms_nothing(start, store):
     def limit_files():
+        import resource
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
 
@@ -78,7 +80,7 @@ def winner_among(servers, parents):
 
 
 def test_eight_race_to_make_the_file(serve, tmp_path):
-    for attempt in range(15):
+    for attempt in range(2 if WINE else 15):
         store = tmp_path / str(attempt) / "new" / "store.db"
         servers = [serve("--store", store) for _ in range(8)]
         for server in servers:

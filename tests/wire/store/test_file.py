@@ -15,6 +15,7 @@ import pytest
 from commands import complaint, need_toolsets
 from core import eventually
 from harness import ROOT
+from systems import WINDOWS, not_on_windows
 from wire.store.rules import (SNAPSHOT, add, assert_sound, command, content_of, database,
                               everything, files_in, get, hash_of, heads, overwrite, revision, root)
 
@@ -33,8 +34,9 @@ def test_first_write_makes_a_private_file(start, store):
     assert not store.parent.exists()
 
     assert add(writer, "x") == reader.text("cas_list")
-    assert stat.S_IMODE(store.parent.stat().st_mode) == 0o700
-    assert {stat.S_IMODE(path.stat().st_mode) for path in store.parent.iterdir()} == {0o600}
+    if not WINDOWS:
+        assert stat.S_IMODE(store.parent.stat().st_mode) == 0o700
+        assert {stat.S_IMODE(path.stat().st_mode) for path in store.parent.iterdir()} == {0o600}
     writer.close()
     reader.close()
     assert os.listdir(store.parent) == ["store.db"]
@@ -44,6 +46,11 @@ def test_first_write_makes_a_private_file(start, store):
 
 
 @pytest.mark.parametrize("data, option, place", [
+    (None, None, "home/AppData/Local/tenon/store.db"),
+    ("{}/data", None, "data/tenon/store.db"),
+    (None, "~\\a b\\é.db", "home/a b/é.db"),
+    (None, "new\\store.db", "new/store.db"),
+] if WINDOWS else [
     (None, None, "home/.local/share/tenon/store.db"),
     ("", None, "home/.local/share/tenon/store.db"),
     ("relative", None, "home/.local/share/tenon/store.db"),
@@ -55,7 +62,7 @@ def test_first_write_makes_a_private_file(start, store):
 def test_place(serve, tmp_path, monkeypatch, data, option, place):
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
     if data is not None:
-        monkeypatch.setenv("XDG_DATA_HOME", data.format(tmp_path))
+        monkeypatch.setenv("LOCALAPPDATA" if WINDOWS else "XDG_DATA_HOME", data.format(tmp_path))
     server = serve(*(["--store", option] if option else []), cwd=tmp_path)
     add(server, "kept")
     server.close()
@@ -75,8 +82,8 @@ def left_by_a_crash(script):
         with database(live) as db:
             db.executescript(script)
             for ending in ("", "-wal", "-journal"):
-                if os.path.exists(f"{live}{ending}"):
-                    shutil.copy(f"{live}{ending}", f"{path}{ending}")
+                if os.path.exists(os.fspath(live) + ending):
+                    shutil.copy(os.fspath(live) + ending, os.fspath(path) + ending)
     return make
 
 
@@ -93,7 +100,7 @@ FOREIGN = {
     "hot journal": left_by_a_crash("CREATE TABLE t (x); PRAGMA cache_size = 1; BEGIN;"
                                    "INSERT INTO t VALUES (randomblob(500000))"),
     "folder": os.mkdir,
-    "pipe": os.mkfifo,
+    **({} if WINDOWS else {"pipe": os.mkfifo}),
 }
 
 
@@ -131,6 +138,7 @@ def test_upgrade_by_a_later_release_is_noticed(server, store):
     assert "newer format" in server.error("cas_add", content="y")
 
 
+@not_on_windows("an open store cannot be deleted or moved")
 def test_write_after_the_store_was_deleted_is_kept(start, store):
     server = start()
     add(server, "old")
@@ -141,6 +149,7 @@ def test_write_after_the_store_was_deleted_is_kept(start, store):
     assert start().text("cas_list") == hash
 
 
+@not_on_windows("an open store cannot be deleted or moved")
 def test_deleting_only_the_file_under_two_servers_starts_a_sound_store(start, store):
     one, other = start(), start()
     add(one, "old")
@@ -155,6 +164,7 @@ def test_deleting_only_the_file_under_two_servers_starts_a_sound_store(start, st
 
 
 @pytest.mark.parametrize("then", ["write", "close"])
+@not_on_windows("an open store cannot be deleted or moved")
 def test_store_that_is_moved_away_takes_its_writes_along(serve, server, store, tmp_path, then):
     hash = add(server, "kept")
     moved = store.rename(tmp_path / "moved.db")
@@ -298,6 +308,7 @@ def test_file_tools_cannot_reach_the_store(serve, tmp_path, named):
     assert serve("--store", store).text("cas_list").split() == sorted([first, second, third])
 
 
+@not_on_windows("SQLite is linked in")
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_sqlite_is_loaded_by_the_first_call(server):
     maps = pathlib.Path(f"/proc/{server.process.pid}/maps")
@@ -308,6 +319,7 @@ def test_sqlite_is_loaded_by_the_first_call(server):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="macOS loads SQLite by its whole path")
 @pytest.mark.parametrize("kind, why", [("empty", "too short"), ("other", "undefined symbol")])
+@not_on_windows("SQLite is linked in")
 def test_without_sqlite_each_call_says_so_until_it_is_there(start, store, tmp_path, kind, why):
     library = tmp_path / "libsqlite3.so.0"
     library.touch()
@@ -325,6 +337,7 @@ def test_without_sqlite_each_call_says_so_until_it_is_there(start, store, tmp_pa
 
 @pytest.mark.skipif(sys.platform != "linux" or not shutil.which("cc"),
                     reason="needs a compiler, and a library that is found by its name")
+@not_on_windows("SQLite is linked in")
 def test_an_old_sqlite_is_named(start, tmp_path):
     names = re.findall(r"X\(sqlite3_, (\w+)\)", (ROOT / "tools/lib/sqlite/sqlite.h").read_text())
     source = "".join(f"int sqlite3_{name}(void) {{ return 3031001; }}" for name in names)
