@@ -152,7 +152,7 @@ static int keep_file(struct operation *operation, struct location slot) {
                     : copy_file(operation->call, at, slot, NULL);
     if (!error)
         error = files_sync_journal(operation->journal);
-    operation->could_not_keep = error && error != ENOENT;
+    operation->could_not_keep = error && error != ENOENT && error != ETXTBSY;
     return error == ENOENT ? EAGAIN : error;
 }
 

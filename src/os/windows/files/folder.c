@@ -16,11 +16,12 @@ int tenon_entry_make_folder(tenon_file folder, const char *name, int flags) {
     return error;
 }
 
-/* A handle has one position and keeps its first pattern, so each listing gets its own. The folder
- * is known to be no link, and OneDrive fills it only if it is opened in this plain way. */
+/* A handle has one position and keeps its first pattern, so each listing gets its own. */
 static int open_listing(tenon_file folder, HANDLE *listing) {
-    struct opening how = {.access = FILE_LIST_DIRECTORY, .options = FILE_DIRECTORY_FILE};
-    return tenon_native_open(handle_of(folder), L"", how, listing);
+    tenon_file opened;
+    int error = tenon_entry_open(folder, ".", TENON_OPEN_FOLDER, &opened);
+    *listing = handle_of(opened);
+    return error;
 }
 
 static NTSTATUS read_batch(HANDLE listing, int kind, UNICODE_STRING *pattern, void *batch,
