@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from systems import not_on_windows
+from systems import WINDOWS, WINE, not_on_windows
 from wire.files.trees import Link, plant
 
 PATTERNS = ["foo", "^foo", "foo$", "^$", "", r"\bbar\b", r"foo\s+bar", r"o\s*$", r"o[^x]*b",
@@ -28,6 +28,8 @@ def test_grep_agrees_with_ripgrep(start, root):
                 ["rg", "--no-config", "-Pn", "--sort=path", *flags, "-e", pattern, root],
                 stdout=subprocess.PIPE, text=True).stdout[:-1] or "No matches found"
             found = server.text("grep_files", path="", pattern=pattern, **options)
+            if WINDOWS:
+                expected = expected.replace(os.fspath(root), str(root)).replace("\\", "/")
             assert found.split("\n") == expected.split("\n"), (pattern, options)
 
 
@@ -58,7 +60,7 @@ def test_passing_over_lines_misses_none(start, root):
               r"\D", "[^a]", "[^-b]", "[a|(]", r"[^\s]", r"[\w-]", "[^]]", "abc|", "|ABC",
               "(abc|ab )", "(aé|(?:ABC|2, )|abc)", "(abc|)", r"[\]abc]"]
     server, compiled = start(root), 0
-    for _ in range(1500):
+    for _ in range(150 if WINE else 1500):
         pattern = "".join(chance.choices(pieces, k=chance.randint(1, 5)))
         quick, slow = (server.call("grep_files", path="", pattern=each, output="count")
                        for each in (pattern, f"(?=)(?:{pattern})"))

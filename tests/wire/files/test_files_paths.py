@@ -75,7 +75,8 @@ def test_dots_after_what_is_no_folder_change_nothing(files, root, path):
 
 
 @pytest.mark.parametrize("path, near", [
-    ("readme.md", "'README.md'."), ("README", "'README.md'."), ("src/mian.c", "'main.c'."),
+    pytest.param("readme.md", "'README.md'.", marks=not_on_windows("case does not count")),
+    ("README", "'README.md'."), ("src/mian.c", "'main.c'."),
     ("src/main.h", "'main.c'."), ("scr/main.c", "'src'."), ("config.yml", "'config.yaml'."),
     ("log5.txt", "'log1.txt', 'log2.txt', 'log3.txt'."), ("vault.tx", None), ("other", None)])
 def test_a_missing_path_names_what_is_nearly_it(start, root, path, near):

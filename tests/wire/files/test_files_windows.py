@@ -88,14 +88,11 @@ def test_a_clients_root_is_a_url_with_a_drive(serve, root):
     assert str(root) in server.text("list_allowed_directories")
 
 
-def test_a_whole_drive_can_be_allowed(start, root):
-    plant(root, {"f": "word"})
-    drive = str(root)[:3]
-    server = start(drive)
-    top = str(root).split("/")[1]
-    assert f"[DIR] {top}" in server.text("list_directory", path=drive)
-    assert server.text("search_files", path=drive, pattern=top) == drive + top
-    assert "word" in server.text("grep_files", path=str(root), pattern="word")
+def test_a_whole_drive_can_be_allowed(start):
+    server = start("--read-root", "c:\\")
+    assert "[dir] windows" in server.text("list_directory", path="C:").lower().splitlines()
+    assert server.text("search_files", path="c:/", pattern="[Ww]indows").lower() == "c:/windows"
+    assert "isFile: true" in server.text("get_file_info", path="windows\\notepad.exe")
 
 
 def test_names_that_windows_takes_for_others_lead_nowhere(start, root):

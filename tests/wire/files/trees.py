@@ -4,6 +4,8 @@ import stat
 
 from systems import WINDOWS, WINE
 
+TICK = 100 if WINDOWS else 1  # of the times that tenon can see, in nanoseconds
+
 
 class Link(str):
     """A symlink's target."""
@@ -51,5 +53,5 @@ def exact_snapshot(folder):
     for name in sorted(found):
         names.setdefault(statuses[name].st_ino, []).append(name)
     return {name: entry if stat.S_ISDIR(entry[0]) else
-            (*entry, statuses[name].st_mtime_ns, names[statuses[name].st_ino])
+            (*entry, statuses[name].st_mtime_ns // TICK, names[statuses[name].st_ino])
             for name, entry in found.items()}
