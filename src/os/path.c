@@ -92,6 +92,8 @@ bool tenon_path_is_separator(char byte) {
     return byte && strchr(tenon_path_separators, byte);
 }
 
+/* Where there are drives, a lone separator is the root of the current one. */
 bool tenon_path_is_absolute(const char *path) {
-    return tenon_path_root_size(path) > 0;
+    bool has_drives = tenon_path_root_size("C:/") > 0;
+    return tenon_path_root_size(path) > (has_drives ? 1U : 0U);
 }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <uv.h>
 
-#include "os/windows/convert.h"
+#include "os/windows/files/native.h"
 
 int tenon_log_open(const char *path, tenon_log_target *target) {
     HANDLE self = GetCurrentProcess(), copy;
@@ -21,7 +21,7 @@ int tenon_log_open(const char *path, tenon_log_target *target) {
 }
 
 bool tenon_log_make_private(tenon_log_target target) {
-    return !target.is_regular || !tenon_file_set_mode(target.file, 0600);
+    return !target.is_regular || !tenon_native_make_private(handle_of(target.file));
 }
 
 /* Nothing tells whether a pipe has room. So another thread writes, and once it has been waited for

@@ -10,10 +10,11 @@ from datetime import datetime, timedelta, timezone
 
 import pytest
 
-from harness import text_of
+from harness import BUILD, text_of
 from wire.basics.client import answer, results
+from systems import WINDOWS, Path
 
-TZDATA = pathlib.Path("/usr/share/zoneinfo")
+TZDATA = BUILD / "zoneinfo" if WINDOWS else pathlib.Path("/usr/share/zoneinfo")
 
 
 @pytest.fixture
@@ -160,7 +161,8 @@ def test_near_names_are_suggested(basics, name, hint):
 
 @pytest.mark.parametrize("setting, name, offset", [
     ("Europe/Oslo", "Europe/Oslo", "+02:00"), (":Asia/Tokyo", "Asia/Tokyo", "+09:00"),
-    (str(TZDATA / "Asia/Tokyo"), "Asia/Tokyo", "+09:00"), ("", "UTC", "+00:00"),
+    (str(Path(TZDATA / "Asia/Tokyo")), "local" if WINDOWS else "Asia/Tokyo", "+09:00"),
+    ("", "UTC", "+00:00"),
     ("CET-1CEST,M3.5.0,M10.5.0/3", "local", "+02:00"), ("<+0545>-5:45", "local", "+05:45"),
     ("UTC-3", "local", "+03:00")])
 def test_local_follows_tz(serve, setting, name, offset):
@@ -179,7 +181,8 @@ def test_local_is_named_by_its_link(serve, tmp_path):
 
 def test_local_without_tz_is_the_systems_zone(serve, monkeypatch):
     monkeypatch.delenv("TZ", raising=False)
-    time.tzset()
+    if hasattr(time, "tzset"):
+        time.tzset()
     now = answer(serve_with(serve), "get_current_datetime", timezone="local")
     at = datetime.fromtimestamp(now["timestamp"] // 1000, timezone.utc).astimezone()
     assert now["iso8601"] == at.isoformat()

@@ -14,7 +14,7 @@ REPLIES = (pathlib.Path(__file__).parent / "replies.jsonl").read_text()
 def converse(replies):
     status, out, err = run("some-model", "What is 22/7?", input=replies,
                            program=BUILD / "tests/wire/cli/agent")
-    return status, [json.loads(line) for line in out.splitlines()], err
+    return status, [json.loads(line) for line in out.splitlines()], err.replace("\r\n", "\n")
 
 
 def test_the_model_gets_each_result_and_each_failure_as_text():

@@ -9,7 +9,7 @@ import pytest
 from commands import ODD_SERVER, complaint, need_toolsets, printed, run
 from core import TEST_SERVER, eventually, is_running
 from harness import PATIENCE, TENON
-from systems import SIGHUP, needs_pty, not_on_windows, pty
+from systems import SIGHUP, not_on_windows, pty
 
 
 def mirrored(*words, **options):
@@ -68,7 +68,8 @@ def test_values_are_read_by_their_type(words, expected):
     ("mirror spot.z=1", "the nearest is spot.x"),
     ("mirror points={", "'points'"),
     ("gallery a=1", "this tool takes no parameters"),
-    ("mirror free.\udce9=1", "the key is not UTF-8"),
+    pytest.param("mirror free.\udce9=1", "the key is not UTF-8",
+                 marks=not_on_windows("an argument is not bytes")),
 ])
 def test_a_key_that_fits_nowhere_is_named(words, message):
     assert message in complaint(2, "call", *words.split(), program=TEST_SERVER)
@@ -242,7 +243,7 @@ def on_terminal():
     os.close(ours)
 
 
-@needs_pty
+@not_on_windows("a console is tested in wire/windows")
 def test_progress_shows_only_on_a_terminal(on_terminal):
     assert printed("call", "wait", "seconds=0.01") == "waited\n"
     process, _ = on_terminal(TENON, ["wait", "seconds=0.2"], until=b"]   0%")

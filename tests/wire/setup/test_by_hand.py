@@ -4,6 +4,7 @@ import json
 import os
 import stat
 import subprocess
+import sys
 
 import pytest
 
@@ -49,14 +50,14 @@ def test_each_line_has_its_time_and_process_at_once(serve, tmp_path):
     assert (tmp_path / "trace").read_bytes().endswith(b" note the input ended\n")
 
 
-@not_on_windows("a file has no mode")
 def test_the_trace_is_private_and_is_added_to(tmp_path):
     new, old = tmp_path / "new", tmp_path / "old"
     old.write_text("earlier\n")
     old.chmod(0o666)
     for trace in new, old:
         run("--trace", trace, input=b"")
-        assert stat.S_IMODE(trace.stat().st_mode) == 0o600
+        # Wine turns an access list into a mode.
+        assert sys.platform == "win32" or stat.S_IMODE(trace.stat().st_mode) & 0o677 == 0o600
     assert old.read_text().startswith("earlier\n")
 
 

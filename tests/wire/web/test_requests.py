@@ -3,14 +3,14 @@ import base64
 import os
 import pathlib
 import subprocess
-import sys
 import threading
 
 import pytest
 
 from harness import PATIENCE, TENON, tool_call
+from systems import LINUX
 
-linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux's loader")
+linux_only = pytest.mark.skipif(not LINUX, reason="it needs Linux's loader")
 
 
 @pytest.mark.parametrize("options", [[], ["--allow-host", "127.0.0.1", "--read-only"]])

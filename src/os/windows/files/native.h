@@ -69,6 +69,9 @@ struct opening {
  * empty one opens `from` again. */
 int tenon_native_open(HANDLE from, const wchar_t *name, struct opening how, HANDLE *handle);
 
+/* Leaves an open file to this user and the system alone. */
+int tenon_native_make_private(HANDLE file);
+
 /* Opens the entry itself, even if it is a link. */
 int tenon_native_open_entry(tenon_file folder, const char *name, struct opening how,
                             HANDLE *handle);

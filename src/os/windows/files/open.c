@@ -47,10 +47,23 @@ static void describe_private_security(void) {
     CloseHandle(process);
 }
 
+static uv_once_t described = UV_ONCE_INIT;
+
+int tenon_native_make_private(HANDLE file) {
+    uv_once(&described, describe_private_security);
+    HANDLE again;
+    int error = tenon_native_open(file, L"", (struct opening){.access = WRITE_DAC}, &again);
+    if (error)
+        return error;
+    if (!SetKernelObjectSecurity(again, DACL_SECURITY_INFORMATION, &private_security))
+        error = last_errno();
+    CloseHandle(again);
+    return error;
+}
+
 int tenon_native_open(HANDLE from, const wchar_t *name, struct opening how, HANDLE *handle) {
-    static uv_once_t once = UV_ONCE_INIT;
     if (how.is_private)
-        uv_once(&once, describe_private_security);
+        uv_once(&described, describe_private_security);
     USHORT size = (USHORT)(wcslen(name) * sizeof *name);
     OBJECT_ATTRIBUTES object = {.Length = sizeof object,
                                 .RootDirectory = from,
