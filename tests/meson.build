@@ -29,7 +29,9 @@ test_environment = environment({
 unit_main = declare_dependency(
   link_with: static_library('unit-main', 'unit/main.c', dependencies: [check, libtenon]),
   include_directories: 'unit',
-  compile_args: cc.get_supported_arguments('-Wno-gnu-zero-variadic-macro-arguments'),
+  # On Windows, Check's header has gcc judge formats by a printf from before C99.
+  compile_args: cc.get_supported_arguments('-Wno-gnu-zero-variadic-macro-arguments',
+    windows ? '-Wno-format' : []),
   dependencies: [check, libtenon, cc.find_library('m', required: false)],
 )
 
