@@ -24,3 +24,8 @@ endforeach
 if 'files' in toolsets and 'store' in toolsets and 'basics' in toolsets and 'process' in toolsets
   executable('bench-interfaces', 'interfaces.c', dependencies: [bench_client, built_toolsets, libtenon])
 endif
+
+if 'files' in toolsets
+  executable('bench-documents', 'documents.c', dependencies: bench_client,
+    c_args: '-DMAKE_DOCUMENTS="@0@"'.format(meson.current_source_dir() / 'make_documents.py'))
+endif

@@ -3,7 +3,7 @@
 fuzz_targets = { # name: the toolset that it needs
   'scan': '', 'write': '', 'json_edit': '', 'dispatch': '', 'decode': '', 'glob': '',
   'ignore': 'files', 'edit': 'files', 'revision': 'store', 'calculator': 'basics',
-  'json_path': 'basics', 'markdown': 'web',
+  'json_path': 'basics', 'markdown': 'web', 'office': 'files', 'pdf_page': 'files',
 }
 
 fuzzing = '-fsanitize=fuzzer-no-link' in get_option('c_args')
@@ -19,7 +19,8 @@ fuzz_programs = []
 foreach name, toolset : fuzz_targets
   if toolset == '' or toolset in toolsets
     program = executable('fuzz-' + name, name + '.c',
-      dependencies: [fuzz_main, toolsets.get(toolset, [])])
+      include_directories: tool_library_headers,
+      dependencies: [fuzz_main, toolsets.get(toolset, []), name == 'office' ? document_components : []])
     fuzz_programs += program
     test('fuzz-' + name, program, args: meson.current_source_dir() / 'cases' / name,
       suite: 'fuzz', protocol: 'tap', env: test_environment, timeout: 300)

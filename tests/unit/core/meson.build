@@ -1,4 +1,4 @@
-foreach name : ['json', 'text', 'declare', 'types', 'builder', 'registry', 'roles']
+foreach name : ['json', 'text', 'declare', 'types', 'builder', 'registry', 'roles', 'children']
   unit_tests += {name: executable(name, name + '.c', dependencies: unit_main)}
 endforeach
 unit_tests += {'sessions': executable('sessions', 'sessions.c',

@@ -13,7 +13,7 @@
 
 /* Raise the number when a document's text would come out differently. */
 enum { VERSION = 1 };
-enum { MAX_CACHE = 1 << 30, MAX_AGE = 30 * 24 * 3600, HASHED_END = 1024, HOPELESS_SECONDS = 20 };
+enum { MAX_CACHE = 1 << 30, MAX_AGE = 30 * 24 * 3600, HASHED_END = 1024, HOPELESS_SECONDS = 40 };
 enum { ENTRY_NAME_SIZE = 40 };
 
 /* With no padding, so that it compares as bytes. */

@@ -64,13 +64,16 @@ bool pdf_find_program(const char *name, char path[TENON_PATH_MAX], tenon_error *
         install_command());
 }
 
-/* Its exit status is 1 for both causes, so only its words tell them apart. */
+/* Its exit status is 1 for every cause, so only its words tell them apart. */
 void pdf_explain_failure(tenon_error *error) {
     tenon_error said = *error;
     if (strstr(said.message, "Incorrect password"))
         tenon_error_set(error, "it has a password. Open it with that, and save a copy with none");
-    else
+    else if (strstr(said.message, "Syntax") || strstr(said.message, "Wrong page range"))
         tenon_error_set(error, "it is damaged (%.200s). Use another copy", said.message);
+    else /* such as Xpdf's program of the same name, which Git for Windows brings */
+        tenon_error_set(error, "the program for PDFs failed (%.200s). It must be poppler's: %s",
+                        said.message, install_command());
 }
 
 struct job {
