@@ -127,7 +127,8 @@ def test_numbers_keep_their_digits_and_dates_are_iso(read):
     assert values(read, list(cases)) == list(cases.values())
 
 
-@pytest.mark.parametrize("properties, day_0", [("", (1899, 12, 30)), ('date1904="1"', (1904, 1, 1))])
+@pytest.mark.parametrize("properties, day_0",
+                         [("", (1899, 12, 30)), ('date1904="1"', (1904, 1, 1))])
 def test_days_agree_with_the_calendar(read, properties, day_0):
     days = random.Random(16).sample(range(61, 2_900_000), 1000) + list(range(36500, 36700))
     assert values(read, [(day, 14) for day in days], properties=properties) == [
@@ -179,13 +180,14 @@ def test_the_first_rows_do_not_wait_for_the_rest(read):
 
 @needs_poppler
 def test_a_pdf_keeps_rows_together_and_columns_apart(read):
-    table = [(x, line, f"{word}{line}") for line in range(3)
-             for x, word in [(50, "name"), (250, "town"), (450, "sum")]]
+    table = [(x, line, f"{words}{line}") for line in range(8) for x, words in
+             [(50, "what was done on day "), (250, "and why it was on day "), (450, "sum")]]
     prose = [(x, line, f"the {side} column goes on in line {line}") for line in range(8)
              for x, side in [(50, "left"), (330, "right")]]
     text = read(pdf([table, prose, [(50, 0, "a word is bro-"), (50, 1, "ken here")], []]))
     pages = re.split(r"\n?## Page \d\n\n", text)[1:]
-    assert pages[0].split("\n")[1].split() == ["name1", "town1", "sum1"]
+    assert re.split("  +", pages[0].split("\n")[1]) == [
+        "what was done on day 1", "and why it was on day 1", "sum1"]
     assert [line for line in pages[1].split("\n") if line] == [
         f"the {side} column goes on in line {n}" for side in ["left", "right"] for n in range(8)]
     assert pages[2] == "a word is broken\nhere\n"
@@ -253,7 +255,8 @@ def test_a_document_is_never_edited(files, root, content):
     assert (root / "a").read_bytes() == content
 
 
-@pytest.mark.parametrize("ending", ["docx", "xlsx", "pptx", pytest.param("pdf", marks=needs_poppler)])
+@pytest.mark.parametrize("ending",
+                         ["docx", "xlsx", "pptx", pytest.param("pdf", marks=needs_poppler)])
 def test_public_files_have_what_other_readers_find(start, ending):
     folder = outside_data("documents")
     files = start(folder, "--max-result", 10**7)

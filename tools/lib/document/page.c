@@ -69,6 +69,14 @@ static size_t find_gutter(const tenon_string *lines, size_t count) {
     return best;
 }
 
+/* As a table's number or name is. */
+static bool has_lone_word(tenon_string line) {
+    for (struct run run = {0}; next_run(line, &run);)
+        if (run.words == 1)
+            return true;
+    return false;
+}
+
 struct halves {
     tenon_string left, right;
     bool is_prose, goes_on;
@@ -84,8 +92,8 @@ static bool split_line(tenon_string line, size_t gutter, struct halves *halves) 
     *halves = (struct halves){.left = {line.data, before.end},
                               .right = {line.data + cut, line.size - cut},
                               .is_prose = before.words >= PROSE_WORDS && run.words >= PROSE_WORDS};
-    halves->goes_on =
-        halves->is_prose && is_lower(line.data[before.start]) && is_lower(line.data[run.start]);
+    halves->goes_on = halves->is_prose && is_lower(line.data[before.start]) &&
+                      is_lower(line.data[run.start]) && !has_lone_word(line);
     return before.end_column <= gutter + DRIFT;
 }
 
