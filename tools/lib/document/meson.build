@@ -1,6 +1,7 @@
+is_needed = get_option('files').enabled() or get_option('web').enabled()
 document_components = [
-  dependency('zlib', static: static, required: get_option('files')),
-  dependency('expat', static: static, required: get_option('files')),
+  dependency('zlib', static: static, required: is_needed),
+  dependency('expat', static: static, required: is_needed),
 ]
 foreach component : document_components
   if not component.found()
