@@ -148,7 +148,8 @@ static const char *advice_for(CURLcode error) {
     case CURLE_COULDNT_CONNECT: return " Check the port, and that the server is running.";
     case CURLE_OPERATION_TIMEDOUT: return " Ask for less, or try again later.";
     case CURLE_PEER_FAILED_VERIFICATION:
-        return " To trust a private authority, the user can name its file in SSL_CERT_FILE.";
+        return " Its certificate was not accepted. To trust a private authority, the user can name "
+               "its file in SSL_CERT_FILE.";
     default: return "";
     }
 }

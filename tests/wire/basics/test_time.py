@@ -12,7 +12,7 @@ import pytest
 
 from harness import BUILD, text_of
 from wire.basics.client import answer, results
-from systems import WINDOWS, Path
+from systems import WINDOWS, Path, not_on_windows
 
 TZDATA = BUILD / "zoneinfo" if WINDOWS else pathlib.Path("/usr/share/zoneinfo")
 
@@ -162,7 +162,7 @@ def test_near_names_are_suggested(basics, name, hint):
 @pytest.mark.parametrize("setting, name, offset", [
     ("Europe/Oslo", "Europe/Oslo", "+02:00"), (":Asia/Tokyo", "Asia/Tokyo", "+09:00"),
     (str(Path(TZDATA / "Asia/Tokyo")), "local" if WINDOWS else "Asia/Tokyo", "+09:00"),
-    ("", "UTC", "+00:00"),
+    pytest.param("", "UTC", "+00:00", marks=not_on_windows("an empty variable is unset")),
     ("CET-1CEST,M3.5.0,M10.5.0/3", "local", "+02:00"), ("<+0545>-5:45", "local", "+05:45"),
     ("UTC-3", "local", "+03:00")])
 def test_local_follows_tz(serve, setting, name, offset):

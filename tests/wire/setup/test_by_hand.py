@@ -4,13 +4,12 @@ import json
 import os
 import stat
 import subprocess
-import sys
 
 import pytest
 
 from commands import need_toolsets
 from harness import PATIENCE, TENON, line_of, request, tool_call
-from systems import WINE, not_on_windows, pty
+from systems import WINDOWS, WINE, not_on_windows, pty
 
 
 def run(*options, input):
@@ -56,8 +55,9 @@ def test_the_trace_is_private_and_is_added_to(tmp_path):
     old.chmod(0o666)
     for trace in new, old:
         run("--trace", trace, input=b"")
-        # Wine turns an access list into a mode.
-        assert sys.platform == "win32" or stat.S_IMODE(trace.stat().st_mode) & 0o677 == 0o600
+        mode = stat.S_IMODE(trace.stat().st_mode)
+        # Wine makes a mode of the access list, in which the system is the group.
+        assert not mode & stat.S_IRWXO if WINE else WINDOWS or mode == 0o600
     assert old.read_text().startswith("earlier\n")
 
 

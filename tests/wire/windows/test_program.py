@@ -83,7 +83,8 @@ def test_a_console_takes_and_shows_any_character():
 
 @pytest.mark.skipif(not WINE, reason="only wine lets a test set the system's zone")
 @pytest.mark.parametrize("zone", ["Asia/Kolkata", "Europe/Budapest", "America/St_Johns"])
-def test_local_is_the_systems_zone(zone):
+def test_local_is_the_systems_zone(zone, monkeypatch):
+    monkeypatch.delenv("TZDIR", raising=False)
     # Wine takes its zone from TZ, which cmd.exe then keeps from tenon.
     script = f"set TZ=&& {Path(TENON)} call get_current_datetime timezone=local".replace("/", "\\")
     done = subprocess.run([RUNNER, "cmd", "/c", script], env={**os.environ, "TZ": zone},

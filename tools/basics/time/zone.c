@@ -33,8 +33,8 @@ static tenon_result read_rules(tenon_call *call, const char *path, basics_zone *
     tenon_buffer *file = tenon_call_buffer(call);
     int error = tenon_path_read(path, MAX_FILE, file);
     *found = !error && file->size >= 4 && !memcmp(file->data, "TZif", 4);
-    if (error && error != ENOENT && error != ENOTDIR && error != EISDIR && error != ENAMETOOLONG &&
-        error != EFBIG)
+    if (error && error != ENOENT && error != EILSEQ && error != ENOTDIR && error != EISDIR &&
+        error != ENAMETOOLONG && error != EFBIG)
         return tenon_fail(call, "The rules of the time zone could not be read: %s.",
                           strerror(error));
     if (!*found)
