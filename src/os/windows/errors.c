@@ -8,6 +8,8 @@
 #define ERROR_DISK_QUOTA_EXCEEDED 1295
 #endif
 
+enum { CLOUD_NOT_SUPPORTED = 379, CLOUD_IN_USE = 391, CLOUD_DENIED = 395, CLOUD_HARD_LINKS = 396 };
+
 int tenon_errno_of(DWORD code) {
     switch (code) {
     case ERROR_SUCCESS: return 0;
@@ -25,12 +27,14 @@ int tenon_errno_of(DWORD code) {
     case ERROR_LOGON_FAILURE:
     case ERROR_ELEVATION_REQUIRED:
     case ERROR_CANT_ACCESS_FILE:
+    case CLOUD_DENIED:
     case ERROR_VIRUS_INFECTED: return EACCES;
     case ERROR_PRIVILEGE_NOT_HELD:
     case ERROR_INVALID_OWNER:
     case ERROR_INVALID_PRIMARY_GROUP: return EPERM;
     case ERROR_SHARING_VIOLATION:
     case ERROR_LOCK_VIOLATION:
+    case CLOUD_IN_USE:
     case ERROR_USER_MAPPED_FILE: return ETXTBSY;
     case ERROR_FILE_EXISTS:
     case ERROR_ALREADY_EXISTS: return EEXIST;
@@ -69,6 +73,8 @@ int tenon_errno_of(DWORD code) {
     case ERROR_NOT_A_REPARSE_POINT: return EINVAL;
     case ERROR_INVALID_FUNCTION:
     case ERROR_NOT_SUPPORTED:
+    case CLOUD_NOT_SUPPORTED:
+    case CLOUD_HARD_LINKS:
     case ERROR_CALL_NOT_IMPLEMENTED: return ENOTSUP;
     default: return EIO;
     }
