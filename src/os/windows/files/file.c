@@ -107,11 +107,20 @@ int tenon_file_lock(tenon_file file) {
     return GetLastError() == ERROR_LOCK_VIOLATION ? EAGAIN : last_errno();
 }
 
+/* What a filter keeps elsewhere, as in the cloud, is a hole to the disk. */
+static bool has_true_holes(tenon_file file) {
+    FILE_ATTRIBUTE_TAG_INFORMATION tag;
+    return !tenon_native_tag(handle_of(file), &tag) &&
+           (tag.FileAttributes & FILE_ATTRIBUTE_SPARSE_FILE) && !is_filtered(tag.FileAttributes);
+}
+
 void tenon_file_find_data(tenon_file file, int64_t from, int64_t *start, int64_t *end) {
     FILE_ALLOCATED_RANGE_BUFFER rest = {{.QuadPart = from}, {.QuadPart = INT64_MAX - from}}, next;
     LARGE_INTEGER size;
     DWORD got = 0;
     *start = *end = from;
+    if (!has_true_holes(file))
+        return;
     if (!DeviceIoControl(handle_of(file), FSCTL_QUERY_ALLOCATED_RANGES, &rest, sizeof rest, &next,
                          sizeof next, &got, NULL) &&
         GetLastError() != ERROR_MORE_DATA)
@@ -130,9 +139,7 @@ int tenon_file_rewind(tenon_file file) {
 }
 
 void tenon_file_allow_holes(tenon_file model, tenon_file file) {
-    FILE_ATTRIBUTE_TAG_INFORMATION tag;
-    if (!tenon_native_tag(handle_of(model), &tag) &&
-        (tag.FileAttributes & FILE_ATTRIBUTE_SPARSE_FILE)) /* if it fails, zeros fill them */
+    if (has_true_holes(model)) /* if it fails, zeros fill them */
         DeviceIoControl(handle_of(file), FSCTL_SET_SPARSE, NULL, 0, NULL, 0, &(DWORD){0}, NULL);
 }
 

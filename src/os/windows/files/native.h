@@ -51,6 +51,14 @@ static inline bool is_unknown_request(int error) {
     return error == EINVAL || error == ENOTSUP;
 }
 
+/* Whether a filter supplies a file's bytes. From most programs Windows hides that a cloud file is a
+ * reparse point, and shows only that it must be fetched. */
+static inline bool is_filtered(ULONG attributes) {
+    enum { RECALL_ON_DATA_ACCESS = 0x400000 };
+    return attributes &
+           (FILE_ATTRIBUTE_REPARSE_POINT | FILE_ATTRIBUTE_OFFLINE | RECALL_ON_DATA_ACCESS);
+}
+
 static inline void close_handle(HANDLE handle) {
     if (handle != INVALID_HANDLE_VALUE)
         NtClose(handle);

@@ -152,7 +152,7 @@ int tenon_entry_open(tenon_file folder, const char *name, int flags, tenon_file 
     else if (!error && (how.access & FILE_APPEND_DATA) &&
              (tag.FileAttributes & FILE_ATTRIBUTE_READONLY))
         error = EACCES; /* as the system says itself, unless it is wine and run by root */
-    else if (!error && (tag.FileAttributes & FILE_ATTRIBUTE_REPARSE_POINT))
+    else if (!error && is_filtered(tag.FileAttributes))
         error = open_through_filter(&handle, how);
     *file = file_of(handle);
     if (error)
