@@ -12,16 +12,43 @@ enum { DISPOSITION_EX = 64, RENAME_EX = 65 }; /* kinds of information that mingw
 enum { DISPOSE = 1, DISPOSE_AS_POSIX = 2, DISPOSE_READ_ONLY = 0x10 };
 enum { REPLACE = 1, REPLACE_AS_POSIX = 2, REPLACE_READ_ONLY = 0x40 };
 
+struct naming {
+    ULONG flags; /* the older kinds take the first byte as whether to replace */
+    HANDLE folder;
+    ULONG size;
+    wchar_t name[WIDE_PATH_MAX + WIDE_NAME_MAX];
+};
+
+static int send_naming(HANDLE file, int kind, struct naming *request) {
+    request->size = (ULONG)(wcslen(request->name) * sizeof(wchar_t));
+    return set_information(file, kind, request,
+                           sizeof *request - sizeof request->name + request->size +
+                               sizeof(wchar_t));
+}
+
+/* Returns how many units `path` has, with a backslash at its end; 0 unless it is on a share. */
+static size_t spell_shared_folder(HANDLE folder, wchar_t path[WIDE_PATH_MAX]) {
+    static const wchar_t share[] = L"\\\\?\\UNC\\";
+    size_t count = GetFinalPathNameByHandleW(folder, path, WIDE_PATH_MAX, 0);
+    if (!count || count >= WIDE_PATH_MAX || wcsncmp(path, share, wcslen(share)))
+        return 0;
+    path[1] = L'?'; /* as NT spells it */
+    if (path[count - 1] != L'\\')
+        path[count++] = L'\\';
+    return count;
+}
+
 static int set_name(HANDLE file, int kind, ULONG flags, tenon_file folder, const char *name) {
-    struct {
-        ULONG flags; /* the older kinds take the first byte as whether to replace */
-        HANDLE folder;
-        ULONG size;
-        wchar_t name[WIDE_NAME_MAX];
-    } request = {.flags = flags, .folder = handle_of(folder)};
+    struct naming request = {.flags = flags, .folder = handle_of(folder)};
     int error = tenon_native_name(name, request.name);
-    request.size = (ULONG)(wcslen(request.name) * sizeof(wchar_t));
-    return error ? error : set_information(file, kind, &request, sizeof request);
+    if (error || (error = send_naming(file, kind, &request)) != EINVAL || kind == RENAME_EX)
+        return error;
+    /* SMB has no names relative to a handle. */
+    size_t start = spell_shared_folder(request.folder, request.name);
+    request.folder = NULL;
+    return !start || tenon_native_name(name, request.name + start)
+               ? error
+               : send_naming(file, kind, &request);
 }
 
 /* While another program forbids deleting a file, a new name for it could not be removed again. */
