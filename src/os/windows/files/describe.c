@@ -1,6 +1,8 @@
 /* describe.c - a file's type, size, identity and times. */
 #include "native.h"
 
+#include <wctype.h>
+
 /* Windows counts tenths of a microsecond from the year 1601. */
 static const int64_t TICKS_IN_SECOND = 10000000, SECONDS_BEFORE_1970 = 11644473600;
 
@@ -53,6 +55,24 @@ static ULONG volume_of(HANDLE handle, uint64_t inode, const FILE_BASIC_INFORMATI
     return file.volume;
 }
 
+/* A disk such as WebDAV's gives all its files one of two numbers that mean "none". Each folder
+ * would then be taken for the allowed one, so a hash of the path (FNV-1a) stands in. */
+static int inode_of(HANDLE handle, uint64_t *inode) {
+    int error = query_information(handle, FileInternalInformation, inode, sizeof *inode);
+    if (error ? !is_unknown_request(error) : *inode && *inode != UINT64_MAX)
+        return error;
+    wchar_t path[WIDE_PATH_MAX];
+    DWORD count =
+        GetFinalPathNameByHandleW(handle, path, WIDE_PATH_MAX, FILE_NAME_OPENED | VOLUME_NAME_NT);
+    if (!count || count >= WIDE_PATH_MAX)
+        return count ? ENAMETOOLONG : last_errno();
+    count -= path[count - 1] == L'\\';
+    *inode = 0xcbf29ce484222325;
+    for (DWORD i = 0; i < count; i++)
+        *inode = (*inode ^ towupper(path[i])) * 0x100000001b3;
+    return 0;
+}
+
 static int describe(HANDLE handle, tenon_file_info *info) {
     FILE_BASIC_INFORMATION basic;
     FILE_STANDARD_INFORMATION standard;
@@ -61,7 +81,7 @@ static int describe(HANDLE handle, tenon_file_info *info) {
     int error = query_information(handle, FileBasicInformation, &basic, sizeof basic);
     if (error ||
         (error = query_information(handle, FileStandardInformation, &standard, sizeof standard)) ||
-        (error = query_information(handle, FileInternalInformation, &inode, sizeof inode)))
+        (error = inode_of(handle, &inode)))
         return error;
     ULONG attributes = basic.FileAttributes;
     if ((attributes & FILE_ATTRIBUTE_REPARSE_POINT) && (error = tenon_native_tag(handle, &tag)))
