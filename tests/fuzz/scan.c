@@ -45,8 +45,9 @@ static void check_measures(tenon_string text, json_t *value) {
 static tenon_string find_id(tenon_string text, size_t piece) {
     tenon_member_finder finder = {.key = "id", .limit = SIZE_MAX};
     for (size_t at = 0; at < text.size; at += piece)
-        tenon_member_finder_feed(&finder, (tenon_string){text.data + at,
-                                                  piece < text.size - at ? piece : text.size - at});
+        tenon_member_finder_feed(
+            &finder,
+            (tenon_string){text.data + at, piece < text.size - at ? piece : text.size - at});
     tenon_string found = fuzz_copy(tenon_buffer_string(&finder.value));
     tenon_member_finder_free(&finder);
     return found;

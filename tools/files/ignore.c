@@ -85,7 +85,8 @@ int files_add_rules(struct ignore_rule **rules, const tenon_place *top, tenon_fi
 int files_add_rules_above(struct ignore_rule **rules, const tenon_folders *folders,
                           const tenon_place *top) {
     int error = 0;
-    for (size_t slash = top->base - (top->path[top->base - 1] == '/'); top->path[slash] && !error; slash++) {
+    for (size_t slash = top->base - (top->path[top->base - 1] == '/'); top->path[slash] && !error;
+         slash++) {
         if (top->path[slash] != '/' || !top->path[slash + 1])
             continue;
         char path[TENON_PATH_MAX + sizeof FILES_IGNORE_FILE];

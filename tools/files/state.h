@@ -7,7 +7,7 @@
 struct files_state {
     bool undo, read_only;
     const char *journal_path; /* NULL for a user with no home */
-    struct seen *seen;       /* the files that this server has shown */
+    struct seen *seen;        /* the files that this server has shown */
 };
 
 #endif
