@@ -257,7 +257,7 @@ def test_a_call_waits_for_the_roots_and_a_change_replaces_them(server, tmp_path,
     stateless = {"name": tool, "arguments": {"how": "folders"}, "_meta": STATELESS}
     assert text_of(server.ask("tools/call", stateless)["result"]) == ""
     server.send(notification("notifications/roots/list_changed"))
-    server.send(answer_roots(server, f"file://localhost{tmp_path}"), answer)
+    server.send(answer_roots(server, tmp_path.as_uri().replace("//", "//localhost", 1)), answer)
     assert server.text(tool, how="folders") == str(tmp_path)
 
 

@@ -5,6 +5,8 @@ import socket
 
 import pytest
 
+from systems import not_on_windows
+
 
 @pytest.fixture
 def proxy(sites):
@@ -30,8 +32,8 @@ def open_tunnel(proxy, site):
 
 
 @pytest.mark.parametrize("variable, is_used", [
-    ("http_proxy", True), ("all_proxy", True), ("ALL_PROXY", True), ("HTTP_PROXY", False),
-    ("https_proxy", False)])
+    ("http_proxy", True), ("all_proxy", True), ("ALL_PROXY", True), ("https_proxy", False),
+    pytest.param("HTTP_PROXY", False, marks=not_on_windows("a variable's name has no case"))])
 def test_the_variables_for_http(behind, proxy, site, variable, is_used):
     behind("127.0.0.1", **{variable: proxy.url()})(site.url())
     assert [seen.path for seen in proxy.seen] == [site.url()] * is_used
