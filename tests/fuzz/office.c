@@ -35,7 +35,7 @@ void fuzz_one(tenon_string input) {
     REQUIRE(
         !tenon_file_write(file, 0, tenon_ascii_starts_with(input, "PK") ? input : zipped(input)));
     tenon_error error = {""};
-    if (office_convert("", file, output, &error)) {
+    if (document_convert_office("", file, output, &error)) {
         tenon_buffer *written = fuzz_buffer();
         tenon_file_info info;
         REQUIRE(!tenon_file_describe(output, &info) &&

@@ -12,7 +12,7 @@ static void count(tenon_string text, int counts[128], int step) {
 void fuzz_one(tenon_string input) {
     tenon_buffer *drawn = fuzz_buffer(), *out = fuzz_buffer();
     tenon_buffer_append(drawn, input.data, input.size);
-    bool has_text = page_put_text(out, drawn);
+    bool has_text = document_put_page(out, drawn);
     tenon_string text = tenon_buffer_string(out);
     REQUIRE(has_text == (text.size > 0) && fuzz_is_utf8(text) && !fuzz_has_nul(text));
 

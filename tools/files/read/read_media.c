@@ -62,7 +62,7 @@ static tenon_result show_page(const struct target *target, int64_t page) {
     char program[TENON_PATH_MAX];
     tenon_error why;
     const char *number = tenon_format(call, "%d", (int)page);
-    int fault = pdf_find_program("pdftoppm", program, &why) ? 0 : ENOENT;
+    int fault = document_find_poppler("pdftoppm", program, &why) ? 0 : ENOENT;
     for (int pixels = PAGE_PIXELS; !fault; pixels = pixels * 3 / 4) {
         const char *const command[] = {
             program, "-jpeg", "-f",        number,

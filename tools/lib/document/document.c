@@ -143,7 +143,7 @@ static bool collect(void *context, tenon_string more) {
     return !has_enough && !bytes->failed && bytes->size <= DOCUMENT_MAX_TEXT;
 }
 
-TENON_CHILD_FUNCTION(office_converter, office_convert);
+TENON_CHILD_FUNCTION(office_converter, document_convert_office);
 
 int document_read(const tenon_call *call, const struct document_request *request,
                   struct document_text *text, tenon_error *error) {
@@ -164,7 +164,7 @@ int document_read(const tenon_call *call, const struct document_request *request
                           (!request->lines && (!request->bytes || request->bytes > LONG_TEXT));
         struct pdf_reading reading = {.scan_advice = request->scan_advice,
                                       .wants_much = wants_much};
-        fault = pdf_read(call, &child, &reading, error);
+        fault = document_read_pdf(call, &child, &reading, error);
         text->is_scan = reading.is_scan;
     } else {
         child.function = &office_converter;

@@ -1,22 +1,14 @@
-is_needed = get_option('files').enabled() or get_option('web').enabled()
-document_components = [
-  dependency('zlib', static: static, required: is_needed),
-  dependency('expat', static: static, required: is_needed),
-]
-foreach component : document_components
-  if not component.found()
-    subdir_done()
-  endif
-endforeach
+if 'xml' not in tool_libraries
+  subdir_done()
+endif
 
-toolset_libraries += document_components
+document_components = [tool_libraries['media'], tool_libraries['xml'], tool_libraries['unzip']]
 tool_libraries += {'document': declare_dependency(
   link_with: static_library('tenon-document',
     'document.c', 'page.c', 'pdf.c', 'workbook.c',
     'office/cell.c', 'office/drawing.c', 'office/markup.c', 'office/numbering.c', 'office/office.c',
-    'office/package.c', 'office/sheets.c', 'office/slides.c', 'office/word.c', 'office/xml.c',
-    'office/zip.c',
-    dependencies: [libtenon, document_components, tool_libraries['media']],
+    'office/package.c', 'office/sheets.c', 'office/slides.c', 'office/word.c',
+    dependencies: [libtenon, document_components],
   ),
   include_directories: tool_library_headers,
 )}

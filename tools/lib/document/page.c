@@ -199,7 +199,7 @@ static void clean(tenon_buffer *drawn) {
             drawn->data[at] = ' ';
 }
 
-bool page_put_text(tenon_buffer *out, tenon_buffer *drawn) {
+bool document_put_page(tenon_buffer *out, tenon_buffer *drawn) {
     clean(drawn);
     tenon_buffer lines = {0};
     for (const char *at = tenon_buffer_string(drawn).data; *at;) {

@@ -5,6 +5,6 @@
 #include <tenon/tenon.h>
 
 /* Appends whole lines of UTF-8, and returns whether there were any. It may change `drawn`. */
-bool page_put_text(tenon_buffer *out, tenon_buffer *drawn);
+bool document_put_page(tenon_buffer *out, tenon_buffer *drawn);
 
 #endif

@@ -42,7 +42,7 @@ static bool find_in(const char *folder, size_t size, const char *name, char *pat
 }
 
 /* A client that is started from the desktop has a short PATH. */
-bool pdf_find_program(const char *name, char path[TENON_PATH_MAX], tenon_error *error) {
+bool document_find_poppler(const char *name, char path[TENON_PATH_MAX], tenon_error *error) {
     static const char *const folders[] = {"/opt/homebrew/bin/", "/usr/local/bin/",
                                           "/opt/local/bin/", "/home/linuxbrew/.linuxbrew/bin/"};
     if (!tenon_process_find(name, path))
@@ -65,7 +65,7 @@ bool pdf_find_program(const char *name, char path[TENON_PATH_MAX], tenon_error *
 }
 
 /* Its exit status is 1 for every cause, so only its words tell them apart. */
-void pdf_explain_failure(tenon_error *error) {
+void document_explain_poppler(tenon_error *error) {
     tenon_error said = *error;
     if (strstr(said.message, "Incorrect password"))
         tenon_error_set(error, "it has a password. Open it with that, and save a copy with none");
@@ -123,7 +123,8 @@ static long count_pages(struct job *job) {
     child.receive = keep_for_later;
     child.context = job;
     long count = 0;
-    if (pdf_find_program("pdfinfo", program, NULL) && !tenon_child_run(job->call, &child, NULL))
+    if (document_find_poppler("pdfinfo", program, NULL) &&
+        !tenon_child_run(job->call, &child, NULL))
         for (const char *at = tenon_buffer_string(&job->later).data; (at = strstr(at, "\nPages:"));)
             count = strtol(at += strlen("\nPages:"), NULL, 10);
     job->later.size = 0;
@@ -145,7 +146,7 @@ static void pass_page(struct job *job) {
     long number = ++job->pages;
     text->size = 0;
     tenon_buffer_printf(text, "%s## Page %ld\n\n", number > 1 ? "\n" : "", number);
-    if (page_put_text(text, &job->page))
+    if (document_put_page(text, &job->page))
         job->reading->is_scan = false;
     else
         tenon_buffer_printf(text, "[This page has no text: it is blank, or a scan. %s]\n",
@@ -186,10 +187,10 @@ static bool receive_first(void *context, tenon_string bytes) {
     return !job->has_enough && !is_handed_over(job);
 }
 
-int pdf_read(const tenon_call *call, const tenon_child *plan, struct pdf_reading *reading,
-             tenon_error *error) {
+int document_read_pdf(const tenon_call *call, const tenon_child *plan, struct pdf_reading *reading,
+                      tenon_error *error) {
     char program[TENON_PATH_MAX];
-    if (!pdf_find_program("pdftotext", program, error))
+    if (!document_find_poppler("pdftotext", program, error))
         return ENOENT;
     reading->is_scan = true;
     struct job job = {.call = call, .plan = plan, .reading = reading, .program = program};
@@ -206,7 +207,7 @@ int pdf_read(const tenon_call *call, const tenon_child *plan, struct pdf_reading
         take_pages(&job, tenon_buffer_string(&job.later), job.pages + 1 - job.handover);
     }
     if (fault == EINVAL)
-        pdf_explain_failure(error);
+        document_explain_poppler(error);
     if (!fault && (job.text.failed || (needs_later && job.later.failed))) {
         tenon_error_set(error, "out of memory");
         fault = ENOMEM;

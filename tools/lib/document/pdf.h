@@ -6,10 +6,10 @@
 
 /* Looks for one of them, such as pdftoppm. If it is missing, the clause in `error` says how to
  * install it. */
-bool pdf_find_program(const char *name, char path[TENON_PATH_MAX], tenon_error *error);
+bool document_find_poppler(const char *name, char path[TENON_PATH_MAX], tenon_error *error);
 
 /* Turns what one of them said as it failed into a clause with the cause, and what would work. */
-void pdf_explain_failure(tenon_error *error);
+void document_explain_poppler(tenon_error *error);
 
 struct pdf_reading {
     const char *scan_advice;
@@ -18,7 +18,7 @@ struct pdf_reading {
 };
 
 /* Passes the text to the `receive` of `plan`, which has all but a command. */
-int pdf_read(const tenon_call *call, const tenon_child *plan, struct pdf_reading *reading,
-             tenon_error *error);
+int document_read_pdf(const tenon_call *call, const tenon_child *plan, struct pdf_reading *reading,
+                      tenon_error *error);
 
 #endif

@@ -15,16 +15,16 @@ struct header {
     uint32_t number, size;
 };
 
-bool workbook_parse(tenon_file file, const workbook_visitor *visitor, tenon_error *error) {
+bool document_parse_workbook(tenon_file file, const workbook_visitor *visitor, tenon_error *error) {
     struct package package;
     struct part book;
-    if (package_open(&package, file, &book)) {
+    if (document_package_open(&package, file, &book)) {
         if (xml_is(book.root, "workbook"))
-            sheets_visit(&book, visitor);
+            document_visit_sheets(&book, visitor);
         else
-            zip_fail(&package.zip, "it is not an Excel workbook");
+            unzip_fail(&package.zip, "it is not an Excel workbook");
     }
-    return package_close(&package, error);
+    return document_package_close(&package, error);
 }
 
 struct sender {
@@ -68,8 +68,9 @@ static bool send_workbook(const char *argument, tenon_file input, tenon_file out
                           tenon_error *error) {
     (void)argument;
     struct sender sender = {.output = output};
-    bool sent = workbook_parse(input, &(workbook_visitor){send_sheet, send_row, &sender}, error) &&
-                (flush(&sender) || tenon_error_set(error, "%s", strerror(sender.fault)));
+    bool sent =
+        document_parse_workbook(input, &(workbook_visitor){send_sheet, send_row, &sender}, error) &&
+        (flush(&sender) || tenon_error_set(error, "%s", strerror(sender.fault)));
     tenon_buffer_free(&sender.records);
     return sent;
 }
@@ -117,8 +118,8 @@ static bool receive_records(void *context, tenon_string bytes) {
     return true;
 }
 
-int workbook_read(const tenon_call *call, tenon_file file, const workbook_visitor *visitor,
-                  tenon_error *error) {
+int document_read_workbook(const tenon_call *call, tenon_file file, const workbook_visitor *visitor,
+                           tenon_error *error) {
     struct receiver receiver = {visitor,
                                 .cells = malloc(SHEETS_MAX_COLUMNS * sizeof(workbook_cell))};
     tenon_child child = {&workbook_sender, .input = file, .receive = receive_records,

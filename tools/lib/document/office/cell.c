@@ -16,7 +16,7 @@ static enum cell_format built_in_format(int id) {
     return is_date ? CELL_DATE : CELL_NUMBER;
 }
 
-enum cell_format cell_format_of(int id, const char *code) {
+enum cell_format document_cell_format(int id, const char *code) {
     if (!*code)
         return built_in_format(id);
     bool has_day = false, has_month = false, has_time = false;
@@ -94,8 +94,8 @@ static bool is_shortest(tenon_string number) {
     return !*at && at[-1] > '0' && at - start <= 16;
 }
 
-enum workbook_type cell_put_number(tenon_buffer *out, tenon_string stored, enum cell_format format,
-                                   bool counts_from_1904) {
+enum workbook_type document_put_cell_number(tenon_buffer *out, tenon_string stored,
+                                            enum cell_format format, bool counts_from_1904) {
     if (format == CELL_NUMBER && is_shortest(stored)) {
         tenon_buffer_append(out, stored.data, stored.size);
         return WORKBOOK_NUMBER;
@@ -103,7 +103,7 @@ enum workbook_type cell_put_number(tenon_buffer *out, tenon_string stored, enum 
     char *end;
     double value = strtod(stored.data, &end);
     if (end == stored.data || end[strspn(end, " \t\r\n")] || !isfinite(value)) {
-        cell_put_text(out, stored);
+        document_put_cell_text(out, stored);
         return WORKBOOK_TEXT;
     }
     if (format == CELL_NUMBER || fabs(value) >= DAYS_TO_YEAR_10000 ||
@@ -132,7 +132,7 @@ static void put_character(tenon_buffer *out, long code) {
         tenon_buffer_putc(out, (char)(0x80 | (code >> 6 * more & 0x3f)));
 }
 
-void cell_put_text(tenon_buffer *out, tenon_string stored) {
+void document_put_cell_text(tenon_buffer *out, tenon_string stored) {
     const char *at = stored.data, *end = at + stored.size;
     for (const char *mark; at < end && (mark = memchr(at, '_', (size_t)(end - at)));) {
         long code = escape_at(mark, end);

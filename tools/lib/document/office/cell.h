@@ -8,13 +8,13 @@
 enum cell_format { CELL_NUMBER, CELL_DATE, CELL_TIME, CELL_DURATION };
 
 /* `code` is empty for a format that is built in. */
-enum cell_format cell_format_of(int id, const char *code);
+enum cell_format document_cell_format(int id, const char *code);
 
 /* `stored` is not empty, and is followed by a NUL. Returns the type of what was appended. */
-enum workbook_type cell_put_number(tenon_buffer *out, tenon_string stored, enum cell_format format,
-                                   bool counts_from_1904);
+enum workbook_type document_put_cell_number(tenon_buffer *out, tenon_string stored,
+                                            enum cell_format format, bool counts_from_1904);
 
 /* Appends a text, with the characters that are written as _x000D_ restored. */
-void cell_put_text(tenon_buffer *out, tenon_string stored);
+void document_put_cell_text(tenon_buffer *out, tenon_string stored);
 
 #endif

@@ -14,14 +14,14 @@ static void put_runs(tenon_buffer *out, const struct part *part, const xml_node 
         else if (!xml_is(node, "Fallback"))
             put_runs(out, part, node);
         const xml_node *link = xml_child(xml_child(node, "rPr"), "hlinkClick");
-        const xml_node *target = part_reference(part, link, "id");
-        if (relationship_is(target, "hyperlink"))
-            markup_make_link(out, start, xml_attribute(target, "Target"));
+        const xml_node *target = document_reference(part, link, "id");
+        if (document_relationship_is(target, "hyperlink"))
+            document_make_link(out, start, xml_attribute(target, "Target"));
     }
 }
 
-void drawing_put_text(tenon_buffer *out, const struct part *part, const xml_node *body,
-                      bool is_list) {
+void document_put_text_body(tenon_buffer *out, const struct part *part, const xml_node *body,
+                            bool is_list) {
     int counts[LEVELS] = {0};
     tenon_buffer line = {0};
     XML_EACH(paragraph, body) {
@@ -41,10 +41,10 @@ void drawing_put_text(tenon_buffer *out, const struct part *part, const xml_node
             tenon_buffer_printf(out, "%*s%d. ", 4 * level, "", first + counts[level] - 1);
         else if (xml_child(properties, "buChar") || (is_list && !xml_child(properties, "buNone")))
             tenon_buffer_printf(out, "%*s- ", 4 * level, "");
-        markup_put_joined(out, tenon_buffer_string(&line), "\n");
+        document_put_joined(out, tenon_buffer_string(&line), "\n");
         tenon_buffer_putc(out, '\n');
     }
-    markup_free_helper(out, &line);
+    document_free_helper(out, &line);
 }
 
 static void put_table(tenon_buffer *out, const struct part *part, const xml_node *table) {
@@ -56,30 +56,30 @@ static void put_table(tenon_buffer *out, const struct part *part, const xml_node
             if (!xml_is(cell, "tc"))
                 continue;
             text.size = 0;
-            drawing_put_text(&text, part, xml_child(cell, "txBody"), false);
-            markup_put_cell(out, tenon_buffer_string(&text));
+            document_put_text_body(&text, part, xml_child(cell, "txBody"), false);
+            document_put_cell(out, tenon_buffer_string(&text));
             cells++;
         }
         if (cells)
-            markup_end_row(out, cells, cells);
+            document_end_row(out, cells, cells);
         if (cells && !rows++)
-            markup_put_rule(out, cells);
+            document_put_rule(out, cells);
     }
-    markup_free_helper(out, &text);
+    document_free_helper(out, &text);
 }
 
 /* A row of a chart's table, with each point in its own column. Returns its width. */
 static size_t put_points(tenon_buffer *out, const char *name, const xml_node *source) {
-    markup_put_cell(out, tenon_string_of(name));
+    document_put_cell(out, tenon_string_of(name));
     int count = 0;
     for (const xml_node *point = xml_find(source, "pt"); xml_is(point, "pt"); point = point->next) {
         for (int index = xml_integer(xml_attribute(point, "idx"), 0, MAX_POINTS, 0); count < index;
              count++)
-            markup_put_cell(out, tenon_string_of(""));
-        markup_put_cell(out, tenon_string_of(point->first ? point->first->text : ""));
+            document_put_cell(out, tenon_string_of(""));
+        document_put_cell(out, tenon_string_of(point->first ? point->first->text : ""));
         count++;
     }
-    markup_end_row(out, 0, 0);
+    document_end_row(out, 0, 0);
     return (size_t)count + 1;
 }
 
@@ -88,7 +88,7 @@ static void put_chart(tenon_buffer *out, const struct part *part) {
     const xml_node *chart = xml_child(part->root, "chart");
     tenon_buffer_puts(out, xml_child(chart, "title") ? "Chart: " : "Chart:");
     put_runs(out, part, xml_child(chart, "title"));
-    markup_begin_block(out);
+    document_begin_block(out);
     bool has_header = false;
     XML_EACH(plot, xml_child(chart, "plotArea"))
         XML_EACH(series, plot) {
@@ -96,9 +96,9 @@ static void put_chart(tenon_buffer *out, const struct part *part) {
                 continue;
             const xml_node *across = xml_child(series, "xVal"), *up = xml_child(series, "yVal");
             if (across || !has_header) {
-                markup_begin_block(out);
-                markup_put_rule(out,
-                                put_points(out, "", across ? across : xml_child(series, "cat")));
+                document_begin_block(out);
+                document_put_rule(out,
+                                  put_points(out, "", across ? across : xml_child(series, "cat")));
             }
             has_header = true;
             const xml_node *name = xml_find(xml_child(series, "tx"), "v");
@@ -106,20 +106,20 @@ static void put_chart(tenon_buffer *out, const struct part *part) {
         }
 }
 
-void drawing_put_graphic(tenon_buffer *out, const struct part *part, const xml_node *data) {
+void document_put_graphic(tenon_buffer *out, const struct part *part, const xml_node *data) {
     XML_EACH(graphic, data) {
         if (xml_is(graphic, "tbl")) {
-            markup_begin_block(out);
+            document_begin_block(out);
             put_table(out, part, graphic);
         } else if (xml_is(graphic, "chart")) {
-            markup_begin_block(out);
-            struct part chart = part_follow(part, part_reference(part, graphic, "id"));
+            document_begin_block(out);
+            struct part chart = document_follow(part, document_reference(part, graphic, "id"));
             put_chart(out, &chart);
         } else if (xml_is(graphic, "relIds")) {
-            markup_begin_block(out);
-            struct part diagram = part_follow(part, part_reference(part, graphic, "dm"));
+            document_begin_block(out);
+            struct part diagram = document_follow(part, document_reference(part, graphic, "dm"));
             XML_EACH(point, xml_child(diagram.root, "ptLst"))
-                drawing_put_text(out, &diagram, xml_child(point, "t"), true);
+                document_put_text_body(out, &diagram, xml_child(point, "t"), true);
         }
     }
 }

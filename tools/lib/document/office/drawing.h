@@ -6,10 +6,10 @@
 
 /* Appends the paragraphs of a text body, one to a line. With `is_list` they have bullets unless
  * they say otherwise. */
-void drawing_put_text(tenon_buffer *out, const struct part *part, const xml_node *body,
-                      bool is_list);
+void document_put_text_body(tenon_buffer *out, const struct part *part, const xml_node *body,
+                            bool is_list);
 
 /* Appends the table, chart or diagram in a graphicData element as a block. */
-void drawing_put_graphic(tenon_buffer *out, const struct part *part, const xml_node *data);
+void document_put_graphic(tenon_buffer *out, const struct part *part, const xml_node *data);
 
 #endif

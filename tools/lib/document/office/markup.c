@@ -1,6 +1,6 @@
 #include "markup.h"
 
-void markup_begin_block(tenon_buffer *out) {
+void document_begin_block(tenon_buffer *out) {
     while (out->size && out->data[out->size - 1] == '\n')
         out->size--;
     if (out->size)
@@ -28,30 +28,30 @@ static void put_joined(tenon_buffer *out, tenon_string text, const char *between
     tenon_buffer_append(out, start, (size_t)(end - start));
 }
 
-void markup_put_joined(tenon_buffer *out, tenon_string text, const char *between) {
+void document_put_joined(tenon_buffer *out, tenon_string text, const char *between) {
     put_joined(out, text, between, false);
 }
 
-void markup_put_cell(tenon_buffer *out, tenon_string text) {
+void document_put_cell(tenon_buffer *out, tenon_string text) {
     tenon_buffer_puts(out, "| ");
     put_joined(out, text, "<br>", true);
     if (text.size)
         tenon_buffer_putc(out, ' ');
 }
 
-void markup_end_row(tenon_buffer *out, size_t cells, size_t width) {
+void document_end_row(tenon_buffer *out, size_t cells, size_t width) {
     for (; cells < width; cells++)
         tenon_buffer_puts(out, "| ");
     tenon_buffer_puts(out, "|\n");
 }
 
-void markup_put_rule(tenon_buffer *out, size_t width) {
+void document_put_rule(tenon_buffer *out, size_t width) {
     while (width--)
         tenon_buffer_puts(out, "| --- ");
     tenon_buffer_puts(out, "|\n");
 }
 
-void markup_make_link(tenon_buffer *out, size_t start, const char *address) {
+void document_make_link(tenon_buffer *out, size_t start, const char *address) {
     if (!*address || start >= out->size || !tenon_buffer_reserve(out, 1))
         return;
     memmove(out->data + start + 1, out->data + start, out->size++ - start);
@@ -59,15 +59,15 @@ void markup_make_link(tenon_buffer *out, size_t start, const char *address) {
     tenon_buffer_printf(out, strpbrk(address, " ()") ? "](<%s>)" : "](%s)", address);
 }
 
-void markup_put_picture(tenon_buffer *out, const char *description) {
+void document_put_picture(tenon_buffer *out, const char *description) {
     if (!*description)
         return;
     tenon_buffer_puts(out, "![");
-    markup_put_joined(out, tenon_string_of(description), " ");
+    document_put_joined(out, tenon_string_of(description), " ");
     tenon_buffer_puts(out, "]()");
 }
 
-void markup_free_helper(tenon_buffer *out, tenon_buffer *helper) {
+void document_free_helper(tenon_buffer *out, tenon_buffer *helper) {
     out->failed |= helper->failed;
     tenon_buffer_free(helper);
 }

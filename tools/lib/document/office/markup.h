@@ -8,25 +8,25 @@
 #include <tenon/tenon.h>
 
 /* Leaves a blank line at the end, unless nothing has been written. */
-void markup_begin_block(tenon_buffer *out);
+void document_begin_block(tenon_buffer *out);
 
 /* Appends a text without the blanks around it. Each run of line breaks within becomes `between`. */
-void markup_put_joined(tenon_buffer *out, tenon_string text, const char *between);
+void document_put_joined(tenon_buffer *out, tenon_string text, const char *between);
 
 /* A row is its cells and its end, which adds empty ones up to `width`. */
-void markup_put_cell(tenon_buffer *out, tenon_string text);
-void markup_end_row(tenon_buffer *out, size_t cells, size_t width);
+void document_put_cell(tenon_buffer *out, tenon_string text);
+void document_end_row(tenon_buffer *out, size_t cells, size_t width);
 
 /* The line under a table's first row. */
-void markup_put_rule(tenon_buffer *out, size_t width);
+void document_put_rule(tenon_buffer *out, size_t width);
 
 /* Makes a link of what was appended from `start` on, unless either is empty. */
-void markup_make_link(tenon_buffer *out, size_t start, const char *address);
+void document_make_link(tenon_buffer *out, size_t start, const char *address);
 
 /* Stands in for a picture that has a description. */
-void markup_put_picture(tenon_buffer *out, const char *description);
+void document_put_picture(tenon_buffer *out, const char *description);
 
 /* Frees a buffer that helped to write `out`, which takes on its failure. */
-void markup_free_helper(tenon_buffer *out, tenon_buffer *helper);
+void document_free_helper(tenon_buffer *out, tenon_buffer *helper);
 
 #endif

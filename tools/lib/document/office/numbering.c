@@ -5,21 +5,23 @@
 
 enum { LEVELS = 9, MAX_ANCESTORS = 16, MAX_COUNT = 1000000 };
 
-void numbering_open(struct numbering *numbering, const struct part *document) {
+void document_numbering_open(struct numbering *numbering, const struct part *document) {
     struct package *package = document->package;
-    const xml_node *styles = part_follow(document, part_relationship(document, "styles")).root;
-    const xml_node *root = part_follow(document, part_relationship(document, "numbering")).root;
+    const xml_node *styles =
+        document_follow(document, document_relationship(document, "styles")).root;
+    const xml_node *root =
+        document_follow(document, document_relationship(document, "numbering")).root;
     *numbering = (struct numbering){
         .package = package,
-        .styles = package_index(package, styles, "style", "styleId"),
-        .lists = package_index(package, root, "num", "numId"),
-        .definitions = package_index(package, root, "abstractNum", "abstractNumId"),
+        .styles = document_index(package, styles, "style", "styleId"),
+        .lists = document_index(package, root, "num", "numId"),
+        .definitions = document_index(package, root, "abstractNum", "abstractNumId"),
         .counts = json_object(),
         .begun = json_object(),
     };
 }
 
-void numbering_close(struct numbering *numbering) {
+void document_numbering_close(struct numbering *numbering) {
     json_decref(numbering->counts);
     json_decref(numbering->begun);
 }
@@ -52,7 +54,7 @@ static struct settings settings_of(const struct numbering *numbering, const xml_
     inherit(&settings, properties);
     const char *id = xml_value(properties, "pStyle");
     for (int i = 0; *id && i < MAX_ANCESTORS; i++) {
-        const xml_node *style = package_look_up(numbering->styles, id);
+        const xml_node *style = document_look_up(numbering->styles, id);
         if (!settings.named_heading)
             settings.named_heading = heading_named(style ? xml_value(style, "name") : id);
         inherit(&settings, xml_child(style, "pPr"));
@@ -74,18 +76,18 @@ struct list {
 };
 
 static const xml_node *definition_of(const struct numbering *numbering, const xml_node *list) {
-    return package_look_up(numbering->definitions, xml_value(list, "abstractNumId"));
+    return document_look_up(numbering->definitions, xml_value(list, "abstractNumId"));
 }
 
 static struct list list_named(struct numbering *numbering, const char *id) {
-    struct list list = {.own = package_look_up(numbering->lists, id)};
+    struct list list = {.own = document_look_up(numbering->lists, id)};
     list.definition = definition_of(numbering, list.own);
     const xml_node *style =
-        package_look_up(numbering->styles, xml_value(list.definition, "numStyleLink"));
+        document_look_up(numbering->styles, xml_value(list.definition, "numStyleLink"));
     if (style)
-        list.definition =
-            definition_of(numbering, package_look_up(numbering->lists,
-                                                     xml_value(xml_find(style, "numPr"), "numId")));
+        list.definition = definition_of(
+            numbering,
+            document_look_up(numbering->lists, xml_value(xml_find(style, "numPr"), "numId")));
     if (!list.definition)
         return list;
 
@@ -96,7 +98,7 @@ static struct list list_named(struct numbering *numbering, const char *id) {
     list.counts = json_object_get(numbering->counts, key);
     bool is_new = !json_object_get(numbering->begun, id);
     if (!list.counts || json_object_set_new(numbering->begun, id, json_true()))
-        zip_no_memory(&numbering->package->zip);
+        unzip_no_memory(&numbering->package->zip);
     for (int level = 0; is_new && level < LEVELS; level++)
         if (xml_child(child_for_level(list.own, "lvlOverride", level), "startOverride"))
             json_integer_set(json_array_get(list.counts, (size_t)level), -1);
@@ -148,8 +150,8 @@ static void put_count(tenon_buffer *out, int count, const char *format) {
         out->data[start] = tenon_ascii_lower(out->data[start]);
 }
 
-struct paragraph_role numbering_count(struct numbering *numbering, const xml_node *properties,
-                                      tenon_buffer *label) {
+struct paragraph_role document_numbering_count(struct numbering *numbering,
+                                               const xml_node *properties, tenon_buffer *label) {
     struct settings settings = settings_of(numbering, properties);
     int outline = xml_integer(settings.outline, 0, LEVELS, settings.named_heading - 1);
     struct paragraph_role role = {.heading = outline < LEVELS ? outline + 1 : 0,

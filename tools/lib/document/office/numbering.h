@@ -16,11 +16,11 @@ struct paragraph_role {
     bool is_item, is_bullet;
 };
 
-void numbering_open(struct numbering *numbering, const struct part *document);
-void numbering_close(struct numbering *numbering);
+void document_numbering_open(struct numbering *numbering, const struct part *document);
+void document_numbering_close(struct numbering *numbering);
 
 /* Counts the paragraph that has these properties, and appends the number that Word shows for it. */
-struct paragraph_role numbering_count(struct numbering *numbering, const xml_node *properties,
-                                      tenon_buffer *label);
+struct paragraph_role document_numbering_count(struct numbering *numbering,
+                                               const xml_node *properties, tenon_buffer *label);
 
 #endif

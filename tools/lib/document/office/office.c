@@ -11,7 +11,7 @@ enum {
 };
 
 struct writer {
-    struct zip *zip;
+    struct unzip *zip;
     tenon_file output;
     tenon_buffer text;
     tenon_buffer waiting; /* the first rows, each with no end but a NUL */
@@ -20,12 +20,12 @@ struct writer {
 
 static bool send_text(struct writer *writer) {
     if (writer->text.failed || writer->waiting.failed)
-        zip_no_memory(writer->zip);
+        unzip_no_memory(writer->zip);
     int error = writer->zip->failed ? 0
                                     : tenon_file_write(writer->output, TENON_AT_POSITION,
                                                        tenon_buffer_string(&writer->text));
     writer->text.size = 0;
-    return error ? zip_fail(writer->zip, "%s", strerror(error)) : !writer->zip->failed;
+    return error ? unzip_fail(writer->zip, "%s", strerror(error)) : !writer->zip->failed;
 }
 
 static size_t padded_width(const struct writer *writer) {
@@ -37,9 +37,9 @@ static void put_waiting_rows(struct writer *writer) {
     for (size_t i = 0; i < writer->rows && writer->waiting.size && !writer->waiting.failed; i++) {
         tenon_buffer_puts(&writer->text, i ? "" : "\n");
         tenon_buffer_puts(&writer->text, row);
-        markup_end_row(&writer->text, writer->cells[i], i ? padded_width(writer) : writer->width);
+        document_end_row(&writer->text, writer->cells[i], i ? padded_width(writer) : writer->width);
         if (!i)
-            markup_put_rule(&writer->text, writer->width);
+            document_put_rule(&writer->text, writer->width);
         row += strlen(row) + 1;
     }
     writer->waiting.size = 0;
@@ -59,7 +59,7 @@ static bool put_row(void *context, uint32_t number, const workbook_cell *cells, 
     struct writer *writer = context;
     bool waits = writer->rows < MEASURED_ROWS;
     for (size_t i = 0; i < count; i++)
-        markup_put_cell(waits ? &writer->waiting : &writer->text, cells[i].text);
+        document_put_cell(waits ? &writer->waiting : &writer->text, cells[i].text);
     if (waits) {
         tenon_buffer_putc(&writer->waiting, '\0');
         writer->cells[writer->rows++] = count;
@@ -67,7 +67,7 @@ static bool put_row(void *context, uint32_t number, const workbook_cell *cells, 
         if (writer->rows == MEASURED_ROWS)
             put_waiting_rows(writer);
     } else {
-        markup_end_row(&writer->text, count, padded_width(writer));
+        document_end_row(&writer->text, count, padded_width(writer));
     }
     return writer->text.size < SEND_SIZE || send_text(writer);
 }
@@ -75,30 +75,32 @@ static bool put_row(void *context, uint32_t number, const workbook_cell *cells, 
 static void put_main_part(struct writer *writer, const struct part *part) {
     tenon_buffer *text = &writer->text;
     if (xml_is(part->root, "workbook")) {
-        sheets_visit(part, &(workbook_visitor){put_sheet, put_row, writer});
+        document_visit_sheets(part, &(workbook_visitor){put_sheet, put_row, writer});
         put_waiting_rows(writer);
         return;
     }
     if (xml_is(part->root, "document"))
-        word_put_document(text, part);
+        document_put_word(text, part);
     else if (xml_is(part->root, "presentation"))
-        slides_put_presentation(text, part);
+        document_put_slides(text, part);
     else
-        zip_fail(writer->zip, "it is an Office file of a kind that is not read. Save it as a PDF");
-    markup_begin_block(text);
+        unzip_fail(writer->zip,
+                   "it is an Office file of a kind that is not read. Save it as a PDF");
+    document_begin_block(text);
     text->size -= text->size > 0;
 }
 
-bool office_convert(const char *argument, tenon_file input, tenon_file output, tenon_error *error) {
+bool document_convert_office(const char *argument, tenon_file input, tenon_file output,
+                             tenon_error *error) {
     (void)argument;
     struct package package;
     struct part part;
     struct writer writer = {.zip = &package.zip, .output = output};
-    if (package_open(&package, input, &part)) {
+    if (document_package_open(&package, input, &part)) {
         put_main_part(&writer, &part);
         send_text(&writer);
     }
     tenon_buffer_free(&writer.text);
     tenon_buffer_free(&writer.waiting);
-    return package_close(&package, error);
+    return document_package_close(&package, error);
 }

@@ -5,9 +5,10 @@
 #include "package.h"
 
 /* Writes the text of any of the three, as the function of a child does. It takes no argument. */
-bool office_convert(const char *argument, tenon_file input, tenon_file output, tenon_error *error);
+bool document_convert_office(const char *argument, tenon_file input, tenon_file output,
+                             tenon_error *error);
 
-void word_put_document(tenon_buffer *out, const struct part *document);
-void slides_put_presentation(tenon_buffer *out, const struct part *presentation);
+void document_put_word(tenon_buffer *out, const struct part *document);
+void document_put_slides(tenon_buffer *out, const struct part *presentation);
 
 #endif

@@ -66,12 +66,12 @@ static void end_in_strings(void *context, const char *name) {
     pass_string_tag(&strings->reader, name, false);
     if (strcmp(name, "si") != 0)
         return;
-    cell_put_text(&strings->all, tenon_buffer_string(&strings->reader.text));
+    document_put_cell_text(&strings->all, tenon_buffer_string(&strings->reader.text));
     tenon_buffer_putc(&strings->all, '\0');
     tenon_buffer_append(&strings->ends, &strings->all.size, sizeof(size_t));
     strings->reader.text.size = 0;
     if (strings->all.failed || strings->ends.failed || strings->reader.text.failed)
-        zip_no_memory(strings->reader.stream.reader.zip);
+        unzip_no_memory(strings->reader.stream.reader.zip);
 }
 
 static size_t number_in(const char *digits) {
@@ -85,7 +85,7 @@ static void put_shared_string(struct sheet *sheet, size_t index) {
     struct shared_strings *strings = sheet->strings;
     while (index >= strings->ends.size / sizeof(size_t))
         if (!xml_feed(&strings->reader.stream)) {
-            zip_damaged(sheet->reader.stream.reader.zip, "the text of a cell is missing");
+            unzip_damaged(sheet->reader.stream.reader.zip, "the text of a cell is missing");
             return;
         }
     const size_t *ends = (const size_t *)(const void *)strings->ends.data;
@@ -128,11 +128,11 @@ static enum workbook_type put_value(struct sheet *sheet) {
         tenon_buffer_puts(out, xml_is_true(stored.data) ? "TRUE" : "FALSE");
         return WORKBOOK_BOOLEAN;
     case 'n':
-        return cell_put_number(
+        return document_put_cell_number(
             out, stored, sheet->style < sheet->formats.size ? sheet->formats.data[sheet->style] : 0,
             sheet->counts_from_1904);
     default:
-        cell_put_text(out, stored);
+        document_put_cell_text(out, stored);
         return sheet->type == 'e' ? WORKBOOK_ERROR
                                   : (sheet->type == 'd' ? WORKBOOK_DATE : WORKBOOK_TEXT);
     }
@@ -144,7 +144,7 @@ static void end_cell(struct sheet *sheet) {
     if (sheet->texts.size == start)
         return;
     if (!sheet->column || sheet->column > SHEETS_MAX_COLUMNS) {
-        zip_damaged(sheet->reader.stream.reader.zip, "a cell lies outside its sheet");
+        unzip_damaged(sheet->reader.stream.reader.zip, "a cell lies outside its sheet");
         return;
     }
     while (sheet->count < sheet->column)
@@ -155,9 +155,9 @@ static void end_cell(struct sheet *sheet) {
 }
 
 static void end_row(struct sheet *sheet) {
-    struct zip *zip = sheet->reader.stream.reader.zip;
+    struct unzip *zip = sheet->reader.stream.reader.zip;
     if (sheet->texts.failed || sheet->reader.text.failed || sheet->formula.failed)
-        zip_no_memory(zip);
+        unzip_no_memory(zip);
     if (sheet->count && !sheet->is_over && !zip->failed) {
         for (size_t i = 0; i < sheet->count; i++)
             if (sheet->cells[i].type != WORKBOOK_EMPTY)
@@ -213,13 +213,14 @@ static void add_sheet_text(void *context, const char *text, int size) {
 }
 
 static void load_formats(const struct part *book, tenon_buffer *formats) {
-    const xml_node *styles = part_follow(book, part_relationship(book, "styles")).root;
+    const xml_node *styles = document_follow(book, document_relationship(book, "styles")).root;
     json_t *codes =
-        package_index(book->package, xml_child(styles, "numFmts"), "numFmt", "numFmtId");
+        document_index(book->package, xml_child(styles, "numFmts"), "numFmt", "numFmtId");
     XML_EACH(style, xml_child(styles, "cellXfs")) {
         const char *id = xml_attribute(style, "numFmtId");
-        const char *code = xml_attribute(package_look_up(codes, id), "formatCode");
-        tenon_buffer_putc(formats, (char)cell_format_of(xml_integer(id, 0, INT16_MAX, 0), code));
+        const char *code = xml_attribute(document_look_up(codes, id), "formatCode");
+        tenon_buffer_putc(formats,
+                          (char)document_cell_format(xml_integer(id, 0, INT16_MAX, 0), code));
     }
 }
 
@@ -227,13 +228,13 @@ static void visit_sheet(struct sheet *sheet, const struct part *book, const xml_
     const workbook_visitor *visitor = sheet->visitor;
     const char *state = xml_attribute(listed, "state");
     tenon_buffer *name = &sheet->texts;
-    cell_put_text(name, tenon_string_of(xml_attribute(listed, "name")));
+    document_put_cell_text(name, tenon_string_of(xml_attribute(listed, "name")));
     sheet->is_over = !visitor->sheet(visitor->context, tenon_buffer_string(name).data,
                                      *state && strcmp(state, "visible") != 0);
     sheet->row = sheet->count = sheet->column = name->size = 0;
 
     /* A sheet of macros that was dropped keeps its name, and has no part. */
-    const char *part = part_target(book, part_reference(book, listed, "id"));
+    const char *part = document_target(book, document_reference(book, listed, "id"));
     if (!part)
         return;
     struct xml_stream *stream = &sheet->reader.stream;
@@ -243,11 +244,11 @@ static void visit_sheet(struct sheet *sheet, const struct part *book, const xml_
     xml_close(stream);
 }
 
-void sheets_visit(const struct part *book, const workbook_visitor *visitor) {
-    struct zip *zip = &book->package->zip;
+void document_visit_sheets(const struct part *book, const workbook_visitor *visitor) {
+    struct unzip *zip = &book->package->zip;
     struct shared_strings strings = {0};
-    const char *part = part_target(book, part_relationship(book, "sharedStrings"));
-    if (part && zip_has(zip, part))
+    const char *part = document_target(book, document_relationship(book, "sharedStrings"));
+    if (part && unzip_has(zip, part))
         xml_open(&strings.reader.stream, zip, part, start_in_strings, end_in_strings,
                  add_string_text);
 
@@ -259,7 +260,7 @@ void sheets_visit(const struct part *book, const workbook_visitor *visitor) {
                           .offsets = malloc(SHEETS_MAX_COLUMNS * sizeof *sheet.offsets)};
     load_formats(book, &sheet.formats);
     if (!sheet.cells || !sheet.offsets || sheet.formats.failed)
-        zip_no_memory(zip);
+        unzip_no_memory(zip);
     XML_EACH(listed, xml_child(book->root, "sheets"))
         if (!sheet.is_over && !zip->failed)
             visit_sheet(&sheet, book, listed);

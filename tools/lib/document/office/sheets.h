@@ -8,6 +8,6 @@
 enum { SHEETS_MAX_COLUMNS = 16384 };
 
 /* A failure is left in the package. */
-void sheets_visit(const struct part *book, const workbook_visitor *visitor);
+void document_visit_sheets(const struct part *book, const workbook_visitor *visitor);
 
 #endif

@@ -27,13 +27,13 @@ static void put_shapes(tenon_buffer *out, const struct part *slide, const xml_no
         } else if (xml_is(shape, "AlternateContent")) {
             put_shapes(out, slide, shape->first);
         } else if (xml_is(shape, "graphicFrame")) {
-            drawing_put_graphic(out, slide, xml_find(shape, "graphicData"));
+            document_put_graphic(out, slide, xml_find(shape, "graphicData"));
         } else if (xml_is(shape, "pic")) {
-            markup_begin_block(out);
-            markup_put_picture(out, xml_attribute(xml_find(shape, "cNvPr"), "descr"));
+            document_begin_block(out);
+            document_put_picture(out, xml_attribute(xml_find(shape, "cNvPr"), "descr"));
         } else if (!(xml_is(group, "spTree") && is_title(shape)) && !is_bare_number(shape)) {
-            markup_begin_block(out);
-            drawing_put_text(out, slide, xml_child(shape, "txBody"), !strcmp(role, "obj"));
+            document_begin_block(out);
+            document_put_text_body(out, slide, xml_child(shape, "txBody"), !strcmp(role, "obj"));
         }
     }
 }
@@ -41,9 +41,9 @@ static void put_shapes(tenon_buffer *out, const struct part *slide, const xml_no
 static void put_section(tenon_buffer *out, const char *lead, tenon_buffer *text,
                         const char *between) {
     if (text->size) {
-        markup_begin_block(out);
+        document_begin_block(out);
         tenon_buffer_puts(out, lead);
-        markup_put_joined(out, tenon_buffer_string(text), between);
+        document_put_joined(out, tenon_buffer_string(text), between);
     }
     text->size = 0;
 }
@@ -53,38 +53,39 @@ static void put_slide(tenon_buffer *out, const struct part *slide) {
     const xml_node *shapes = xml_find(slide->root, "spTree");
     XML_EACH(shape, shapes)
         if (is_title(shape))
-            drawing_put_text(&text, slide, xml_child(shape, "txBody"), false);
+            document_put_text_body(&text, slide, xml_child(shape, "txBody"), false);
     put_section(out, "### ", &text, " ");
     put_shapes(out, slide, shapes);
 
-    struct part notes = part_follow(slide, part_relationship(slide, "notesSlide"));
+    struct part notes = document_follow(slide, document_relationship(slide, "notesSlide"));
     XML_EACH(shape, xml_find(notes.root, "spTree"))
         if (!*role_of(shape) || !strcmp(role_of(shape), "body"))
-            drawing_put_text(&text, &notes, xml_child(shape, "txBody"), false);
+            document_put_text_body(&text, &notes, xml_child(shape, "txBody"), false);
     put_section(out, "Notes: ", &text, "\n");
 
-    struct part comments = part_follow(slide, part_relationship(slide, "comments"));
+    struct part comments = document_follow(slide, document_relationship(slide, "comments"));
     XML_EACH(comment, comments.root) {
         const xml_node *plain = xml_child(comment, "text");
         tenon_buffer_puts(&text, plain ? plain->text : "");
-        drawing_put_text(&text, &comments, xml_child(comment, "txBody"), false);
+        document_put_text_body(&text, &comments, xml_child(comment, "txBody"), false);
         XML_EACH(reply, xml_child(comment, "replyLst"))
-            drawing_put_text(&text, &comments, xml_child(reply, "txBody"), false);
+            document_put_text_body(&text, &comments, xml_child(reply, "txBody"), false);
         put_section(out, "Comment: ", &text, "\n");
     }
-    markup_free_helper(out, &text);
+    document_free_helper(out, &text);
 }
 
-void slides_put_presentation(tenon_buffer *out, const struct part *presentation) {
+void document_put_slides(tenon_buffer *out, const struct part *presentation) {
     size_t number = 0;
     XML_EACH(listed, xml_child(presentation->root, "sldIdLst")) {
-        struct part slide = part_follow(presentation, part_reference(presentation, listed, "id"));
+        struct part slide =
+            document_follow(presentation, document_reference(presentation, listed, "id"));
         if (!slide.root) {
-            zip_damaged(&presentation->package->zip, "a slide is missing");
+            unzip_damaged(&presentation->package->zip, "a slide is missing");
             return;
         }
         const char *show = xml_attribute(slide.root, "show");
-        markup_begin_block(out);
+        document_begin_block(out);
         tenon_buffer_printf(out, "## Slide %zu%s", ++number,
                             *show && !xml_is_true(show) ? " (hidden)" : "");
         put_slide(out, &slide);

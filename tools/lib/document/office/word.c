@@ -59,7 +59,7 @@ static bool put_note_mark(struct story *story, const xml_node *node) {
             continue;
         struct notes *notes = &story->word->notes[i];
         const char *id = xml_attribute(node, "id");
-        const void *note = package_look_up(notes->unmet, id);
+        const void *note = document_look_up(notes->unmet, id);
         if (note) {
             json_object_del(notes->unmet, id);
             tenon_buffer_append(&notes->met, (const void *)&note, sizeof note);
@@ -80,7 +80,7 @@ static void end_field(struct story *story) {
         at += strspn(at, " ");
         size_t size = *at == '"' ? strcspn(++at, "\"") : strcspn(at, " \\");
         story->field.data[(size_t)(at - story->field.data) + size] = '\0';
-        markup_make_link(&story->line, story->field_start, at);
+        document_make_link(&story->line, story->field_start, at);
     }
     story->field.size = 0;
 }
@@ -144,8 +144,8 @@ static void put_inline(struct story *story, const xml_node *node) {
         tenon_buffer_putc(line, '-');
     } else if (xml_is(node, "hyperlink")) {
         put_children(story, node);
-        markup_make_link(line, start,
-                         xml_attribute(part_reference(story->part, node, "id"), "Target"));
+        document_make_link(line, start,
+                           xml_attribute(document_reference(story->part, node, "id"), "Target"));
     } else if (xml_is(node, "instrText")) {
         tenon_buffer_puts(&story->field, node->text);
     } else if (xml_is(node, "fldChar")) {
@@ -160,10 +160,10 @@ static void put_inline(struct story *story, const xml_node *node) {
     } else if (xml_is(node, "txbxContent")) {
         put_story(story->word, story->part, node, &story->floating);
     } else if (xml_is(node, "docPr")) {
-        markup_put_picture(line, xml_attribute(node, "descr"));
+        document_put_picture(line, xml_attribute(node, "descr"));
     } else if (!put_note_mark(story, node) && !put_math(story, node)) {
         if (xml_is(node, "graphicData"))
-            drawing_put_graphic(&story->floating, story->part, node);
+            document_put_graphic(&story->floating, story->part, node);
         put_children(story, node);
     }
 }
@@ -174,7 +174,7 @@ static void put_line(struct story *story, struct paragraph_role role) {
     if (is_item && story->is_in_list)
         tenon_buffer_putc(out, '\n');
     else
-        markup_begin_block(out);
+        document_begin_block(out);
     story->is_in_list = is_item;
 
     if (role.heading)
@@ -184,19 +184,19 @@ static void put_line(struct story *story, struct paragraph_role role) {
         tenon_buffer_printf(out, "%*s%s", 4 * role.level, "", role.is_bullet ? "- " : "");
     if (story->label.size)
         tenon_buffer_printf(out, "%s ", tenon_buffer_string(&story->label).data);
-    markup_put_joined(out, tenon_buffer_string(&story->line), role.heading ? " " : "\n");
+    document_put_joined(out, tenon_buffer_string(&story->line), role.heading ? " " : "\n");
 }
 
 static void end_paragraph(struct story *story, const xml_node *properties) {
     set_struck(story, false);
     story->label.size = 0;
     struct paragraph_role role =
-        numbering_count(&story->word->numbering, properties, &story->label);
+        document_numbering_count(&story->word->numbering, properties, &story->label);
     tenon_string line = tenon_buffer_string(&story->line);
     if (strspn(line.data, " \t\r\n") < line.size)
         put_line(story, role);
     if (story->floating.size) {
-        markup_begin_block(story->out);
+        document_begin_block(story->out);
         tenon_buffer_append(story->out, story->floating.data, story->floating.size);
         story->is_in_list = false;
     }
@@ -216,7 +216,7 @@ static void put_paragraph(struct story *story, const xml_node *paragraph) {
 
 static size_t put_empty_cells(tenon_buffer *out, int count) {
     for (int i = 0; i < count; i++)
-        markup_put_cell(out, tenon_string_of(""));
+        document_put_cell(out, tenon_string_of(""));
     return (size_t)count;
 }
 
@@ -230,8 +230,8 @@ static size_t put_cells(struct story *story, const xml_node *parent) {
         }
         tenon_buffer text = {0};
         put_story(story->word, story->part, cell, &text);
-        markup_put_cell(story->out, tenon_buffer_string(&text));
-        markup_free_helper(story->out, &text);
+        document_put_cell(story->out, tenon_buffer_string(&text));
+        document_free_helper(story->out, &text);
         int span = xml_integer(xml_value(xml_child(cell, "tcPr"), "gridSpan"), 1, MAX_SPAN, 1);
         count += 1 + put_empty_cells(story->out, span - 1);
     }
@@ -247,9 +247,9 @@ static void put_rows(struct story *story, const xml_node *parent, size_t width, 
             int skipped = xml_integer(xml_value(properties, "gridBefore"), 0, MAX_SPAN, 0);
             size_t cells = put_empty_cells(story->out, skipped);
             cells += put_cells(story, row);
-            markup_end_row(story->out, cells, width);
+            document_end_row(story->out, cells, width);
             if (!(*rows)++)
-                markup_put_rule(story->out, cells > width ? cells : width);
+                document_put_rule(story->out, cells > width ? cells : width);
         }
     }
 }
@@ -259,7 +259,7 @@ static void put_table(struct story *story, const xml_node *table) {
     XML_EACH(column, xml_child(table, "tblGrid"))
         width += xml_is(column, "gridCol") && width < MAX_SPAN;
     end_paragraph(story, NULL);
-    markup_begin_block(story->out);
+    document_begin_block(story->out);
     story->is_in_list = false;
     put_rows(story, table, width, &rows);
 }
@@ -271,7 +271,7 @@ static void put_blocks(struct story *story, const xml_node *parent) {
         } else if (xml_is(node, "tbl")) {
             put_table(story, node);
         } else if (xml_is(node, "altChunk")) {
-            markup_begin_block(story->out);
+            document_begin_block(story->out);
             tenon_buffer_puts(story->out, "[An embedded file is not shown. Saving the document in "
                                           "Word merges it in.]");
         } else if (!is_removed(node)) {
@@ -288,7 +288,7 @@ static void put_story(struct word *word, const struct part *part, const xml_node
         end_paragraph(&story, NULL);
     tenon_buffer *helpers[] = {&story.line, &story.floating, &story.label, &story.field};
     for (size_t i = 0; i < TENON_COUNT(helpers); i++)
-        markup_free_helper(out, helpers[i]);
+        document_free_helper(out, helpers[i]);
 }
 
 /* Sections often repeat a header, which is given once. */
@@ -296,18 +296,18 @@ static void put_margins(struct word *word, const struct part *document, const ch
                         const char *lead, tenon_buffer *out) {
     json_t *given = json_object();
     XML_EACH(relationship, document->relationships) {
-        if (!relationship_is(relationship, type))
+        if (!document_relationship_is(relationship, type))
             continue;
-        struct part part = part_follow(document, relationship);
+        struct part part = document_follow(document, relationship);
         tenon_buffer buffer = {0};
         put_story(word, &part, part.root, &buffer);
         tenon_string text = tenon_buffer_string(&buffer);
         if (text.size && !json_object_get(given, text.data)) {
             out->failed |= json_object_set_new_nocheck(given, text.data, json_true()) != 0;
-            markup_begin_block(out);
+            document_begin_block(out);
             tenon_buffer_printf(out, "%s:%s%s", lead, *text.data == '|' ? "\n\n" : " ", text.data);
         }
-        markup_free_helper(out, &buffer);
+        document_free_helper(out, &buffer);
     }
     json_decref(given);
 }
@@ -320,21 +320,22 @@ static void put_notes(struct word *word, struct notes *notes, const char *prefix
         tenon_buffer text = {0};
         put_story(word, &notes->part, note, &text);
         const char *author = xml_attribute(note, "author");
-        markup_begin_block(out);
+        document_begin_block(out);
         tenon_buffer_printf(out, "[^%s%zu]: %s%s", prefix, i + 1, author, *author ? ": " : "");
-        markup_put_joined(out, tenon_buffer_string(&text), "\n    ");
-        markup_free_helper(out, &text);
+        document_put_joined(out, tenon_buffer_string(&text), "\n    ");
+        document_free_helper(out, &text);
     }
 }
 
-void word_put_document(tenon_buffer *out, const struct part *document) {
+void document_put_word(tenon_buffer *out, const struct part *document) {
     struct word word = {0};
-    numbering_open(&word.numbering, document);
+    document_numbering_open(&word.numbering, document);
     for (size_t i = 0; i < TENON_COUNT(note_kinds); i++) {
         struct notes *notes = &word.notes[i];
-        notes->part = part_follow(document, part_relationship(document, note_kinds[i].part));
+        notes->part =
+            document_follow(document, document_relationship(document, note_kinds[i].part));
         notes->unmet =
-            package_index(document->package, notes->part.root, note_kinds[i].element, "id");
+            document_index(document->package, notes->part.root, note_kinds[i].element, "id");
     }
     put_margins(&word, document, "header", "Header", out);
     put_story(&word, document, document->root, out);
@@ -342,6 +343,6 @@ void word_put_document(tenon_buffer *out, const struct part *document) {
     for (size_t i = 0; i < TENON_COUNT(note_kinds); i++)
         put_notes(&word, &word.notes[i], note_kinds[i].prefix, out);
     for (size_t i = 0; i < TENON_COUNT(note_kinds); i++)
-        markup_free_helper(out, &word.notes[i].met);
-    numbering_close(&word.numbering);
+        document_free_helper(out, &word.notes[i].met);
+    document_numbering_close(&word.numbering);
 }

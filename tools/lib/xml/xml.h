@@ -6,19 +6,19 @@
 #ifndef TENON_LIB_XML_H
 #define TENON_LIB_XML_H
 
-#include "zip.h"
+#include "unzip/unzip.h"
 
 #include <expat.h>
 
 struct xml_stream {
-    struct zip_reader reader;
+    struct unzip_reader reader;
     XML_Parser parser;
     bool has_ended;
 };
 
 /* The handlers get the stream, so make it the first member of what they need. Close it whether or
  * not it opens. */
-bool xml_open(struct xml_stream *stream, struct zip *zip, const char *part,
+bool xml_open(struct xml_stream *stream, struct unzip *zip, const char *part,
               XML_StartElementHandler start, XML_EndElementHandler end,
               XML_CharacterDataHandler text);
 void xml_close(struct xml_stream *stream);
@@ -51,7 +51,7 @@ void *xml_allocate(struct xml_arena *arena, size_t size);
 void xml_arena_free(struct xml_arena *arena);
 
 /* The root element, or NULL once the zip has failed. */
-const xml_node *xml_load(struct xml_arena *arena, struct zip *zip, const char *part);
+const xml_node *xml_load(struct xml_arena *arena, struct unzip *zip, const char *part);
 
 /* The rest take a NULL node for one that has nothing. */
 

@@ -9,19 +9,19 @@ static void refuse_doctype(void *context, const char *name, const char *system_i
                            const char *public_id, int has_subset) {
     (void)name, (void)system_id, (void)public_id, (void)has_subset;
     struct xml_stream *stream = context;
-    zip_fail(stream->reader.zip,
-             "its XML has a DOCTYPE, as an entity bomb does and no document may");
+    unzip_fail(stream->reader.zip,
+               "its XML has a DOCTYPE, as an entity bomb does and no document may");
     XML_StopParser(stream->parser, false);
 }
 
-bool xml_open(struct xml_stream *stream, struct zip *zip, const char *part,
+bool xml_open(struct xml_stream *stream, struct unzip *zip, const char *part,
               XML_StartElementHandler start, XML_EndElementHandler end,
               XML_CharacterDataHandler text) {
     *stream = (struct xml_stream){0};
-    if (!zip_reader_open(&stream->reader, zip, part))
+    if (!unzip_reader_open(&stream->reader, zip, part))
         return false;
     if (!(stream->parser = XML_ParserCreate(NULL)))
-        return zip_no_memory(zip);
+        return unzip_no_memory(zip);
     XML_SetUserData(stream->parser, stream);
     XML_SetStartDoctypeDeclHandler(stream->parser, refuse_doctype);
     XML_SetElementHandler(stream->parser, start, end);
@@ -31,11 +31,11 @@ bool xml_open(struct xml_stream *stream, struct zip *zip, const char *part,
 
 void xml_close(struct xml_stream *stream) {
     XML_ParserFree(stream->parser);
-    zip_reader_close(&stream->reader);
+    unzip_reader_close(&stream->reader);
 }
 
 bool xml_feed(struct xml_stream *stream) {
-    struct zip *zip = stream->reader.zip;
+    struct unzip *zip = stream->reader.zip;
     if (!stream->parser || stream->has_ended || zip->failed)
         return false;
     /* Expat scans an unfinished token anew with each piece, so those grow with it. */
@@ -46,14 +46,14 @@ bool xml_feed(struct xml_stream *stream) {
 
     char *room = XML_GetBuffer(stream->parser, (int)size);
     if (!room)
-        return zip_no_memory(zip);
-    size = zip_read(&stream->reader, room, size);
+        return unzip_no_memory(zip);
+    size = unzip_read(&stream->reader, room, size);
     stream->has_ended = !stream->reader.left;
     if (zip->failed || XML_ParseBuffer(stream->parser, (int)size, stream->has_ended))
         return !zip->failed;
     if (XML_GetErrorCode(stream->parser) == XML_ERROR_NO_MEMORY)
-        return zip_no_memory(zip);
-    return zip_damaged(zip, "its XML is not well-formed");
+        return unzip_no_memory(zip);
+    return unzip_damaged(zip, "its XML is not well-formed");
 }
 
 struct xml_block {
@@ -92,7 +92,7 @@ struct builder {
 static const char *keep(struct builder *builder, const char *text, size_t size) {
     char *copy = size ? xml_allocate(builder->arena, size + 1) : NULL;
     if (size && !copy)
-        zip_no_memory(builder->stream.reader.zip);
+        unzip_no_memory(builder->stream.reader.zip);
     if (!copy)
         return "";
     copy[size] = '\0';
@@ -101,15 +101,15 @@ static const char *keep(struct builder *builder, const char *text, size_t size) 
 
 static void start_node(void *context, const char *name, const char **attributes) {
     struct builder *builder = context;
-    struct zip *zip = builder->stream.reader.zip;
+    struct unzip *zip = builder->stream.reader.zip;
     size_t count = 0;
     while (attributes[count])
         count++;
     xml_node *node = xml_allocate(builder->arena, sizeof *node + (count + 1) * sizeof(char *));
     if (builder->depth == MAX_DEPTH)
-        zip_fail(zip, "its XML is nested more than %d deep", MAX_DEPTH);
+        unzip_fail(zip, "its XML is nested more than %d deep", MAX_DEPTH);
     if (!node)
-        zip_no_memory(zip);
+        unzip_no_memory(zip);
     if (!node || zip->failed)
         return;
 
@@ -128,7 +128,7 @@ static void end_node(void *context, const char *name) {
     (void)name;
     struct builder *builder = context;
     if (builder->text.failed)
-        zip_no_memory(builder->stream.reader.zip);
+        unzip_no_memory(builder->stream.reader.zip);
     if (builder->stream.reader.zip->failed)
         return;
     xml_node *node = builder->open[--builder->depth];
@@ -141,7 +141,7 @@ static void add_text(void *context, const char *text, int size) {
     tenon_buffer_append(&((struct builder *)context)->text, text, (size_t)size);
 }
 
-const xml_node *xml_load(struct xml_arena *arena, struct zip *zip, const char *part) {
+const xml_node *xml_load(struct xml_arena *arena, struct unzip *zip, const char *part) {
     xml_node *root = NULL;
     struct builder builder = {.arena = arena, .link = &root};
     xml_open(&builder.stream, zip, part, start_node, end_node, add_text);
