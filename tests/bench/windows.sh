@@ -7,8 +7,7 @@ set -euo pipefail
 
 build=$root/build-windows
 tools=$cache/windows/bin
-"$root/tests/interop/install" >&2
-[ -f "$cache/node-windows/node.exe" ] || from_conda node-windows win-64 nodejs=22
+"$root/tests/interop/install" windows >&2
 "$root/packaging/target" windows >&2
 ninja -C "$build" tenon.exe >&2
 "$tools/cc" -O2 -o "$build/relay.exe" "$root/tests/bench/relay.c"
@@ -16,5 +15,5 @@ ninja -C "$build" tenon.exe >&2
 relayed="'$tools/run' '$build/relay.exe' --"
 server=$root/tests/interop/node_modules/@modelcontextprotocol/server-filesystem/dist/index.js
 exec "$root/dev" bench files "$@" \
-    "windows=$relayed 'Z:$build/tenon.exe' --tools files" \
-    "reference=$relayed 'Z:$cache/node-windows/node.exe' 'Z:$server'"
+    "windows=$relayed 'Z:$build/tenon.exe' --tools files --max-result 40000000" \
+    "reference=$relayed 'Z:$root/tests/interop/.conda-windows/node.exe' 'Z:$server'"
