@@ -184,4 +184,4 @@ def test_a_file_that_holds_more_than_its_size_says_is_read_whole(start):
 @not_on_windows("every account has a home")
 def test_a_home_that_cannot_be_used_is_named(start, root):
     server = start("--tools", "files", root, env={"HOME": "relative"})
-    assert "HOME is not set" in server.error("read_text_file", path="~/f")
+    assert "has no home" in server.error("read_text_file", path="~/f")
