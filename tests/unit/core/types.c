@@ -7,7 +7,7 @@ static void expect(const tenon_tool *tool, const char *arguments, tenon_outcome 
                    const char *part) {
     tenon_answer *answer = tenon_invoke_tool(tool, NULL, arguments);
     ck_assert_msg(answer->result.outcome == outcome && strstr(answer->text, part),
-                  "%.300s gave %.600s", arguments, answer->text);
+                  "%.300s gave %.600s", arguments ? arguments : "nothing", answer->text);
     tenon_answer_free(answer);
 }
 

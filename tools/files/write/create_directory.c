@@ -22,7 +22,7 @@ static tenon_result files_create_directory(tenon_call *call, struct files_state 
     const char *end = place->name + strcspn(place->name, "/");
     struct step step = {STEP_CREATE,
                         tenon_format(call, "%.*s", (int)(end - place->path), place->path),
-                        .after = {TENON_FILE_FOLDER}};
+                        .after.type = TENON_FILE_FOLDER};
     if (!*step.path)
         return tenon_no_memory(call);
     for (const char *at = end; *at; at++)

@@ -31,12 +31,4 @@ typedef struct workbook_visitor {
     void *context;
 } workbook_visitor;
 
-/* Parses the file in a child process, and calls the visitor on this thread. Returns 0, or as
- * tenon_child_run does, with a clause such as "it is damaged: ..." in `error`. */
-int document_read_workbook(const tenon_call *call, tenon_file file, const workbook_visitor *visitor,
-                           tenon_error *error);
-
-/* The same in this process, for code that already runs in a child. */
-bool document_parse_workbook(tenon_file file, const workbook_visitor *visitor, tenon_error *error);
-
 #endif
