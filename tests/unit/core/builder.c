@@ -3,6 +3,12 @@
 
 #include "unit.h"
 
+#ifdef _WIN32 /* where only tenon_main can isolate a call */
+#define MOST_APART TENON_WORKER
+#else
+#define MOST_APART TENON_ISOLATED
+#endif
+
 static void expect(const tenon_tool *tool, const char *arguments, tenon_outcome outcome,
                    const char *text) {
     tenon_answer *answer = tenon_invoke_tool(tool, NULL, arguments);
@@ -308,7 +314,7 @@ static bool open_shelf(tenon_setup *setup, struct shelf *shelf,
     for (size_t i = 0; i < options->item.count; i++) {
         const char *name = options->item.items[i];
         tenon_builder *builder = tenon_builder_create(name, TENON_READS, "Names itself.",
-                                                      &(tenon_tool){.run = TENON_ISOLATED});
+                                                      &(tenon_tool){.run = MOST_APART});
         tenon_builder_handler(builder, name_item, (void *)name, release_item);
         if (!tenon_setup_add_take(setup, builder))
             return false;

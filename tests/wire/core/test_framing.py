@@ -4,6 +4,7 @@ import json
 import pytest
 
 from harness import SANITIZED, outside_data, request, text_of, tool_call
+from systems import WINDOWS
 
 PING = b'{"jsonrpc":"2.0","id":1,"method":"ping"}'
 MIB = 1 << 20
@@ -152,7 +153,8 @@ def test_a_line_far_too_long_is_not_kept_and_still_has_its_id(examples):
     for _ in range(200):
         examples.send(b'\\"id\\":2\\\\' + b"a" * MIB)
     assert refusal_of(examples, b'"},"id":"late"}') == (-32600, "late")
-    assert SANITIZED or examples.peak_memory() < 100 * MIB
+    # On Windows a buffer that grows is copied.
+    assert SANITIZED or examples.peak_memory() < (160 if WINDOWS else 100) * MIB
 
 
 def test_a_line_too_long_may_also_be_the_last(examples):

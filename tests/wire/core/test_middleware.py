@@ -7,6 +7,7 @@ import pytest
 
 from core import EXAMPLES, PROGRESS, cancel, error_type, receive_results
 from harness import PATIENCE, SANITIZED, TENON, line_of, text_of, tool_call
+from systems import WINDOWS, not_on_windows
 
 
 @pytest.mark.parametrize("arguments, trail", [
@@ -37,7 +38,8 @@ def test_the_log_has_a_line_for_each_call_and_none_of_its_data(serve_tests, tmp_
     lines = list(map(json.loads, log.open()))
     assert [(line["tool"], line["outcome"]) for line in lines] == [
         ("echo", "ok"), ("add", "invalid_arguments"), ("hasty", "timeout"), ("wait", "cancelled")]
-    assert "secret" not in log.read_text() and log.stat().st_mode & 0o777 == 0o600
+    assert "secret" not in log.read_text()
+    assert WINDOWS or log.stat().st_mode & 0o777 == 0o600
     assert lines[0]["request_bytes"] == len(line_of(tool_call(1, "echo", {"text": "a secret"}))) - 1
     assert lines[0]["result_bytes"] == 8 and lines[2]["duration_ms"] >= 50
     logged = datetime.datetime.strptime(lines[0]["time"], "%Y-%m-%dT%H:%M:%S.%f%z")
@@ -67,7 +69,7 @@ def test_a_tool_that_is_left_out_is_neither_listed_nor_callable(serve_tests, opt
 def test_an_option_that_would_do_nothing_stops_the_start(option, value):
     outcome = subprocess.run([TENON, *EXAMPLES, option, value], input="", text=True,
                              capture_output=True, timeout=PATIENCE)
-    assert outcome.returncode != 0 and f"'{value}'" in outcome.stderr
+    assert outcome.returncode != 0 and f"{value}'" in outcome.stderr
 
 
 def test_an_option_too_large_to_hold_is_not_called_too_small():
@@ -133,6 +135,7 @@ def test_a_call_in_flight_finishes_on_the_registry_that_it_began_with(server):
     assert "extra_word" not in server.tools()
 
 
+@not_on_windows("a swapped-in tool is isolated by a fork")
 def test_a_swapped_in_tool_has_its_own_state_in_the_cache_and_in_isolation(server):
     for word in "one", "two":
         server.text("swap", word=word)

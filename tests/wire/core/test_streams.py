@@ -11,7 +11,7 @@ import pytest
 
 from core import EXAMPLES, PROGRESS, TEST_SERVER, error_type, eventually, state_of, receive_results
 from harness import PATIENCE, SANITIZED, TENON, line_of, peak_memory, request, text_of, tool_call
-from systems import fcntl, needs_full_device, not_on_windows, pty
+from systems import WINE, fcntl, needs_full_device, not_on_windows, pty
 
 CALLS = line_of(tool_call(1, "wait", {"seconds": 0.01})) + line_of(request(2, "ping"))
 
@@ -130,7 +130,8 @@ def test_pipelined_calls_with_a_reader_that_pauses(start, tool, arguments):
         assert b"isError" not in reply
         ids.append(int(reply.split(b'"id":')[1].split(b",")[0]))
     assert sorted(ids) == list(range(count))
-    assert SANITIZED or peak_memory(process) < 32_000 << 10
+    for_workers = 64_000 if WINE and tool == "wait" else 0  # wine's threads are heavy
+    assert SANITIZED or peak_memory(process) < (32_000 + for_workers) << 10
     assert process.communicate(timeout=PATIENCE)[0] == b"" and process.returncode == 0
 
 

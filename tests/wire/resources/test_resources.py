@@ -2,12 +2,12 @@
 import json
 import shutil
 import subprocess
-import sys
 
 import pytest
 
 from core import MCP, PROGRESS, STATELESS, STATELESS_REVISION, cancel
 from harness import TENON, request
+from systems import LINUX
 
 FIXED = ["show://" + name for name in ["gallery", "slow", "hasty", "broken", "secret"]]
 
@@ -230,7 +230,7 @@ def test_a_listener_hears_what_was_acknowledged(connect):
     assert revise(client, 1) == []
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="relies on what Linux does")
+@pytest.mark.skipif(not LINUX, reason="relies on what Linux does")
 def test_subscriptions_outlive_a_reload(connect, shelf_server, tmp_path):
     def install():
         shutil.copy(shelf_server, tmp_path / "draft")

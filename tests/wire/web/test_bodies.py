@@ -8,6 +8,7 @@ import time
 import pytest
 
 from harness import text_of
+from systems import not_on_windows
 
 LIMIT = 10 << 20
 HEAD = b"HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\n"
@@ -122,7 +123,9 @@ def test_bad_bytes_are_replaced_and_counted(fetch, site, charset, body, text):
     ("euc-jp", "euc_jp", "日本語", b"\xa9\xa1"), ("euc-jp", "euc_jp", "日本語", b"\x8f\xa1\xa1"),
     ("euc-jp", "euc_jp", "日本語", b"\x8e\xfe"), ("big5", "big5", "中文字", b"\x81\xa4"),
     ("shift_jis", "cp932", "日本語", b"\x85\x93"), ("shift_jis", "cp932", "日本語", b"\xef\xe0"),
-    ("euc-kr", "cp949", "한국어", b"\xc9\xb0"), ("euc-kr", "cp949", "한국어", b"\xa2\xe8"),
+    pytest.param("euc-kr", "cp949", "한국어", b"\xc9\xb0",
+                 marks=not_on_windows("GNU libiconv has a private character for it")),
+    ("euc-kr", "cp949", "한국어", b"\xa2\xe8"),
     ("euc-kr", "cp949", "한국어", b"\xad\xb0"), ("gbk", "gbk", "中文字", b"\x81\xff"),
     ("gbk", "gbk", "中文字", b"\x85\x30\x81\x30"), ("gbk", "gbk", "<b>", b"\x81"),
     ("big5", "big5", '"a', b"\xa4"), ("shift_jis", "cp932", "<b>", b"\x93"),
