@@ -221,8 +221,8 @@ def page_of_markdown(size):
     paragraph = 32 << 10
     base = "http://127.0.0.1/".ljust(paragraph - len("[c](/b)\n\n"), "a")
     links = size // paragraph - 1
-    return (f"<base href='{base}/'>" + "<p><a href=b>c</a>" * links +
-            "<p>" + "x" * (size - links * paragraph))
+    return (f"<base href='{base}/'><p>" + "x" * (size - links * paragraph) +
+            "<p><a href=b>c</a>" * links)
 
 
 class Site(http.server.BaseHTTPRequestHandler):
@@ -255,7 +255,7 @@ class Site(http.server.BaseHTTPRequestHandler):
     ("columns", 512, "| a | a |", "a\\n\\na"),
     ("rows", 8 * MIB // 512, "| a | a |", "a\\n\\na"),
     ("levels", 1024, "**end**", "too deeply nested"),
-    ("markdown", 64 * MIB, "[c](", "too complex"),
+    ("markdown", 64 * MIB, "xxx", "too complex"),
 ])
 def test_a_response_at_its_limit_and_past_it(capped, what, limit, within, past):
     with http.server.HTTPServer(("127.0.0.1", 0), Site) as site:
