@@ -72,6 +72,11 @@ void tenon_links_add_symlink(tenon_buffer *links, const tenon_folders *folders, 
         add_symlink(links, path);
 }
 
+/* Looking there would make Windows sign in to a host that a stranger's file has named. */
+static bool is_on_other_share(const char *way, const char *path) {
+    return !strncmp(way, "//", 2) && !tenon_path_starts_alike(way, path, tenon_path_root_size(way));
+}
+
 /* A .git that is a file names the folder that stands for it. */
 static void add_git_file(tenon_buffer *links, const char *path) {
     static const char key[] = "gitdir: ";
@@ -82,7 +87,7 @@ static void add_git_file(tenon_buffer *links, const char *path) {
         text.data[strcspn(text.data, "\r\n")] = '\0';
         tenon_path_copy(way, path);
         tenon_path_up(way);
-        if (!tenon_path_follow(way, text.data + strlen(key)))
+        if (!tenon_path_follow(way, text.data + strlen(key)) && !is_on_other_share(way, path))
             add_resolved(links, path, way);
     }
     tenon_buffer_free(&text);

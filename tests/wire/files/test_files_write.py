@@ -8,7 +8,7 @@ import threading
 import pytest
 
 from harness import TENON
-from systems import WINDOWS, WINE, not_on_windows, not_under_wine, skip_on_windows
+from systems import LINUX, WINDOWS, WINE, not_on_windows, not_under_wine, skip_on_windows
 from wire.files.trees import Link, plant, possible, snapshot, unless_wine
 
 as_root = pytest.mark.skipif(not WINDOWS and os.geteuid() != 0, reason="only root can set this up")
@@ -277,7 +277,7 @@ def test_copy(files, root, content):
     assert snapshot(root)["g"] == (regular(0o471), content)
 
 
-@not_on_windows("a file is sparse only if it is made so")
+@pytest.mark.skipif(not LINUX, reason="only Linux is asked where a file has holes")
 def test_a_copy_keeps_holes(files, root):
     with open(root / "f", "wb") as file:
         for at in range(0, 1 << 24, 1 << 16):
