@@ -140,7 +140,8 @@ class Server:
     def close(self):
         """Ends the input, checks that the server exits with 0, and returns the unread messages."""
         self.process.stdin.close()
-        assert self.process.wait(PATIENCE) == 0, self.stderr()
+        # Now and then wine kills what is left of a program that has exited with threads running.
+        assert self.process.wait(PATIENCE) in ((0, -9) if WINE else (0,)), self.stderr()
         return [json.loads(line) for line in iter(lambda: self.lines.get(timeout=PATIENCE), None)]
 
     def kill(self):

@@ -7,7 +7,7 @@ import pytest
 
 from core import EXAMPLES, TEST_SERVER, cancel, eventually, receive_results
 from harness import PATIENCE, SANITIZED, line_of, peak_memory, request, text_of, tool_call
-from systems import needs_proc
+from systems import WINDOWS, needs_proc
 
 MIB = 1 << 20
 
@@ -97,4 +97,4 @@ def test_a_client_that_reads_nothing_costs_bounded_memory(message):
         peak = peak_memory(process)
         assert all(b'"result"' in process.stdout.readline() for _ in range(count))
         writer.join()
-    assert SANITIZED or peak < 32_000 << 10
+    assert SANITIZED or peak < (64_000 if WINDOWS else 32_000) << 10

@@ -341,8 +341,9 @@ tenon_result files_replay_steps(struct change *change, struct step *steps, size_
                      : replay(change, record, &steps[record->done], REPLAY_CHECK | REPLAY_DO);
     if (result.outcome != TENON_OK && roll_back(change, record).outcome != TENON_OK)
         return tenon_fail(change->call,
-                          "It failed part of the way, and may have taken effect in part. Call "
-                          "list_changes, which puts back what it can and shows what stands.");
+                          "%s That was part of the way, so it may have taken effect in part. Call "
+                          "list_changes, which puts back what it can and shows what stands.",
+                          tenon_failure_cause(result));
     files_finish_record(&change->journal, record);
     return result;
 }
