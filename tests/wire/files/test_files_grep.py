@@ -59,15 +59,15 @@ def test_passing_over_lines_misses_none(start, root):
               "2,", "|", "(abc)", "(?:a|ab )", "(?i)", "^", "$", r"\b", r"\B", r"\s", r"\S", r"\W",
               r"\D", "[^a]", "[^-b]", "[a|(]", r"[^\s]", r"[\w-]", "[^]]", "abc|", "|ABC",
               "(abc|ab )", "(aé|(?:ABC|2, )|abc)", "(abc|)", r"[\]abc]"]
-    server, compiled = start(root), 0
-    for _ in range(150 if WINE else 1500):
+    server, tries, compiled = start(root), 150 if WINE else 1500, 0
+    for _ in range(tries):
         pattern = "".join(chance.choices(pieces, k=chance.randint(1, 5)))
         quick, slow = (server.call("grep_files", path="", pattern=each, output="count")
                        for each in (pattern, f"(?=)(?:{pattern})"))
         if not quick.get("isError"):
             assert quick == slow, pattern
             compiled += 1
-    assert compiled > 1000
+    assert compiled > tries * 2 // 3
 
 
 def test_what_is_searched(files, root):
