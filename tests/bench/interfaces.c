@@ -64,21 +64,35 @@ static const char *make_text(size_t size) {
     return text;
 }
 
+/* Each interface writes a file of its own, as a server refuses one that another has changed. */
+static const char *value_for(const char *value, const char *interface) {
+    return strcmp(value, "written") ? value : bench_format("written by %s", interface);
+}
+
+static bench_call call_of(const struct work *work, const char *text, const char *interface) {
+    const char *members = "";
+    for (size_t i = 0; i < MAX_WORDS && work->words[i].key; i++) {
+        const char *value = work->words[i].value;
+        members = bench_format("%s%s\"%s\":%s", members, i ? "," : "", work->words[i].key,
+                               bench_quote(*value == '@' ? text : value_for(value, interface)));
+    }
+    return (bench_call){.tool = work->tool, .arguments = bench_format("{%s}", members)};
+}
+
 static void time_work(const struct work *work, const char *size, const char *text,
                       bench_server *server, const char *options) {
-    const char *members = "", *command = bench_format("'%s' %s call %s", bench_built("tenon"),
-                                                      options, work->tool);
+    const char *command =
+        bench_format("'%s' %s call %s", bench_built("tenon"), options, work->tool);
     for (size_t i = 0; i < MAX_WORDS && work->words[i].key; i++) {
-        const char *key = work->words[i].key, *value = work->words[i].value;
-        bool is_text = *value == '@';
-        members = bench_format("%s%s\"%s\":%s", members, i ? "," : "", key,
-                               bench_quote(is_text ? text : value));
-        command = bench_format("%s '%s=%s'", command, key,
-                               is_text ? bench_format("@%s/text", bench_scratch()) : value);
+        const char *value = work->words[i].value;
+        command = bench_format("%s '%s=%s'", command, work->words[i].key,
+                               *value == '@' ? bench_format("@%s/text", bench_scratch())
+                                             : value_for(value, "call"));
     }
-    bench_call call = {.tool = work->tool, .arguments = bench_format("{%s}", members)};
-    BENCH_ROW(bench_format("%s, %s", work->tool, size), bench_calling(server, &call),
-              bench_running("tenon call", command, NULL), bench_sampling("library", invoke, &call));
+    bench_call served = call_of(work, text, "stdio"), invoked = call_of(work, text, "library");
+    BENCH_ROW(bench_format("%s, %s", work->tool, size), bench_calling(server, &served),
+              bench_running("tenon call", command, NULL),
+              bench_sampling("library", invoke, &invoked));
 }
 
 int main(int argc, char **argv) {
