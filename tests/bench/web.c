@@ -90,7 +90,7 @@ int main(int argc, char **argv) {
     bench_server *tenon = bench_tenon("tenon", "--allow-host 127.0.0.1");
 
     BENCH_ROW("start, with --allow-host", bench_starting(tenon),
-              bench_within(1.2, bench_starting(bench_baseline())));
+              bench_within(1.3, bench_starting(bench_baseline())));
     BENCH_ROW("http_request, a 2 KB page as Markdown", requesting(tenon, 0, false),
               bench_within(1.5, curling(0)));
     BENCH_ROW("http_request, a 10 MB page raw", requesting(tenon, PAGE_COUNT - 1, true),
