@@ -23,8 +23,6 @@ libraries() {
     library linux brotli libbrotli-dev
     library linux libzstd libzstd-dev
     library all expat - build_expat # Debian's archive needs glibc 2.36
-    library all libjpeg-turbo libjpeg62-turbo-dev build_jpeg
-    library all libpng1.6 libpng-dev build_png
 }
 
 # pkg_config_file NAME CFLAGS LIBS
@@ -147,22 +145,4 @@ build_expat() {
         >expat/lib/expat_config.h
     CFLAGS="$CFLAGS -Iexpat/lib" with_cc expat 'expat/lib/expat.h expat/lib/expat_external.h' '' \
         'expat/lib/xmlparse.c expat/lib/xmlrole.c expat/lib/xmltok.c'
-}
-
-# Its own installation would build a dozen programs too.
-build_jpeg() {
-    cmake_configure -DENABLE_SHARED=0 -DWITH_TURBOJPEG=0 -DWITH_SIMD=0
-    cmake --build out --target jpeg-static
-    cp out/libjpeg.a "$prefix/lib"
-    cp out/jconfig.h jerror.h jmorecfg.h jpeglib.h "$prefix/include"
-    pkg_config_file libjpeg '' -ljpeg
-}
-
-# With math.h read first, it does not take macOS for the classic one.
-build_png() {
-    cp scripts/pnglibconf.h.prebuilt pnglibconf.h
-    rm pngtest.c
-    CFLAGS="$CFLAGS -I$prefix/include -DPNG_ARM_NEON_OPT=0 -include math.h" \
-        with_cc libpng 'png.h pngconf.h pnglibconf.h' '' 'png*.c'
-    pkg_config_file libpng '' '-lpng -lzlib'
 }
