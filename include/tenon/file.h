@@ -152,6 +152,9 @@ int tenon_entry_open(tenon_file folder, const char *name, int flags, tenon_file 
 /* Where it fails, `info` is all zero. */
 int tenon_entry_describe(tenon_file folder, const char *name, tenon_file_info *info);
 
+/* Fails with EAGAIN if the entry is gone, or is not as `old` describes it. */
+int tenon_entry_check_unchanged(tenon_file folder, const char *name, const tenon_file_info *old);
+
 /* 0 where it is not known. */
 time_t tenon_entry_birth_time(tenon_file folder, const char *name);
 

@@ -68,7 +68,7 @@ int tenon_draft_begin(tenon_draft *draft, tenon_file folder, int flags) {
     return error;
 }
 
-static int need_unchanged(tenon_file folder, const char *name, const tenon_file_info *old) {
+int tenon_entry_check_unchanged(tenon_file folder, const char *name, const tenon_file_info *old) {
     tenon_file_info now;
     int error = tenon_entry_describe(folder, name, &now);
     return error == ENOENT || (!error && !tenon_file_is_unchanged(old, &now)) ? EAGAIN : error;
@@ -77,14 +77,14 @@ static int need_unchanged(tenon_file folder, const char *name, const tenon_file_
 /* Swapping shows what was really replaced, so a save just after the first look is put back. */
 static int replace(tenon_draft *draft, const char *name, const tenon_file_info *old) {
     tenon_file folder = draft->folder;
-    int error = need_unchanged(folder, name, old);
+    int error = tenon_entry_check_unchanged(folder, name, old);
     if (!error)
         error = tenon_entry_exchange(folder, draft->name, name);
     if (error == ENOTSUP)
         return tenon_entry_rename(folder, draft->name, folder, name, true);
     if (error)
         return error == ENOENT ? EAGAIN : error;
-    if (need_unchanged(folder, draft->name, old) == EAGAIN &&
+    if (tenon_entry_check_unchanged(folder, draft->name, old) == EAGAIN &&
         !tenon_entry_exchange(folder, draft->name, name))
         return EAGAIN;
     tenon_entry_remove(folder, draft->name); /* or the next sweep does */

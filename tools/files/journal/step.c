@@ -24,12 +24,6 @@ static int discard(const struct operation *operation, struct location entry) {
     return error == ENOENT ? 0 : error ? error : files_remove_tree(NULL, temporary, true);
 }
 
-static int need_unchanged(struct location entry, const tenon_file_info *old) {
-    tenon_file_info now;
-    int error = tenon_entry_describe(entry.folder, entry.name, &now);
-    return error == ENOENT || (!error && !tenon_file_is_unchanged(old, &now)) ? EAGAIN : error;
-}
-
 /* `old` is as for tenon_draft_publish. */
 static int copy_file(const tenon_call *call, struct location from, struct location to,
                      const tenon_file_info *old) {
@@ -92,7 +86,8 @@ static int move_by_copy(struct operation *operation, struct location from, struc
 
     error = tenon_folder_sync(to.folder);
     if (!error)
-        error = is_file ? need_unchanged(from, &info) : remove_copied_tree(operation, from, &size);
+        error = is_file ? tenon_entry_check_unchanged(from.folder, from.name, &info)
+                        : remove_copied_tree(operation, from, &size);
     if (!error && is_file)
         error = tenon_entry_remove(from.folder, from.name);
     if (error)
@@ -158,7 +153,7 @@ static int keep_file(struct operation *operation, struct location slot) {
 
 static int bring_back_file(const struct operation *operation) {
     struct location at = operation->at, kept = in_journal(operation, operation->step->incoming);
-    int error = need_unchanged(at, operation->old);
+    int error = tenon_entry_check_unchanged(at.folder, at.name, operation->old);
     if (!error)
         error = rename_to(kept, at, true);
     return error == EXDEV ? copy_file(operation->call, kept, at, operation->old) : error;
